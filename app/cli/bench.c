@@ -1,0 +1,186 @@
+#include "pipeline/bench.h"
+#include "cli/command.h"
+#include "cli/table.h"
+#include "core/number.h"
+#include "core/parallel.h"
+#include "core/system.h"
+#include "find/engine.h"
+#include "find/gpu.h"
+#include "io/demo/demo.h"
+
+#define MAX_THREADS 1024
+
+typedef struct
+{
+  GStrv engines;
+  char *tile, *threads;
+  ScFrame *frame;
+  ScSide *sides;
+  ScTiming *timings;
+  uint32_t count;
+} Bench;
+
+static void
+bench_clear (Bench *bench)
+{
+  g_strfreev (bench->engines);
+  g_free (bench->tile);
+  g_free (bench->threads);
+  g_clear_pointer (&bench->frame, sc_frame_unref);
+  g_free (bench->sides);
+  g_free (bench->timings);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bench, bench_clear)
+
+static ScFrame *
+tile_frame (const ScFrame *frame, const char *size, GError **error)
+{
+  uint64_t width = 0;
+  uint64_t height = 0;
+
+  if (size == NULL)
+    return sc_frame_ref (frame);
+
+  g_auto (GStrv) parts = g_strsplit (size, "x", 2);
+  if (g_strv_length (parts) == 2
+      && g_ascii_string_to_unsigned (parts[0], 10, 1, UINT32_MAX, &width, NULL)
+      && g_ascii_string_to_unsigned (parts[1], 10, 1, UINT32_MAX, &height, NULL))
+    return sc_frame_tile (frame, width, height, error);
+  sc_fail (error, SC_ERROR_ARGUMENT,
+           _("--tile cannot be “%s”: it takes a size such as 4148x4362"), size);
+  return NULL;
+}
+
+static void
+print_json (const Bench *bench, const ScDataset *dataset, const char *processor, const char *device)
+{
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_object (&json, NULL);
+  sc_json_string (&json, "device", device);
+  sc_json_string (&json, "cpu", processor);
+  sc_json_string (&json, "isa", sc_isa_name (sc_isa ()));
+  sc_json_begin_object (&json, "frame");
+  sc_json_string (&json, "file", sc_dataset_name (dataset));
+  sc_json_count (&json, "width", bench->frame->width);
+  sc_json_count (&json, "height", bench->frame->height);
+  sc_json_end (&json);
+  sc_json_begin_array (&json, "results");
+  for (uint32_t i = 0; i < bench->count; i++)
+    {
+      const ScTiming *timing = &bench->timings[i];
+      g_autofree char *engine = sc_side_engine_text (&bench->sides[i]);
+      g_autofree char *side = sc_side_to_text (&bench->sides[i]);
+
+      sc_json_begin_object (&json, NULL);
+      sc_json_string (&json, "engine", engine);
+      sc_json_string (&json, "side", side);
+      sc_json_string (&json, "algorithm", bench->sides[i].algorithm->name);
+      sc_json_count (&json, "threads", timing->threads);
+      sc_json_number (&json, "threshold_ms", timing->threshold_ms);
+      sc_json_number (&json, "total_ms", timing->total_ms);
+      sc_json_number (&json, "floor_ms", timing->floor_ms);
+      sc_json_number (&json, "waves", timing->waves > 0 ? (double) timing->waves : NAN);
+      sc_json_count (&json, "strong_pixels", timing->strong_pixels);
+      sc_json_count (&json, "spots", timing->spots);
+      sc_json_count (&json, "runs", timing->runs);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+  sc_json_end (&json);
+}
+
+static void
+print_table (const Bench *bench, const ScDataset *dataset, const char *processor,
+             const char *device)
+{
+  g_autoptr (ScTable) table = sc_table_new ("lrrrrrrrr");
+
+  g_print (_("Frame: %s, %u × %u\n"), sc_dataset_name (dataset), bench->frame->width,
+              bench->frame->height);
+  g_print (_("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
+  g_print (_("GPU:   %s\n"), device != NULL ? device : sc_gpus ()->why_none);
+  g_print ("\n");
+  sc_table_add_all (table, _("Side"), _("Threads"), _("Waves"), _("Mask (ms)"),
+                                                                      _("Total (ms)"),
+                                                                         _("Floor (ms)"),
+                                                                            _("Mask/floor"),
+                                                                               _("Strong pixels"),
+                                                                                  _("Spots"),
+                                                                                     NULL);
+  for (uint32_t i = 0; i < bench->count; i++)
+    {
+      const ScTiming *timing = &bench->timings[i];
+      g_autofree char *side = sc_side_to_text (&bench->sides[i]);
+
+      sc_table_add (table, side);
+      sc_table_addf (table, "%u", timing->threads);
+      sc_table_addf (table, timing->waves > 0 ? "%u" : "-", timing->waves);
+      sc_table_add_all (
+          table, sc_format_rounded (timing->threshold_ms).text,
+          sc_format_rounded (timing->total_ms).text, sc_format_rounded (timing->floor_ms).text,
+          sc_format_rounded (timing->threshold_ms / timing->floor_ms).text,
+          sc_format_count (timing->strong_pixels).text, sc_format_count (timing->spots).text, NULL);
+    }
+  sc_table_print (table);
+}
+
+static bool
+run_sides (Bench *bench, const ScOptions *options, GError **error)
+{
+  const char *const usual[] = { sc_cpu_engine.name, sc_emulated_engine.name,
+                                sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL, NULL };
+  const char *const *texts = bench->engines != NULL ? (const char *const *) bench->engines : usual;
+  uint64_t threads = SC_ALL_THREADS;
+
+  if (bench->threads != NULL
+      && !g_ascii_string_to_unsigned (bench->threads, 10, 1, MAX_THREADS, &threads, NULL))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("--threads cannot be “%s”: it takes a whole number from 1 to %d"),
+                       bench->threads, MAX_THREADS);
+  bench->count = g_strv_length ((char **) texts);
+  bench->sides = g_new (ScSide, bench->count);
+  bench->timings = g_new (ScTiming, bench->count);
+  if (!sc_sides_parse (texts, bench->count, sc_options_defaults (options), bench->sides, error))
+    return false;
+  for (uint32_t i = 0; i < bench->count; i++)
+    if (!sc_bench (&bench->sides[i], bench->frame, (uint32_t) threads, &bench->timings[i], error))
+      return false;
+  return true;
+}
+
+ScExit
+sc_command_bench (GOptionContext *context, char **argv, GError **error)
+{
+  g_auto (ScOptions) options = { 0 };
+  g_auto (ScSubject) subject = { 0 };
+  g_auto (Bench) bench = { 0 };
+  const GOptionEntry entries[] = {
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
+      N_("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
+      { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile,
+        N_("Repeat the frame to this size"), "WxH" },
+        { "threads", 0, 0, G_OPTION_ARG_STRING, &bench.threads,
+          N_("Threads to use (default: all cores)"), "N" },
+          G_OPTION_ENTRY_NULL,
+      };
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!sc_options_parse (&options, context,
+                         SC_OPTIONS_FRAME | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
+    return SC_EXIT_ERROR;
+  if (options.files == NULL)
+    options.files = g_strdupv ((char *[]){ SC_DEMO_DEFAULT, NULL });
+  if (!sc_subject_load (&subject, &options, error))
+    return SC_EXIT_ERROR;
+  bench.frame = tile_frame (subject.frame, bench.tile, error);
+  if (bench.frame == NULL || !run_sides (&bench, &options, error))
+    return SC_EXIT_ERROR;
+
+  g_autofree char *processor = sc_processor_name ();
+  (options.json ? print_json : print_table) (&bench, subject.dataset, processor,
+                                             sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name
+                                                                   : NULL);
+  return SC_EXIT_DONE;
+}

@@ -1,0 +1,58 @@
+#include "cli/command.h"
+
+#include "find/finder.h"
+#include "find/gpu.h"
+
+bool
+sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
+{
+  if (options->files == NULL || options->files[1] != NULL)
+    return sc_fail (error, SC_ERROR_ARGUMENT, _("name one FILE, or a demo such as demo:crystal"));
+  subject->dataset = sc_dataset_open (options->files[0], error);
+  if (subject->dataset != NULL)
+    subject->frame = sc_dataset_read (subject->dataset, options->frame_index, error);
+  return subject->frame != NULL;
+}
+
+void
+sc_subject_clear (ScSubject *subject)
+{
+  g_clear_pointer (&subject->frame, sc_frame_unref);
+  g_clear_pointer (&subject->dataset, sc_dataset_unref);
+}
+
+ScResult *
+sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error)
+{
+  ScResult *result = sc_find (side, subject->frame, error);
+
+  if (result == NULL)
+    sc_error_name_file (error, sc_dataset_name (subject->dataset));
+  return result;
+}
+
+void
+sc_print_emulation_reason (const ScSide *side)
+{
+  if (side->engine == &sc_emulated_engine && sc_gpus ()->count == 0)
+    g_print (_("The GPU kernel is emulated because %s.\n"), sc_gpus ()->why_none);
+}
+
+void
+sc_json_result (ScJson *json, const ScResult *result)
+{
+  g_autofree char *engine = sc_side_engine_text (&result->side);
+  ScSettings used = result->side.settings;
+  const int32_t waves = sc_settings_find (&used, "waves");
+
+  if (waves >= 0)
+    used.values[waves] = result->partition.waves > 0 ? (double) result->partition.waves : NAN;
+  sc_json_string (json, "engine", engine);
+  sc_json_string (json, "label", result->label);
+  sc_json_string (json, "algorithm", result->side.algorithm->name);
+  sc_json_settings (json, "settings", &used);
+  sc_json_number (json, "waves", sc_settings_get (&used, "waves"));
+  sc_json_count (json, "strong_pixels", result->strong_pixels);
+  sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
+  sc_json_number (json, "time_ms", result->time_ms);
+}

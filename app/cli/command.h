@@ -1,0 +1,39 @@
+/* The subcommands of spotcheck-cli, and what they share. */
+#pragma once
+
+#include "find/result.h"
+#include "io/json.h"
+#include "options.h"
+
+typedef enum
+{
+  SC_EXIT_DONE,
+  SC_EXIT_DIFFER,
+  SC_EXIT_ERROR, /* with the error set */
+} ScExit;
+
+/* @argv begins with the subcommand's name; @context has its summary already. */
+typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **error);
+
+ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench;
+
+/* The frame that the options name. Starts zeroed. */
+typedef struct
+{
+  ScDataset *dataset;
+  ScFrame *frame;
+} ScSubject;
+
+bool sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error);
+void sc_subject_clear (ScSubject *subject);
+
+/* Runs a side once. An error names the file. */
+ScResult *sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error);
+
+/* Prints why there is no GPU, if that is why @side is emulated. */
+void sc_print_emulation_reason (const ScSide *side);
+
+/* The keys that every report of a result has. */
+void sc_json_result (ScJson *json, const ScResult *result);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScSubject, sc_subject_clear)

@@ -1,0 +1,84 @@
+#include "cli/command.h"
+#include "cli/table.h"
+#include "compare/verdict.h"
+#include "core/number.h"
+
+static void
+print_json (const ScComparison *comparison)
+{
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_object (&json, NULL);
+  sc_json_bool (&json, "agree", comparison->agree);
+  sc_json_count (&json, "differing_pixels", comparison->differing_pixels);
+  sc_json_count (&json, "matched", comparison->counts[SC_MATCH_SAME]);
+  sc_json_count (&json, "changed", comparison->counts[SC_MATCH_CHANGED]);
+  sc_json_count (&json, "only_a", comparison->counts[SC_MATCH_ONLY_A]);
+  sc_json_count (&json, "only_b", comparison->counts[SC_MATCH_ONLY_B]);
+  sc_json_number (&json, "agreement_percent", sc_comparison_agreement (comparison));
+  sc_json_number (&json, "speedup", sc_comparison_speedup (comparison));
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      sc_json_begin_object (&json, id == SC_SIDE_A ? "a" : "b");
+      sc_json_result (&json, comparison->results[id]);
+      sc_json_count (&json, "spots", comparison->results[id]->list.n_spots);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+}
+
+static void
+print_table (const ScComparison *comparison)
+{
+  g_autoptr (ScTable) table = sc_table_new ("llrrrr");
+  g_autofree char *verdict = sc_verdict (comparison);
+  g_autofree char *speedup = sc_speedup_text (comparison);
+
+  sc_table_add_all (table, _("Side"), _("Engine"), _("Waves"), _("Time (ms)"),
+                                                                     _("Spots"),
+                                                                        _("Strong pixels"), NULL);
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      const ScResult *result = comparison->results[id];
+
+      sc_table_add_all (table, id == SC_SIDE_A ? "A" : "B", result->label, NULL);
+      sc_table_addf (table, result->partition.waves > 0 ? "%u" : "-", result->partition.waves);
+      sc_table_add_all (table, sc_format_rounded (result->time_ms).text,
+                        sc_format_count (result->list.n_spots).text,
+                        sc_format_count (result->strong_pixels).text, NULL);
+    }
+  sc_table_print (table);
+  g_print ("\n");
+  g_print (_("Speed-up:  %s (%s)\n"), sc_format_rounded (sc_comparison_speedup (comparison)).text,
+              speedup);
+  /* Rounding down keeps 100 for full agreement. */
+  g_print (_("Agreement: %.1f%% (%s matched)\n"),
+              floor (sc_comparison_agreement (comparison) * 10) / 10,
+              sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
+  g_print ("%s\n", verdict);
+}
+
+ScExit
+sc_command_compare (GOptionContext *context, char **argv, GError **error)
+{
+  g_auto (ScOptions) options = { 0 };
+  g_auto (ScSubject) subject = { 0 };
+  ScSide sides[SC_N_SIDES];
+
+  if (!sc_options_parse (
+          &options, context,
+          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
+      || !sc_options_sides (&options, sides, error) || !sc_subject_load (&subject, &options, error))
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScResult) a = sc_subject_find (&subject, &sides[SC_SIDE_A], error);
+  g_autoptr (ScResult) b = a != NULL ? sc_subject_find (&subject, &sides[SC_SIDE_B], error) : NULL;
+  if (b == NULL)
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScComparison) comparison = sc_compare (a, b);
+  (options.json ? print_json : print_table) (comparison);
+  if (!options.json && options.sides[SC_SIDE_B] == NULL)
+    sc_print_emulation_reason (&sides[SC_SIDE_B]);
+  return comparison->agree ? SC_EXIT_DONE : SC_EXIT_DIFFER;
+}

@@ -1,0 +1,90 @@
+#include "cli/command.h"
+#include "cli/table.h"
+#include "compare/verdict.h"
+#include "core/number.h"
+#include "find/engine.h"
+
+static void
+print_json (const ScResult *result)
+{
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_object (&json, NULL);
+  sc_json_result (&json, result);
+  sc_json_begin_array (&json, "spots");
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
+    {
+      const ScSpot *spot = &result->list.spots[i];
+
+      sc_json_begin_object (&json, NULL);
+      sc_json_number (&json, "x", spot->x);
+      sc_json_number (&json, "y", spot->y);
+      sc_json_number (&json, "intensity", spot->intensity);
+      sc_json_count (&json, "pixels", spot->pixels);
+      sc_json_number (&json, "max", spot->max);
+      sc_json_number (&json, "d_a", spot->d_a);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+  sc_json_end (&json);
+}
+
+static void
+print_table (const ScResult *result)
+{
+  g_autoptr (ScTable) table = sc_table_new ("rrrrrr");
+  g_autofree char *spots = sc_spots_text (result->list.n_spots);
+
+  sc_table_add_all (table, "x", "y",
+                    _("Intensity"), _("Pixels"), _("Maximum"), _("d (Å)"), NULL);
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
+    {
+      const ScSpot *spot = &result->list.spots[i];
+
+      sc_table_addf (table, "%.2f", spot->x);
+      sc_table_addf (table, "%.2f", spot->y);
+      sc_table_addf (table, "%.0f", spot->intensity);
+      sc_table_addf (table, "%u", spot->pixels);
+      sc_table_addf (table, "%d", spot->max);
+      sc_table_addf (table, isnan (spot->d_a) ? "-" : "%.2f", spot->d_a);
+    }
+  if (result->list.n_spots > 0)
+    sc_table_print (table);
+  g_print (_("%s; strong pixels: %s; %s ms on %s"), spots,
+              sc_format_count (result->strong_pixels).text,
+              sc_format_rounded (result->time_ms).text, result->label);
+  if (result->partition.waves > 0)
+    g_print (ngettext (", %u wave", ", %u waves", result->partition.waves),
+             result->partition.waves);
+  g_print ("\n");
+}
+
+ScExit
+sc_command_find (GOptionContext *context, char **argv, GError **error)
+{
+  g_auto (ScOptions) options = { 0 };
+  g_auto (ScSubject) subject = { 0 };
+  g_autofree char *engine = NULL;
+  const GOptionEntry entries[] = {
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine,
+      N_("The side to run (default: cpu)"), "SIDE" },
+      G_OPTION_ENTRY_NULL,
+  };
+  ScSide side;
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!sc_options_parse (&options, context,
+                         SC_OPTIONS_FRAME | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
+    return SC_EXIT_ERROR;
+
+  const char *text = engine != NULL ? engine : sc_default_engine (SC_SIDE_A);
+  if (!sc_sides_parse (&text, 1, sc_options_defaults (&options), &side, error)
+      || !sc_subject_load (&subject, &options, error))
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScResult) result = sc_subject_find (&subject, &side, error);
+  if (result == NULL)
+    return SC_EXIT_ERROR;
+  (options.json ? print_json : print_table) (result);
+  return SC_EXIT_DONE;
+}

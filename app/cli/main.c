@@ -1,0 +1,78 @@
+#include "cli/command.h"
+#include "cli/table.h"
+#include "core/system.h"
+
+#include <errno.h>
+
+typedef struct
+{
+  const char *name, *arguments, *summary;
+  ScCommandFunc *run;
+} Command;
+
+static const Command commands[] = {
+  { "info", "FILE", N_("Describe a frame"), sc_command_info },
+    { "find", "FILE", N_("List a frame’s spots"), sc_command_find },
+      { "compare", "FILE",
+        N_("Run two sides on a frame and say how they differ"), sc_command_compare },
+        { "bench", "[FILE]", N_("Time the engines"), sc_command_bench },
+      };
+
+static void
+print_usage (void)
+{
+  g_autoptr (ScTable) table = sc_table_new ("lll");
+
+  g_print ("%s\n\n", _("Usage: spotcheck-cli COMMAND [FILE] [OPTION…]"));
+  for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
+    sc_table_add_all (table, "", commands[i].name, _(commands[i].summary), NULL);
+  sc_table_print (table);
+  g_print ("\n%s\n", _("“spotcheck-cli COMMAND --help” lists a command’s options.\nExit status: 0 done or agreeing, 1 the sides differ, 2 error."));
+}
+
+static ScExit
+dispatch (char **argv, GError **error)
+{
+  const char *name = argv[1];
+
+  if (name == NULL)
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT, _("no command given; try --help"));
+      return SC_EXIT_ERROR;
+    }
+  if (g_str_equal (name, "--version"))
+    {
+      g_print ("spotcheck-cli %s\n", SC_VERSION);
+      return SC_EXIT_DONE;
+    }
+  if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, name))
+    {
+      print_usage ();
+      return SC_EXIT_DONE;
+    }
+  for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (name, commands[i].name))
+      {
+        g_autofree char *usage = g_strjoin (" ", name, commands[i].arguments, NULL);
+        g_autoptr (GOptionContext) context = g_option_context_new (usage);
+
+        g_option_context_set_summary (context, _(commands[i].summary));
+        return commands[i].run (context, argv + 1, error);
+      }
+  sc_fail (error, SC_ERROR_ARGUMENT, _("there is no command “%s”; try --help"), name);
+  return SC_EXIT_ERROR;
+}
+
+int
+main (G_GNUC_UNUSED int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+
+  sc_init_locale ();
+  g_set_prgname ("spotcheck-cli");
+
+  const ScExit status = dispatch (argv, &error);
+  if (error == NULL && (fflush (stdout) != 0 || ferror (stdout)))
+    sc_fail (&error, SC_ERROR_IO, _("cannot write the output: %s"), g_strerror (errno));
+  return error != NULL ? sc_report_error (error) : (int) status;
+}

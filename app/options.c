@@ -1,0 +1,123 @@
+#include "options.h"
+
+#include "find/engine.h"
+
+#define EXIT_ERROR 2
+
+static void
+describe_settings (GOptionContext *context)
+{
+  g_autoptr (GString) text = g_string_new (
+      _("A SIDE is an engine with settings of its own, such as emulated,waves=32.\nEngines:"));
+
+  for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)
+    g_string_append_printf (text, " %s", (*engine)->name);
+  for (const ScAlgorithm *const *algorithm = sc_algorithms; *algorithm != NULL; algorithm++)
+    {
+      g_string_append (text, "\n\n");
+      g_string_append_printf (text, _("Settings of %s, with their defaults:"), (*algorithm)->name);
+      for (uint32_t i = 0; i < (*algorithm)->settings.count; i++)
+        {
+          const ScSettingSpec *spec = &(*algorithm)->settings.specs[i];
+          g_autofree char *initial = sc_setting_format (spec, spec->initial);
+          g_autofree char *range = sc_setting_describe_range (spec);
+
+          g_string_append_printf (text, "\n  %s=%s\n      %s: %s", spec->name, initial,
+                                  _(spec->help), range);
+        }
+    }
+  g_option_context_set_description (context, text->str);
+}
+
+static bool
+parse_frame (ScOptions *options, const char *text, GError **error)
+{
+  uint64_t number = 1;
+
+  if (text != NULL && !g_ascii_string_to_unsigned (text, 10, 1, UINT32_MAX, &number, NULL))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("--frame cannot be “%s”: frames count from 1"), text);
+  options->frame_index = (uint32_t) number - 1;
+  return true;
+}
+
+/* Texts that may hold a path are taken as file names, which keeps their bytes. */
+bool
+sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, char **argv,
+                  GError **error)
+{
+  g_autofree char *frame = NULL;
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  const struct
+  {
+    ScOptionSet set;
+    GOptionEntry entry;
+  } all[] = {
+    { SC_OPTIONS_FRAME,
+      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, NULL } },
+    { SC_OPTIONS_FRAME,
+      { "frame", 0, 0, G_OPTION_ARG_STRING, &frame, N_("The frame, counted from 1"), "N" } },
+      { SC_OPTIONS_SIDES,
+        { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A],
+          N_("Side A (default: cpu)"), "SIDE" } },
+        { SC_OPTIONS_SIDES,
+          { "b", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_B],
+            N_("Side B (default: cuda if there is a GPU, else emulated)"), "SIDE" } },
+          { SC_OPTIONS_SETTINGS,
+            { "algorithm", 0, 0, G_OPTION_ARG_STRING, &options->algorithm,
+              N_("The algorithm (default: classic)"), "NAME" } },
+            { SC_OPTIONS_SETTINGS,
+              { "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->assignments,
+                N_("Change a setting; may be repeated"), "KEY=VALUE" } },
+              { SC_OPTIONS_JSON,
+                { "json", 0, 0, G_OPTION_ARG_NONE, &options->json,
+                  N_("Print one JSON object"), NULL } },
+            };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (all); i++)
+    if (sets & all[i].set)
+      g_option_context_add_main_entries (
+          context, (GOptionEntry[]){ all[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
+  if (sets & SC_OPTIONS_SETTINGS)
+    describe_settings (context);
+  if (!g_option_context_parse_strv (context, &arguments, error))
+    return false;
+  if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
+    return sc_fail (error, SC_ERROR_ARGUMENT, _("unexpected argument “%s”"), arguments[1]);
+  return parse_frame (options, frame, error);
+}
+
+void
+sc_options_clear (ScOptions *options)
+{
+  g_strfreev (options->files);
+  g_free (options->sides[SC_SIDE_A]);
+  g_free (options->sides[SC_SIDE_B]);
+  g_free (options->algorithm);
+  g_strfreev (options->assignments);
+}
+
+ScSideDefaults
+sc_options_defaults (const ScOptions *options)
+{
+  return (ScSideDefaults){ options->algorithm, (const char *const *) options->assignments };
+}
+
+bool
+sc_options_sides (const ScOptions *options, ScSide *sides, GError **error)
+{
+  const char *texts[SC_N_SIDES];
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    texts[id] = options->sides[id] != NULL ? options->sides[id] : sc_default_engine (id);
+  return sc_sides_parse (texts, SC_N_SIDES, sc_options_defaults (options), sides, error);
+}
+
+int
+sc_report_error (const GError *error)
+{
+  g_autofree char *line = sc_printable (error->message);
+
+  g_printerr ("%s: %s\n", g_get_prgname (), line);
+  return EXIT_ERROR;
+}

@@ -1,0 +1,39 @@
+/* The options that the window and the subcommands share. */
+#pragma once
+
+#include "find/side.h"
+#include "io/dataset.h"
+
+typedef enum
+{
+  SC_OPTIONS_FRAME = 1 << 0,    /* FILE..., --frame */
+  SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set */
+  SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
+  SC_OPTIONS_JSON = 1 << 3,
+} ScOptionSet;
+
+/* Starts zeroed. */
+typedef struct
+{
+  GStrv files;
+  uint32_t frame_index; /* from 0 */
+  char *sides[SC_N_SIDES];
+  char *algorithm;
+  GStrv assignments;
+  gboolean json;
+} ScOptions;
+
+/* Adds the options of @sets, a mask of ScOptionSet, to @context and parses the arguments. */
+bool sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, char **argv,
+                       GError **error);
+void sc_options_clear (ScOptions *options);
+
+ScSideDefaults sc_options_defaults (const ScOptions *options);
+
+/* Sides A and B. */
+bool sc_options_sides (const ScOptions *options, ScSide *sides, GError **error);
+
+/* Prints "PROGRAM: MESSAGE" and returns the exit status for an error. */
+int sc_report_error (const GError *error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScOptions, sc_options_clear)

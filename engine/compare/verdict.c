@@ -1,0 +1,104 @@
+#include "compare/verdict.h"
+
+#include "core/number.h"
+#include "find/engine.h"
+
+static char *
+with_count (const char *format, uint32_t count)
+{
+  GString *text = g_string_new (format);
+
+  g_string_replace (text, "%s", sc_format_count (count).text, 1);
+  return g_string_free (text, FALSE);
+}
+
+char *
+sc_spots_text (uint32_t count)
+{
+  return with_count (ngettext ("%s spot", "%s spots", count), count);
+}
+
+static char *
+side_name (const ScComparison *comparison, ScSideId id)
+{
+  const ScSide *side = &comparison->results[id]->side;
+  const ScSide *other = &comparison->results[1 - id]->side;
+  const char *name =
+      side->engine == other->engine ? (id == SC_SIDE_A ? "A" : "B") : _(side->engine->short_label);
+
+  return sc_side_faults (side) != 0 ? g_strdup_printf (_("faulty %s"), name) : g_strdup (name);
+}
+
+static void
+add_part (GString *text, const char *format, uint32_t count)
+{
+  g_autofree char *part = with_count (format, count);
+
+  if (count > 0)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "", part);
+}
+
+static char *
+details (const ScComparison *comparison)
+{
+  const ScResult *a = comparison->results[SC_SIDE_A];
+  const uint32_t *counts = comparison->counts;
+
+  if (comparison->agree)
+    {
+      g_autofree char *spots = sc_spots_text (a->list.n_spots);
+      g_autofree char *pixels = with_count (
+          ngettext ("%s strong pixel", "%s strong pixels", a->strong_pixels), a->strong_pixels);
+
+      return g_strjoin (", ", spots, pixels, NULL);
+    }
+
+  GString *text = g_string_new (NULL);
+  add_part (text, ngettext ("%s pixel", "%s pixels", comparison->differing_pixels),
+            comparison->differing_pixels);
+  add_part (text, ngettext ("%s spot changed", "%s spots changed", counts[SC_MATCH_CHANGED]),
+            counts[SC_MATCH_CHANGED]);
+  add_part (text, _("%s only in A"), counts[SC_MATCH_ONLY_A]);
+  add_part (text, _("%s only in B"), counts[SC_MATCH_ONLY_B]);
+  if (text->len == 0)
+    g_string_append (text, _("the same pixels, measured differently"));
+  return g_string_free (text, FALSE);
+}
+
+char *
+sc_verdict (const ScComparison *comparison)
+{
+  g_autofree char *a = side_name (comparison, SC_SIDE_A);
+  g_autofree char *b = side_name (comparison, SC_SIDE_B);
+  g_autofree char *what = details (comparison);
+  const bool alike = sc_sides_ask_alike (&comparison->results[SC_SIDE_A]->side,
+                                         &comparison->results[SC_SIDE_B]->side);
+  g_autofree char *text =
+      comparison->agree ? g_strdup_printf (_("%s and %s agree: %s"), a, b, what)
+                        : alike
+      ? g_strdup_printf (_("%s and %s differ: %s"), a, b, what)
+      : g_strdup_printf (_("%s and %s differ, as do their settings: %s"), a, b, what);
+  const char *rest = g_utf8_next_char (text);
+  g_autofree char *initial = g_utf8_strup (text, rest - text);
+
+  return g_strconcat (initial, rest, NULL);
+}
+
+char *
+sc_speedup_text (const ScComparison *comparison)
+{
+  const double speedup = sc_comparison_speedup (comparison);
+
+  return speedup >= 1
+      ? g_strdup_printf (_("B is %s times as fast as A"), sc_format_rounded (speedup).text)
+      : g_strdup_printf (_("A is %s times as fast as B"), sc_format_rounded (1 / speedup).text);
+}
+
+const char *
+sc_match_label (ScMatch match)
+{
+  static const char *const labels[SC_N_MATCHES] = {
+    N_("Agree"), N_("Changed"), N_("A only"), N_("B only"), N_("Pixels") };
+
+  return _(labels[match]);
+}

@@ -1,0 +1,98 @@
+#include "core/frame.h"
+
+#include "core/system.h"
+
+#include <math.h>
+
+bool
+sc_frame_check_size (uint64_t width, uint64_t height, GError **error)
+{
+  if (width == 0 || height == 0)
+    return sc_fail (error, SC_ERROR_CORRUPT, _("the frame has no pixels"));
+  if (width > SC_MAX_SIDE || height > SC_MAX_SIDE || width * height > SC_MAX_PIXELS)
+    return sc_fail (
+        error, SC_ERROR_TOO_LARGE,
+        _("a frame of %.0f × %.0f pixels is too large: the limits are %u a side and %u in all"),
+           (double) width, (double) height, SC_MAX_SIDE, SC_MAX_PIXELS);
+  return true;
+}
+
+ScFrame *
+sc_frame_new (uint64_t width, uint64_t height, GError **error)
+{
+  if (!sc_frame_check_size (width, height, error))
+    return NULL;
+
+  int32_t *pixels = sc_try_alloc (width * height, sizeof *pixels, error);
+  if (pixels == NULL)
+    return NULL;
+
+  ScFrame *frame = g_atomic_rc_box_new0 (ScFrame);
+  frame->width = (uint32_t) width;
+  frame->height = (uint32_t) height;
+  frame->pixels = pixels;
+  frame->saturation_value = NAN;
+  frame->geometry = sc_geometry_unknown ();
+  return frame;
+}
+
+ScFrame *
+sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error)
+{
+  ScFrame *tiled = sc_frame_new (width, height, error);
+
+  if (tiled == NULL)
+    return NULL;
+  tiled->saturation_value = frame->saturation_value;
+  tiled->geometry = frame->geometry;
+  for (uint32_t y = 0; y < tiled->height; y++)
+    for (uint32_t x = 0; x < tiled->width; x += frame->width)
+      memcpy (sc_frame_row (tiled, y) + x, sc_frame_row (frame, y % frame->height),
+              MIN (frame->width, tiled->width - x) * sizeof (int32_t));
+  return tiled;
+}
+
+ScFrame *
+sc_frame_ref (const ScFrame *frame)
+{
+  return g_atomic_rc_box_acquire ((ScFrame *) frame);
+}
+
+static void
+frame_clear (void *data)
+{
+  ScFrame *frame = data;
+
+  g_free (frame->pixels);
+  g_free (frame->stored);
+}
+
+void
+sc_frame_unref (ScFrame *frame)
+{
+  g_atomic_rc_box_release_full (frame, frame_clear);
+}
+
+ScFrameTotals
+sc_frame_totals (const ScFrame *frame)
+{
+  ScFrameTotals totals = { .max = -INFINITY };
+  long double sum = 0;
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    {
+      if (frame->pixels[i] == SC_MASKED)
+        totals.masked++;
+      else if (frame->pixels[i] == SC_SATURATED)
+        totals.saturated++;
+      else
+        {
+          sum += sc_frame_value (frame, i);
+          totals.max = MAX (totals.max, sc_frame_value (frame, i));
+        }
+    }
+  totals.sum = (double) sum;
+  if (isinf (totals.max))
+    totals.max = NAN;
+  return totals;
+}

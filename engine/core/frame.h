@@ -1,0 +1,64 @@
+/* One detector image. Its maker fills it in; after that it is immutable and threads share it. */
+#pragma once
+
+#include "core/error.h"
+#include "core/geometry.h"
+#include "core/pixel.h"
+
+#include <math.h>
+
+typedef struct
+{
+  uint32_t width, height;
+  int32_t *pixels;         /* row order; SC_MASKED and SC_SATURATED are markers */
+  double *stored;          /* the file's values where @pixels cannot hold them, else NULL */
+  double saturation_value; /* the highest trusted count, or NAN */
+  ScGeometry geometry;
+} ScFrame;
+
+typedef struct
+{
+  uint32_t masked, saturated;
+  double sum, max; /* of the other pixels; max is NAN if there are none */
+} ScFrameTotals;
+
+bool sc_frame_check_size (uint64_t width, uint64_t height, GError **error);
+
+/* The pixels are uninitialised. */
+ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
+
+/* @frame repeated or cropped to the given size. */
+ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error);
+
+ScFrame *sc_frame_ref (const ScFrame *frame);
+void sc_frame_unref (ScFrame *frame);
+
+ScFrameTotals sc_frame_totals (const ScFrame *frame);
+
+static inline size_t
+sc_frame_size (const ScFrame *frame)
+{
+  return (size_t) frame->width * frame->height;
+}
+
+static inline int32_t *
+sc_frame_row (const ScFrame *frame, uint32_t y)
+{
+  return frame->pixels + (size_t) y * frame->width;
+}
+
+/* The stored value of a pixel that is neither masked nor saturated. */
+static inline double
+sc_frame_value (const ScFrame *frame, size_t index)
+{
+  return frame->stored != NULL ? frame->stored[index] : frame->pixels[index];
+}
+
+/* Rounded, halves to even, and kept clear of the markers. */
+static inline int32_t
+sc_pixel_from_value (double value)
+{
+  return (int32_t) rint (CLAMP (value, SC_MASKED + 1.0, SC_SATURATED - 1.0));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScFrame, sc_frame_unref)

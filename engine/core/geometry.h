@@ -1,0 +1,43 @@
+/* Where a flat detector's pixels lie. Every resolution shown or applied comes from here. */
+#pragma once
+
+#include <stdbool.h>
+
+/* In the laboratory: the sample is at the origin and the beam runs along +z. */
+typedef struct
+{
+  double x, y, z;
+} ScVector;
+
+/* Numbers are as the file states them, and NAN where it doesn't. The beam position counts from
+ * the first pixel's outer corner, so pixel (x, y) lies (x + 0.5 − beam_x, y + 0.5 − beam_y) from
+ * it. */
+typedef struct
+{
+  double wavelength_a;
+  double distance_mm;
+  double pixel_x_mm, pixel_y_mm;
+  double beam_x_px, beam_y_px;
+} ScGeometry;
+
+/* A geometry reduced to what resolution needs. */
+typedef struct
+{
+  double wavelength_a;
+  ScVector first_pixel; /* the centre of pixel (0, 0), in mm */
+  ScVector step_x, step_y;
+} ScPanel;
+
+ScGeometry sc_geometry_unknown (void);
+
+/* Turns placeholders (zero or negative lengths, a beam at exactly 0, 0) into NAN. */
+void sc_geometry_drop_placeholders (ScGeometry *geometry);
+
+/* False if the geometry gives no resolution. */
+bool sc_geometry_panel (const ScGeometry *geometry, ScPanel *panel);
+
+/* 1/d² in Å⁻² at a position in pixels, with the first pixel's centre at (0, 0). */
+double sc_panel_inverse_d_squared (const ScPanel *panel, double x, double y);
+
+/* Resolution in Å; NAN without geometry, and infinite on the beam. */
+double sc_geometry_resolution (const ScGeometry *geometry, double x, double y);

@@ -1,0 +1,64 @@
+#include "core/mask.h"
+
+ScMask *
+sc_mask_new (uint32_t width, uint32_t height)
+{
+  ScMask *mask = g_atomic_rc_box_new0 (ScMask);
+
+  mask->width = width;
+  mask->height = height;
+  mask->stride = (width + 63) / 64;
+  mask->words = g_new0 (uint64_t, (size_t) mask->stride * height);
+  return mask;
+}
+
+ScMask *
+sc_mask_ref (const ScMask *mask)
+{
+  return g_atomic_rc_box_acquire ((ScMask *) mask);
+}
+
+static void
+mask_clear (void *data)
+{
+  g_free (((ScMask *) data)->words);
+}
+
+void
+sc_mask_unref (ScMask *mask)
+{
+  g_atomic_rc_box_release_full (mask, mask_clear);
+}
+
+uint32_t
+sc_mask_count_rows (const ScMask *mask, uint32_t begin, uint32_t end)
+{
+  uint32_t count = 0;
+
+  for (const uint64_t *word = sc_mask_row (mask, begin); word < sc_mask_row (mask, end); word++)
+    if (*word != 0)
+      count += (uint32_t) __builtin_popcountll (*word);
+  return count;
+}
+
+uint64_t
+sc_mask_index_sum (const ScMask *mask)
+{
+  uint64_t sum = 0;
+
+  for (uint32_t y = 0; y < mask->height; y++)
+    for (uint32_t w = 0; w < mask->stride; w++)
+      for (uint64_t bits = sc_mask_row (mask, y)[w]; bits != 0;)
+        sum += y * mask->width + w * 64 + sc_take_lowest_bit (&bits);
+  return sum;
+}
+
+ScMask *
+sc_mask_xor (const ScMask *a, const ScMask *b)
+{
+  ScMask *result = sc_mask_new (a->width, a->height);
+
+  for (size_t i = 0; i < (size_t) a->stride * a->height; i++)
+    result->words[i] = a->words[i] ^ b->words[i];
+  return result;
+}

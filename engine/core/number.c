@@ -1,0 +1,95 @@
+#include "core/number.h"
+
+#include <math.h>
+
+bool
+sc_parse_number (const char *text, double *value)
+{
+  char *end = NULL;
+  const double parsed = g_ascii_strtod (text, &end);
+
+  if (end == text || !isfinite (parsed) || strpbrk (text, "xX") != NULL)
+    return false;
+  while (g_ascii_isspace (*end))
+    end++;
+  if (*end != '\0')
+    return false;
+  *value = parsed;
+  return true;
+}
+
+static ScNumberText
+format_digits (double value, int32_t digits)
+{
+  ScNumberText number;
+  char format[16];
+
+  g_snprintf (format, sizeof format, "%%.%dg", digits);
+  g_ascii_formatd (number.text, sizeof number.text, format, value);
+  return number;
+}
+
+ScNumberText
+sc_format_exact (double value)
+{
+  ScNumberText number;
+
+  if (fabs (value) < 0x1p63 && value == trunc (value))
+    {
+      g_snprintf (number.text, sizeof number.text, "%" G_GINT64_FORMAT, (int64_t) value);
+      return number;
+    }
+  for (int32_t digits = 15; digits <= 17; digits++)
+    {
+      number = format_digits (value, digits);
+      if (g_ascii_strtod (number.text, NULL) == value)
+        break;
+    }
+  return number;
+}
+
+ScNumberText
+sc_format_count (double count)
+{
+  /* Translators: put between groups of three digits, as in 5,248. */
+  const char *separator = C_("thousands separator", ",");
+  const ScNumberText plain = sc_format_exact (count);
+  const char *digits = plain.text + (plain.text[0] == '-');
+  const size_t length = strspn (digits, "0123456789");
+  ScNumberText number = { "" };
+
+  if (digits[length] != '\0')
+    return format_digits (count, 7);
+  if (digits != plain.text)
+    g_strlcat (number.text, "-", sizeof number.text);
+  for (size_t i = 0; i < length; i++)
+    {
+      const char digit[] = { digits[i], '\0' };
+
+      if (i > 0 && (length - i) % 3 == 0)
+        g_strlcat (number.text, separator, sizeof number.text);
+      g_strlcat (number.text, digit, sizeof number.text);
+    }
+  return number;
+}
+
+ScNumberText
+sc_format_rounded (double value)
+{
+  const double size = fabs (value);
+  ScNumberText number;
+
+  g_snprintf (number.text, sizeof number.text, "%.*f",
+              size >= 99.95    ? 0
+              : size >= 9.995  ? 1
+              : size >= 0.9995 ? 2
+                               : 3,
+              value);
+  return number;
+}
+
+double
+sc_round_to_digits (double value, int32_t digits)
+{
+  return isfinite (value) ? g_ascii_strtod (format_digits (value, digits).text, NULL) : value;
+}

@@ -1,0 +1,26 @@
+/* Numbers as text, for files (never localised) and for people. */
+#pragma once
+
+#include "core/error.h"
+
+/* Returned by value, so that it can be used in place: printf ("%s", sc_format_count (n).text). */
+typedef struct
+{
+  char text[48];
+} ScNumberText;
+
+/* The whole of @text, apart from surrounding space, as a finite decimal number. */
+bool sc_parse_number (const char *text, double *value);
+
+/* The shortest text that reads back as @value, in any locale. */
+ScNumberText sc_format_exact (double value);
+
+/* With the language's thousands separator. */
+ScNumberText sc_format_count (double count);
+
+/* Three significant digits, and no exponent. */
+ScNumberText sc_format_rounded (double value);
+
+/* The double nearest to the short decimal that @value was meant to be: this undoes the noise of
+ * float32 storage (@digits 7) or of a change of unit (@digits 14). */
+double sc_round_to_digits (double value, int32_t digits);

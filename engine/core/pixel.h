@@ -1,0 +1,20 @@
+/* Pixel markers and frame limits. Plain C that kernels include too. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define SC_SHARED_CODE static __host__ __device__ __forceinline__
+#else
+#define SC_SHARED_CODE static inline
+#endif
+
+#define SC_MASKED INT32_MIN
+#define SC_SATURATED INT32_MAX
+
+#define SC_MAX_SIDE 65535U
+#define SC_MAX_PIXELS (1U << 28)
+#define SC_MAX_FRAMES 10000000U
+
+__extension__ typedef __int128 ScInt128;

@@ -1,0 +1,69 @@
+/* Settings are declared once, in a table; sliders, parsing, validation and help all read it. */
+#pragma once
+
+#include "core/error.h"
+
+#define SC_MAX_SETTINGS 24
+
+typedef enum
+{
+  SC_SETTING_NUMBER,
+  SC_SETTING_FLAGS, /* a set of names, written joined by "+"; the value is a bit mask */
+} ScSettingKind;
+
+typedef enum
+{
+  SC_GROUP_FINDER,     /* decides which pixels and spots are found */
+  SC_GROUP_RESOLUTION, /* the same, but needs geometry */
+  SC_GROUP_KERNEL,     /* belongs to one side's GPU kernel */
+} ScSettingGroup;
+
+/* @label, @help and @unit are untranslated. */
+typedef struct
+{
+  const char *name, *label, *help, *unit;
+  ScSettingKind kind;
+  ScSettingGroup group;
+  double min, max, initial;
+  int32_t decimals;
+  const char *unset_word;        /* "off" or "auto", for a setting that may be NAN */
+  double slider_min, slider_max; /* the useful part of the range */
+  bool slider_logarithmic;
+  const char *const *flags; /* NULL-terminated */
+} ScSettingSpec;
+
+typedef struct
+{
+  const ScSettingSpec *specs;
+  uint32_t count;
+  /* Refuses values that contradict each other. */
+  bool (*check) (const double *values, GError **error);
+} ScSettingTable;
+
+/* A plain value: copy it freely. */
+typedef struct
+{
+  const ScSettingTable *table;
+  double values[SC_MAX_SETTINGS];
+} ScSettings;
+
+ScSettings sc_settings_defaults (const ScSettingTable *table);
+
+/* The index of the setting called @name, or −1. */
+int32_t sc_settings_find (const ScSettings *settings, const char *name);
+
+/* NAN if it is unset, or the table has no such setting. */
+double sc_settings_get (const ScSettings *settings, const char *name);
+
+/* Applies "KEY=VALUE". */
+bool sc_settings_assign (ScSettings *settings, const char *assignment, GError **error);
+
+bool sc_settings_equal (const ScSettings *a, const ScSettings *b);
+
+bool sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GError **error);
+
+/* Text that sc_setting_parse() reads back. */
+char *sc_setting_format (const ScSettingSpec *spec, double value);
+
+/* What the setting accepts, translated. */
+char *sc_setting_describe_range (const ScSettingSpec *spec);

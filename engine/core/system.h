@@ -1,0 +1,38 @@
+/* What the engine needs from the machine: time, large buffers, vector units, its own files. */
+#pragma once
+
+#include "core/error.h"
+
+/* Compiles a plain loop for AVX2 as well, and picks at start-up. ThreadSanitizer cannot run the
+ * code that picks. */
+#if SC_HAVE_X86 && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#define SC_VECTORISED __attribute__ ((target_clones ("avx2", "default")))
+#else
+#define SC_VECTORISED
+#endif
+
+typedef enum
+{
+  SC_ISA_PORTABLE,
+  SC_ISA_AVX2,
+} ScIsa;
+
+/* Monotonic milliseconds. */
+double sc_now_ms (void);
+
+/* An uninitialised buffer for g_free(), on huge pages where the system allows. */
+void *sc_try_alloc (size_t count, size_t size, GError **error);
+
+/* The best instruction set that this processor has, capped by SPOTCHECK_ISA and sc_isa_limit(). */
+ScIsa sc_isa (void);
+void sc_isa_limit (ScIsa highest);
+const char *sc_isa_name (ScIsa isa);
+
+char *sc_processor_name (void);
+
+/* Looks for @in_build under the build tree, then @installed under the prefix, that holds the
+ * running program. NULL if neither exists. */
+char *sc_find_own_file (const char *in_build, const char *installed);
+
+/* Takes the user's locale and binds the translations. */
+void sc_init_locale (void);

@@ -1,0 +1,95 @@
+/* Wraps a Context in module.h's functions. No exception crosses into C. */
+#pragma once
+
+#include "cuda/context.hpp"
+
+#include <cstdio>
+
+template <typename Action>
+bool
+guarded (ScKernelError *error, Action action) noexcept
+{
+  try
+    {
+      action ();
+      return true;
+    }
+  catch (const std::exception &failure)
+    {
+      snprintf (error->text, sizeof error->text, "%s", failure.what ());
+      return false;
+    }
+}
+
+template <typename Device> struct Exports
+{
+  static Context<Device> *
+  unwrap (ScKernelContext *context)
+  {
+    return reinterpret_cast<Context<Device> *> (context);
+  }
+
+  static bool
+  count_devices (uint32_t *count, ScKernelError *error)
+  {
+    return guarded (error, [=] { *count = Device::count (); });
+  }
+
+  static bool
+  describe (uint32_t device, ScDeviceInfo *info, ScKernelError *error)
+  {
+    return guarded (error, [=] { *info = Device::describe (device); });
+  }
+
+  static ScKernelContext *
+  open (uint32_t device, ScKernelHost host, ScKernelError *error)
+  {
+    Context<Device> *context = nullptr;
+
+    guarded (error, [&] { context = new Context<Device> (device, host); });
+    return reinterpret_cast<ScKernelContext *> (context);
+  }
+
+  static void
+  close (ScKernelContext *context)
+  {
+    delete unwrap (context);
+  }
+
+  static bool
+  load_frame (ScKernelContext *context, const int32_t *pixels, uint32_t width, uint32_t height,
+              ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->load_frame (pixels, width, height); });
+  }
+
+  static bool
+  load_allowed (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->load_allowed (allowed); });
+  }
+
+  static bool
+  find (ScKernelContext *context, const ScKernelJob *job, ScKernelOutput *output,
+        ScKernelError *error)
+  {
+    return guarded (error, [=] { *output = unwrap (context)->find (*job); });
+  }
+
+  static bool
+  fetch (ScKernelContext *context, uint64_t *strong, ScRun *runs, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->fetch (strong, runs); });
+  }
+
+  static bool
+  time_read (ScKernelContext *context, double *ms, ScKernelError *error)
+  {
+    return guarded (error, [=] { *ms = unwrap (context)->time_read (); });
+  }
+
+  static constexpr ScKernelModule module = {
+    SC_MODULE_VERSION, count_devices, describe, open,  close,
+    load_frame,        load_allowed,  find,     fetch, time_read
+  };
+};

@@ -1,0 +1,329 @@
+/* One pass of the classic finder. A warp takes one block of one wave; each lane keeps the sums of
+ * 8 columns in registers. The screen of rule.h rejects nearly every pixel; only when one survives
+ * do the sums go to shared memory, where its exact window is put together. */
+#pragma once
+
+#include "cuda/kernels/classic-faults.hpp"
+#include "cuda/kernels/frame.hpp"
+#include "cuda/kernels/wave.hpp"
+
+/* Moments in 16 bytes. A window has fewer than 1024 pixels, so n fits beneath the sum. */
+struct alignas (16) PackedMoments
+{
+  int64_t sum_and_n, squares;
+};
+
+struct ClassicShared
+{
+  /* [j][lane]: the sum of the lane's columns 0 to j. */
+  PackedMoments prefix[LANE_COLUMNS][WARP];
+};
+
+struct ClassicArgs
+{
+  DeviceFrame frame;
+  ScPartition partition;
+  ScClassicParams params;
+  uint32_t faults;
+  const uint8_t *first; /* the first pass's mask, with an empty row below */
+  uint8_t *strong;
+};
+
+template <bool SECOND, bool FAULTY> class ClassicWindow
+{
+public:
+  SC_DEVICE
+  ClassicWindow (const ClassicArgs &job, const ScWave &rows, uint32_t block, ClassicShared &memory)
+      : args (job), shared (memory), faults{ job.faults },
+        left (block * SC_BLOCK_COLUMNS), readable{ rows.reads[SC_STAGE_PRIMING].begin,
+                                                   rows.reads[SC_STAGE_DRAIN].end },
+        main (rows.reads[SC_STAGE_MAIN]), least (sc_classic_floor (job.params)),
+        snr_squared (sc_screen_snr_squared (job.params))
+  {
+    if (faults.has (SC_FAULT_SHORT_PRIMING) && rows.owns.begin >= SC_CLASSIC_HALO)
+      readable.begin++;
+    if (faults.has (SC_FAULT_INCLUSIVE_COUNT))
+      least = job.params.count_threshold - 1;
+  }
+
+  SC_DEVICE void
+  enter (int32_t y)
+  {
+    for (const uint32_t lane : Lanes ())
+      accumulate<1> (columns[lane], read (y, lane));
+  }
+
+  SC_DEVICE void
+  step (int32_t y, int32_t entering, int32_t leaving)
+  {
+    PerLane<LanePixels> centre;
+    PerLane<LanePixels> in;
+    PerLane<LanePixels> out;
+
+    /* All three reads are in flight before the first is needed. */
+    for (const uint32_t lane : Lanes ())
+      {
+        centre[lane] = read (y, lane);
+        in[lane] = read (entering, lane);
+        out[lane] = read (leaving, lane);
+      }
+    decide (static_cast<uint32_t> (y), centre);
+    for (const uint32_t lane : Lanes ())
+      {
+        accumulate<-1> (columns[lane], out[lane]);
+        accumulate<1> (columns[lane], in[lane]);
+      }
+  }
+
+private:
+  struct Columns
+  {
+    int32_t n[LANE_COLUMNS], sum[LANE_COLUMNS];
+    int64_t squares[LANE_COLUMNS];
+  };
+
+  const ClassicArgs &args;
+  ClassicShared &shared;
+  const ClassicFaults<FAULTY> faults;
+  const uint32_t left; /* the block's first decided column */
+  ScRows readable;
+  const ScRows main;
+  int32_t least;
+  const float snr_squared;
+  PerLane<Columns> columns = {};
+
+  /* Wraps past the row's end for a lane left of the frame. */
+  SC_DEVICE uint32_t
+  mask_byte (uint32_t lane) const
+  {
+    return left / LANE_COLUMNS + lane - MARGIN_LANES;
+  }
+
+  SC_DEVICE uint32_t
+  mask_pitch () const
+  {
+    return args.frame.mask_words * 8;
+  }
+
+  SC_DEVICE static bool
+  decides (uint32_t lane)
+  {
+    return lane >= MARGIN_LANES && lane < WARP - MARGIN_LANES;
+  }
+
+  SC_DEVICE LanePixels
+  read (int32_t y, uint32_t lane) const
+  {
+    const uint32_t row =
+        sc_rows_contain (readable, y) ? static_cast<uint32_t> (y) : args.frame.absent_row ();
+    LanePixels pixels =
+        reinterpret_cast<const LanePixels *> (args.frame.row (row) - SC_BLOCK_MARGIN + left)[lane];
+
+    if (!SECOND || (faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y)))
+      return pixels;
+
+    const uint32_t bits =
+        mask_byte (lane) < mask_pitch () ? args.first[row * mask_pitch () + mask_byte (lane)] : 0;
+    if (bits != 0)
+      {
+        SC_UNROLL
+        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+          pixels.v[j] = (bits >> j & 1) != 0 ? SC_SATURATED : pixels.v[j];
+      }
+    return pixels;
+  }
+
+  template <int32_t SIGN>
+  SC_DEVICE void
+  accumulate (Columns &sums, const LanePixels &pixels) const
+  {
+    SC_UNROLL
+    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+      {
+        const bool valid = sc_classic_valid (pixels.v[j]);
+        const int32_t value = valid ? pixels.v[j] : 0;
+
+        sums.n[j] += valid ? SIGN : 0;
+        sums.sum[j] += SIGN * value;
+        sums.squares[j] += SIGN * faults.square (value);
+      }
+  }
+
+  SC_DEVICE static int32_t
+  largest (const LanePixels &pixels)
+  {
+    int32_t top = pixels.v[0];
+
+    SC_UNROLL
+    for (uint32_t j = 1; j < LANE_COLUMNS; j++)
+      top = pixels.v[j] > top ? pixels.v[j] : top;
+    return top;
+  }
+
+  SC_DEVICE static uint32_t
+  above (const LanePixels &pixels, int32_t limit)
+  {
+    uint32_t bits = 0;
+
+    SC_UNROLL
+    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+      bits |= pixels.v[j] > limit ? 1U << j : 0;
+    return bits;
+  }
+
+  SC_DEVICE void
+  decide (uint32_t y, const PerLane<LanePixels> &centre)
+  {
+    PerLane<uint32_t> strong;
+
+    for (const uint32_t lane : Lanes ())
+      strong[lane] = decides (lane) && largest (centre[lane]) > least;
+    if (any_lane (strong))
+      {
+        screen (centre, strong);
+        if (args.params.snr_milli != 0 && any_lane (strong))
+          confirm (centre, strong);
+      }
+    for (const uint32_t lane : Lanes ())
+      if (decides (lane) && mask_byte (lane) < mask_pitch ())
+        args.strong[y * mask_pitch () + mask_byte (lane)] = static_cast<uint8_t> (strong[lane]);
+  }
+
+  SC_DEVICE static float
+  with_neighbours (const PerLane<float> &values, uint32_t lane)
+  {
+    return from_lane (values, lane - 1) + values[lane] + from_lane (values, lane + 1);
+  }
+
+  /* Turns each lane's flag into the bits of its pixels that may be strong. */
+  SC_DEVICE void
+  screen (const PerLane<LanePixels> &centre, PerLane<uint32_t> &candidates) const
+  {
+    PerLane<float> n;
+    PerLane<float> sum;
+    PerLane<float> squares;
+
+    for (const uint32_t lane : Lanes ())
+      {
+        int32_t pixels = 0;
+        ScMoments total = { 0, 0, 0 };
+
+        SC_UNROLL
+        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+          {
+            pixels += columns[lane].n[j];
+            total.sum += columns[lane].sum[j];
+            total.squares += columns[lane].squares[j];
+          }
+        n[lane] = static_cast<float> (pixels);
+        sum[lane] = static_cast<float> (total.sum);
+        squares[lane] = static_cast<float> (total.squares);
+      }
+    for (const uint32_t lane : Lanes ())
+      {
+        const float core_n = with_neighbours (n, lane);
+        const float core_sum = with_neighbours (sum, lane);
+        const float core_squares = with_neighbours (squares, lane);
+
+        if (candidates[lane] == 0)
+          continue;
+
+        const int32_t limit =
+            faults.breaks_screen ()
+                ? least
+                : sc_screen_limit (core_n, core_sum, core_squares, snr_squared, least);
+        candidates[lane] = largest (centre[lane]) > limit ? above (centre[lane], limit) : 0;
+      }
+  }
+
+  /* Clears the bits of the candidates that fail the exact test. */
+  SC_DEVICE void
+  confirm (const PerLane<LanePixels> &centre, PerLane<uint32_t> &strong)
+  {
+    for (const uint32_t lane : Lanes ())
+      {
+        PackedMoments running = { 0, 0 };
+
+        SC_UNROLL
+        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+          {
+            running.sum_and_n += int64_t{ columns[lane].sum[j] } * 1024 + columns[lane].n[j];
+            running.squares += columns[lane].squares[j];
+            shared.prefix[j][lane] = running;
+          }
+      }
+    sync_lanes ();
+    for (const uint32_t lane : Lanes ())
+      for (uint32_t rest = strong[lane]; rest != 0; rest &= rest - 1)
+        {
+          const uint32_t j = lowest_bit (rest);
+
+          if (!passes (pick (centre[lane], j), lane * LANE_COLUMNS + j))
+            strong[lane] ^= 1U << j;
+        }
+    sync_lanes ();
+  }
+
+  /* pixels.v[j], without the run-time index that would move the array out of registers. */
+  SC_DEVICE static int32_t
+  pick (const LanePixels &pixels, uint32_t j)
+  {
+    int32_t value = pixels.v[0];
+
+    SC_UNROLL
+    for (uint32_t k = 1; k < LANE_COLUMNS; k++)
+      value = k == j ? pixels.v[k] : value;
+    return value;
+  }
+
+  /* The sum of the block's columns after @before, up to and including @last. */
+  SC_DEVICE PackedMoments
+  span (uint32_t before, uint32_t last) const
+  {
+    const PackedMoments head = shared.prefix[before % LANE_COLUMNS][before / LANE_COLUMNS];
+    PackedMoments total = shared.prefix[last % LANE_COLUMNS][last / LANE_COLUMNS];
+
+    for (uint32_t lane = before / LANE_COLUMNS; lane < last / LANE_COLUMNS; lane++)
+      {
+        const PackedMoments whole = shared.prefix[LANE_COLUMNS - 1][lane];
+
+        total.sum_and_n += whole.sum_and_n;
+        total.squares += whole.squares;
+      }
+    return { total.sum_and_n - head.sum_and_n, total.squares - head.squares };
+  }
+
+  SC_DEVICE bool
+  passes (int32_t value, uint32_t column) const
+  {
+    if (value >= SC_CLASSIC_LIMIT)
+      return true;
+
+    const bool short_halo = faults.has (SC_FAULT_SHORT_HALO);
+    const uint32_t to_left = SC_CLASSIC_HALO - (short_halo && column == SC_BLOCK_MARGIN);
+    const uint32_t to_right =
+        SC_CLASSIC_HALO - (short_halo && column == SC_BLOCK_MARGIN + SC_BLOCK_COLUMNS - 1);
+    const PackedMoments window = span (column - to_left - 1, column + to_right);
+    const ScMoments around = { (window.sum_and_n & 1023) - 1, (window.sum_and_n >> 10) - value,
+                               window.squares - faults.square (value) };
+
+    return faults.stands_out (value, around, args.params.snr_milli);
+  }
+};
+
+/* One warp for each block of each wave that owns rows. */
+template <bool SECOND, bool FAULTY> struct ClassicPass
+{
+  using Shared = ClassicShared;
+  ClassicArgs args;
+
+  SC_DEVICE void
+  operator() (uint32_t warp, Shared &shared) const
+  {
+    const uint32_t blocks = sc_partition_blocks (args.partition);
+    const ScWave wave = sc_partition_wave (args.partition, warp / blocks);
+    ClassicWindow<SECOND, FAULTY> window (args, wave, warp % blocks, shared);
+
+    run_wave (wave, SC_CLASSIC_HALO, window);
+  }
+};

@@ -1,0 +1,256 @@
+/* From a strong-pixel mask to spots: runs, union-find over them, the size filter, and sums.
+ * Runs are in raster order and a component's root is its first run, so the result doesn't depend
+ * on the order in which threads arrive. */
+#pragma once
+
+#include "core/runs.h"
+#include "cuda/kernels/frame.hpp"
+
+struct NothingShared
+{
+};
+
+/* The strong pixels within the resolution limits. */
+struct SpotPixels
+{
+  const uint64_t *strong;
+  const uint64_t *allowed; /* may be null */
+  uint32_t words;
+
+  SC_DEVICE uint64_t
+  word (uint32_t y, uint32_t w) const
+  {
+    if (w >= words)
+      return 0;
+    return strong[y * words + w] & (allowed != nullptr ? allowed[y * words + w] : UINT64_MAX);
+  }
+
+  /* The pixels of a word at which a run begins. */
+  SC_DEVICE uint64_t
+  beginnings (uint32_t y, uint32_t w) const
+  {
+    const uint64_t bits = word (y, w);
+
+    return bits == 0 ? 0 : bits & ~(bits << 1 | word (y, w - 1) >> 63);
+  }
+
+  SC_DEVICE uint32_t
+  end_of_run (uint32_t y, uint32_t begin) const
+  {
+    uint32_t w = begin / 64;
+    uint64_t gaps = ~word (y, w) & UINT64_MAX << begin % 64;
+
+    while (gaps == 0)
+      gaps = ~word (y, ++w);
+    return w * 64 + lowest_bit (gaps);
+  }
+};
+
+struct RunForest
+{
+  ScRun *runs;
+  uint32_t *parents;
+  uint32_t *sizes; /* in pixels, at a root */
+
+  SC_DEVICE uint32_t
+  root (uint32_t run) const
+  {
+    for (uint32_t parent = atomic_read (parents + run); parent != run;)
+      {
+        const uint32_t grandparent = atomic_read (parents + parent);
+
+        if (grandparent != parent)
+          atomic_min (parents + run, grandparent);
+        run = parent;
+        parent = grandparent;
+      }
+    return run;
+  }
+
+  /* If another thread gave the larger root a parent first, that parent still has to be joined. */
+  SC_DEVICE void
+  join (uint32_t a, uint32_t b) const
+  {
+    for (a = root (a), b = root (b); a != b; a = root (a), b = root (b))
+      {
+        const uint32_t low = a < b ? a : b;
+        const uint32_t high = a < b ? b : a;
+
+        a = atomic_min (parents + high, low);
+        b = low;
+      }
+  }
+};
+
+/* One warp a row. */
+struct CountRuns
+{
+  using Shared = NothingShared;
+  SpotPixels pixels;
+  uint32_t *row_counts;
+
+  SC_DEVICE void
+  operator() (uint32_t y, Shared &) const
+  {
+    PerLane<uint32_t> counts = {};
+
+    for (const uint32_t lane : Lanes ())
+      for (uint32_t w = lane; w < pixels.words; w += WARP)
+        counts[lane] += count_bits (pixels.beginnings (y, w));
+
+    const uint32_t total = scan_lanes (counts);
+    for (const uint32_t lane : Lanes ())
+      if (lane == 0)
+        row_counts[y] = total;
+  }
+};
+
+/* One warp a row. */
+struct ListRuns
+{
+  using Shared = NothingShared;
+  SpotPixels pixels;
+  const uint32_t *row_starts;
+  RunForest forest;
+
+  SC_DEVICE void
+  operator() (uint32_t y, Shared &) const
+  {
+    for (uint32_t base = 0, next = row_starts[y]; next < row_starts[y + 1]; base += WARP)
+      {
+        PerLane<uint64_t> beginnings;
+        PerLane<uint32_t> offsets;
+
+        for (const uint32_t lane : Lanes ())
+          {
+            beginnings[lane] = pixels.beginnings (y, base + lane);
+            offsets[lane] = count_bits (beginnings[lane]);
+          }
+
+        const uint32_t total = scan_lanes (offsets);
+        for (const uint32_t lane : Lanes ())
+          for (uint64_t rest = beginnings[lane]; rest != 0; rest &= rest - 1)
+            add (next + offsets[lane]++, y, (base + lane) * 64 + lowest_bit (rest));
+        next += total;
+      }
+  }
+
+  SC_DEVICE void
+  add (uint32_t run, uint32_t y, uint32_t begin) const
+  {
+    forest.runs[run] = { static_cast<uint16_t> (y), static_cast<uint16_t> (begin),
+                         static_cast<uint16_t> (pixels.end_of_run (y, begin)), SC_NO_SPOT };
+    forest.parents[run] = run;
+    forest.sizes[run] = 0;
+  }
+};
+
+/* One item a run: joins it to those that it touches in the row above. */
+struct LinkRuns
+{
+  const uint32_t *row_starts;
+  RunForest forest;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    const ScRun run = forest.runs[index];
+
+    if (run.y == 0)
+      return;
+
+    const uint32_t row_end = row_starts[run.y];
+    uint32_t above = row_starts[run.y - 1];
+    for (uint32_t high = row_end; above < high;)
+      {
+        const uint32_t middle = (above + high) / 2;
+
+        if (forest.runs[middle].end < run.begin)
+          above = middle + 1;
+        else
+          high = middle;
+      }
+    for (; above < row_end && forest.runs[above].begin <= run.end; above++)
+      forest.join (index, above);
+  }
+};
+
+/* One item a run: points it at its root, and adds its pixels there. */
+struct SizeComponents
+{
+  RunForest forest;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    const uint32_t root = forest.root (index);
+
+    atomic_min (forest.parents + index, root);
+    atomic_add (forest.sizes + root,
+                static_cast<uint32_t> (forest.runs[index].end - forest.runs[index].begin));
+  }
+};
+
+/* One item a run: 1 for the root of a component that is kept. Other runs have size 0. */
+struct FilterComponents
+{
+  RunForest forest;
+  ScSpotRule rule;
+  uint32_t *kept;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    kept[index] = forest.sizes[index] >= rule.min_pixels && forest.sizes[index] <= rule.max_pixels;
+  }
+};
+
+/* One item a spot. */
+struct ClearSpots
+{
+  ScSpotSums *spots;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    spots[index] = sc_spot_sums_empty ();
+  }
+};
+
+/* One item a run. */
+struct SumSpots
+{
+  DeviceFrame frame;
+  RunForest forest;
+  ScSpotRule rule;
+  const uint32_t *spots_before; /* the scan of FilterComponents */
+  ScSpotSums *spots;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    const uint32_t root = forest.parents[index];
+
+    if (spots_before[root + 1] == spots_before[root])
+      return;
+
+    const ScRun run = forest.runs[index];
+    const ScSpotSums part = sc_run_sums (run, frame.row (run.y), rule);
+    ScSpotSums *total = spots + spots_before[root];
+
+    forest.runs[index].spot = spots_before[root];
+    atomic_add (&total->intensity, part.intensity);
+    atomic_add (&total->weighted_x.high, part.weighted_x.high);
+    atomic_add (&total->weighted_x.low, part.weighted_x.low);
+    atomic_add (&total->weighted_y.high, part.weighted_y.high);
+    atomic_add (&total->weighted_y.low, part.weighted_y.low);
+    atomic_add (&total->plain_x, part.plain_x);
+    atomic_add (&total->plain_y, part.plain_y);
+    atomic_add (&total->pixels, part.pixels);
+    atomic_max (&total->max, part.max);
+    atomic_min (&total->left, part.left);
+    atomic_max (&total->right, part.right);
+    atomic_min (&total->top, part.top);
+    atomic_max (&total->bottom, part.bottom);
+  }
+};

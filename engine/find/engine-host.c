@@ -1,0 +1,100 @@
+/* The reference and cpu engines. */
+#include "core/parallel.h"
+#include "core/system.h"
+#include "find/engine.h"
+#include "find/label.h"
+
+#include <stdatomic.h>
+
+#define READ_SHARE ((size_t) 1 << 18)
+
+typedef struct
+{
+  uint32_t threads;
+} Host;
+
+typedef struct
+{
+  const ScFrame *frame;
+  atomic_uint sum;
+} Read;
+
+static void *
+open_cpu (G_GNUC_UNUSED const char *argument, uint32_t threads, G_GNUC_UNUSED GError **error)
+{
+  return g_memdup2 (&(Host){ threads }, sizeof (Host));
+}
+
+static void *
+open_reference (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
+{
+  return open_cpu (argument, 1, error);
+}
+
+static bool
+run (void *state, const ScFindTask *task, ScResult *result, G_GNUC_UNUSED GError **error)
+{
+  const Host *host = state;
+  const ScAlgorithm *algorithm = task->side->algorithm;
+  const ScSettings *settings = &task->side->settings;
+  const bool tuned = task->side->engine == &sc_cpu_engine;
+  const double start = sc_now_ms ();
+
+  result->strong = tuned ? algorithm->cpu (task->frame, settings, host->threads)
+                         : algorithm->reference (task->frame, settings);
+  result->threshold_ms = sc_now_ms () - start;
+  result->list = (tuned ? sc_label : sc_label_reference) (
+      task->frame, result->strong, task->allowed, algorithm->spot_rule (task->frame, settings));
+  result->time_ms = sc_now_ms () - start;
+  return true;
+}
+
+/* One value from each cache line brings in all of the frame, with no arithmetic in the way. */
+static void
+read_share (uint32_t index, void *data)
+{
+  Read *read = data;
+  const size_t end = MIN ((index + 1) * READ_SHARE, sc_frame_size (read->frame));
+  uint32_t sum = 0;
+
+  for (size_t i = index * READ_SHARE; i < end; i += 64 / sizeof (int32_t))
+    sum += (uint32_t) read->frame->pixels[i];
+  read->sum += sum;
+}
+
+static bool
+time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError **error)
+{
+  const Host *host = state;
+  Read read = { .frame = frame };
+  const double start = sc_now_ms ();
+
+  sc_parallel_for ((uint32_t) ((sc_frame_size (frame) + READ_SHARE - 1) / READ_SHARE),
+                   host->threads, read_share, &read);
+  *ms = sc_now_ms () - start;
+  return true;
+}
+
+static char *
+label_reference (G_GNUC_UNUSED const char *argument)
+{
+  return g_strdup (_("Reference"));
+}
+
+static char *
+label_cpu (G_GNUC_UNUSED const char *argument)
+{
+  return g_strdup (_("CPU"));
+}
+
+const ScEngine sc_reference_engine = {
+  .name = "reference",
+  .short_label = N_("reference"), .label = label_reference, .open = open_reference,
+                     .close = g_free, .run = run, .time_read = time_read,
+  };
+
+const ScEngine sc_cpu_engine = {
+  .name = "cpu",
+  .short_label = N_("CPU"), .is_threaded = true, .label = label_cpu, .open = open_cpu,
+                     .close = g_free, .run = run, .time_read = time_read,
+  };

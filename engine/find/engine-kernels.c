@@ -1,0 +1,222 @@
+/* The cuda and emulated engines: the same jobs for two ScKernelModules. */
+#include "core/parallel.h"
+#include "core/system.h"
+#include "find/engine.h"
+#include "find/gpu.h"
+
+/* With fewer rows a wave does little but prime, and its main loop hardly runs. */
+#define MIN_AUTO_ROWS 20
+
+typedef struct
+{
+  const ScKernelModule *module;
+  ScKernelContext *context;
+  ScDeviceInfo device;
+  ScFrame *frame; /* these two are on the device */
+  ScMask *allowed;
+  bool warm[2]; /* the fault-free and the faulty kernels have run on a frame of this size */
+} Kernels;
+
+static bool
+fail (const Kernels *kernels, const ScKernelError *failure, GError **error)
+{
+  return sc_fail (error, SC_ERROR_DEVICE, "%s: %s", kernels->device.name, failure->text);
+}
+
+static void *
+open_module (const ScKernelModule *module, uint32_t device, uint32_t threads, GError **error)
+{
+  Kernels kernels = { .module = module, .device.name = "CUDA" };
+  ScKernelError failure;
+
+  if (module->describe (device, &kernels.device, &failure))
+    kernels.context = module->open (
+        device, (ScKernelHost){ sc_parallel_for, threads, sc_isa () >= SC_ISA_AVX2 }, &failure);
+  if (kernels.context == NULL)
+    {
+      fail (&kernels, &failure, error);
+      return NULL;
+    }
+  return g_memdup2 (&kernels, sizeof kernels);
+}
+
+static void *
+open_emulated (G_GNUC_UNUSED const char *argument, uint32_t threads, GError **error)
+{
+  return open_module (sc_emulated_module (), 0, threads, error);
+}
+
+static bool
+find_gpu (const char *argument, uint32_t *device, GError **error)
+{
+  const ScGpus *gpus = sc_gpus ();
+  uint64_t number = 0;
+
+  if (gpus->count == 0)
+    return sc_fail (error, SC_ERROR_DEVICE, _("cuda needs a GPU, but %s"), gpus->why_none);
+  if (argument != NULL
+      && !g_ascii_string_to_unsigned (argument, 10, 0, gpus->count - 1, &number, NULL))
+    return sc_fail (error, SC_ERROR_DEVICE,
+                    _("there is no GPU cuda:%s: the highest is cuda:%u"), argument,
+                       gpus->count - 1);
+  *device = (uint32_t) number;
+  return true;
+}
+
+static void *
+open_cuda (const char *argument, uint32_t threads, GError **error)
+{
+  uint32_t device = 0;
+
+  return find_gpu (argument, &device, error)
+             ? open_module (sc_gpus ()->module, device, threads, error)
+             : NULL;
+}
+
+static void
+close_kernels (void *state)
+{
+  Kernels *kernels = state;
+
+  kernels->module->close (kernels->context);
+  g_clear_pointer (&kernels->frame, sc_frame_unref);
+  g_clear_pointer (&kernels->allowed, sc_mask_unref);
+  g_free (kernels);
+}
+
+static bool
+load (Kernels *kernels, const ScFrame *frame, const ScMask *allowed, ScKernelError *failure)
+{
+  if (frame != kernels->frame)
+    {
+      if (kernels->frame != NULL && sc_frame_size (frame) != sc_frame_size (kernels->frame))
+        kernels->warm[0] = kernels->warm[1] = false;
+      g_clear_pointer (&kernels->frame, sc_frame_unref);
+      g_clear_pointer (&kernels->allowed, sc_mask_unref);
+      if (!kernels->module->load_frame (kernels->context, frame->pixels, frame->width,
+                                        frame->height, failure))
+        return false;
+      kernels->frame = sc_frame_ref (frame);
+    }
+  if (allowed != kernels->allowed)
+    {
+      if (!kernels->module->load_allowed (kernels->context, allowed != NULL ? allowed->words : NULL,
+                                          failure))
+        return false;
+      g_clear_pointer (&kernels->allowed, sc_mask_unref);
+      kernels->allowed = allowed != NULL ? sc_mask_ref (allowed) : NULL;
+    }
+  return true;
+}
+
+static uint32_t
+choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
+{
+  const double asked = sc_settings_get (&side->settings, "waves");
+
+  if (!isnan (asked))
+    return (uint32_t) asked;
+  if (kernels->device.resident_warps == 0 || sc_side_faults (side) != 0)
+    return SC_FIXED_WAVES;
+
+  const uint32_t filling = kernels->device.resident_warps / sc_partition_blocks (partition);
+  partition.waves = MIN (filling, partition.height / MIN_AUTO_ROWS);
+  partition.waves = CLAMP (partition.waves, 1, SC_MAX_WAVES);
+  return sc_partition_busy_waves (partition);
+}
+
+static ScKernelJob
+make_job (const Kernels *kernels, const ScFindTask *task)
+{
+  const ScSide *side = task->side;
+  ScKernelJob job = {
+    .partition = { .width = task->frame->width,
+                   .height = task->frame->height,
+                   .block = SC_BLOCK_COLUMNS },
+    .faults = sc_side_faults (side),
+    .spot_rule = side->algorithm->spot_rule (task->frame, &side->settings),
+  };
+
+  side->algorithm->describe_job (&side->settings, &job);
+  job.partition.waves = choose_waves (kernels, side, job.partition);
+  return job;
+}
+
+/* A GPU's first job loads code and allocates, which says nothing about the finder's speed. */
+static bool
+warm_up (Kernels *kernels, const ScKernelJob *job, ScKernelError *failure)
+{
+  bool *warm = &kernels->warm[job->faults != 0];
+  ScKernelOutput unused;
+
+  if (*warm || kernels->device.resident_warps == 0)
+    return true;
+  *warm = true;
+  return kernels->module->find (kernels->context, job, &unused, failure);
+}
+
+static bool
+run (void *state, const ScFindTask *task, ScResult *result, GError **error)
+{
+  Kernels *kernels = state;
+  const ScKernelJob job = make_job (kernels, task);
+  ScKernelOutput output;
+  ScKernelError failure;
+
+  if (!load (kernels, task->frame, task->allowed, &failure) || !warm_up (kernels, &job, &failure))
+    return fail (kernels, &failure, error);
+
+  const double start = sc_now_ms ();
+  if (!kernels->module->find (kernels->context, &job, &output, &failure))
+    return fail (kernels, &failure, error);
+  sc_spot_list_measure (&result->list, output.spots, output.n_spots, &task->frame->geometry);
+  result->time_ms = sc_now_ms () - start;
+  result->threshold_ms = output.threshold_ms;
+  result->partition = job.partition;
+
+  result->strong = sc_mask_new (task->frame->width, task->frame->height);
+  result->list.runs = g_new (ScRun, output.n_runs);
+  result->list.n_runs = output.n_runs;
+  return kernels->module->fetch (kernels->context, result->strong->words, result->list.runs,
+                                 &failure)
+         || fail (kernels, &failure, error);
+}
+
+static bool
+time_read (void *state, const ScFrame *frame, double *ms, GError **error)
+{
+  Kernels *kernels = state;
+  ScKernelError failure;
+
+  return (load (kernels, frame, kernels->frame == frame ? kernels->allowed : NULL, &failure)
+          && kernels->module->time_read (kernels->context, ms, &failure))
+         || fail (kernels, &failure, error);
+}
+
+static char *
+label_cuda (const char *argument)
+{
+  uint32_t device = 0;
+
+  return g_strdup (find_gpu (argument, &device, NULL) ? sc_gpus ()->devices[device].name
+                                                      : _("GPU"));
+}
+
+static char *
+label_emulated (G_GNUC_UNUSED const char *argument)
+{
+  return g_strdup (_("GPU kernel, emulated on CPU"));
+}
+
+const ScEngine sc_cuda_engine = {
+  .name = "cuda",
+  .short_label = N_("GPU"), .takes_argument = true, .runs_kernels = true, .label = label_cuda,
+                     .open = open_cuda, .close = close_kernels, .run = run, .time_read = time_read,
+  };
+
+const ScEngine sc_emulated_engine = {
+  .name = "emulated",
+  .short_label = N_("emulated GPU kernel"), .runs_kernels = true, .is_threaded = true,
+                     .label = label_emulated, .open = open_emulated, .close = close_kernels,
+                     .run = run, .time_read = time_read,
+  };

@@ -1,0 +1,39 @@
+/* An engine runs algorithms. Use one through an ScFinder. */
+#pragma once
+
+#include "find/result.h"
+
+typedef struct
+{
+  const ScFrame *frame;
+  const ScSide *side;
+  const ScMask *allowed; /* within the resolution limits; NULL for all */
+} ScFindTask;
+
+struct ScEngine
+{
+  const char *name;
+  const char *short_label; /* untranslated, for the middle of a sentence */
+  bool takes_argument;
+  bool runs_kernels; /* and so has waves and faults */
+  bool is_threaded;
+  char *(*label) (const char *argument);
+
+  void *(*open) (const char *argument, uint32_t threads, GError **error);
+  void (*close) (void *state);
+  /* Fills in the result's mask, list, partition and times. */
+  bool (*run) (void *state, const ScFindTask *task, ScResult *result, GError **error);
+  /* Times one read of the frame in the engine's memory. */
+  bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
+};
+
+extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine;
+
+/* NULL-terminated. */
+extern const ScEngine *const sc_engines[];
+
+const ScEngine *sc_engine_lookup (const char *name, GError **error);
+
+/* "cpu" for side A; for B, "cuda" if there is a GPU, else "emulated". May start the GPU's driver.
+ */
+const char *sc_default_engine (ScSideId side);

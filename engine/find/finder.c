@@ -1,0 +1,86 @@
+#include "find/finder.h"
+
+#include "core/parallel.h"
+#include "find/resolution-mask.h"
+
+struct ScFinder
+{
+  uint32_t threads;
+  const ScEngine *engine;
+  const char *argument;
+  void *state; /* NULL while no engine is open */
+  ScResolutionMask limits;
+};
+
+ScFinder *
+sc_finder_new (uint32_t threads)
+{
+  ScFinder *finder = g_new0 (ScFinder, 1);
+
+  finder->threads = threads;
+  return finder;
+}
+
+static void
+close_engine (ScFinder *finder)
+{
+  if (finder->state != NULL)
+    finder->engine->close (g_steal_pointer (&finder->state));
+}
+
+void
+sc_finder_free (ScFinder *finder)
+{
+  close_engine (finder);
+  sc_resolution_mask_clear (&finder->limits);
+  g_free (finder);
+}
+
+static bool
+open_engine (ScFinder *finder, const ScSide *side, GError **error)
+{
+  if (finder->state != NULL && finder->engine == side->engine && finder->argument == side->argument)
+    return true;
+  close_engine (finder);
+  finder->engine = side->engine;
+  finder->argument = side->argument;
+  finder->state = side->engine->open (side->argument, finder->threads, error);
+  return finder->state != NULL;
+}
+
+ScResult *
+sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GError **error)
+{
+  const double d_min = sc_settings_get (&side->settings, "d_min");
+  const double d_max = sc_settings_get (&side->settings, "d_max");
+
+  if (!sc_side_check (side, error) || !open_engine (finder, side, error)
+      || !sc_resolution_mask_update (&finder->limits, frame, d_min, d_max, finder->threads, error))
+    return NULL;
+
+  const ScFindTask task = { frame, side, finder->limits.mask };
+  g_autoptr (ScResult) result = sc_result_new (frame, side);
+  if (!side->engine->run (finder->state, &task, result, error))
+    {
+      close_engine (finder);
+      return NULL;
+    }
+  result->strong_pixels = sc_mask_count_rows (result->strong, 0, frame->height);
+  return g_steal_pointer (&result);
+}
+
+bool
+sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
+                     GError **error)
+{
+  return open_engine (finder, side, error)
+         && side->engine->time_read (finder->state, frame, ms, error);
+}
+
+ScResult *
+sc_find (const ScSide *side, const ScFrame *frame, GError **error)
+{
+  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+
+  return sc_finder_run (finder, side, frame, error);
+}

@@ -1,0 +1,24 @@
+/* Runs sides on frames, keeping what can serve the next run: the open engine, the frame on the
+ * GPU, the resolution mask. One thread at a time uses a finder. */
+#pragma once
+
+#include "find/engine.h"
+
+typedef struct ScFinder ScFinder;
+
+/* @threads may be SC_ALL_THREADS. */
+ScFinder *sc_finder_new (uint32_t threads);
+void sc_finder_free (ScFinder *finder);
+
+/* After a failure the next run starts the engine afresh. */
+ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
+                         GError **error);
+
+/* Times one read of the frame by the side's engine: the floor under any finder. */
+bool sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
+                          GError **error);
+
+/* One run on all threads. */
+ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScFinder, sc_finder_free)

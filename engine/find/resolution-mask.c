@@ -1,0 +1,101 @@
+#include "find/resolution-mask.h"
+
+#include "core/parallel.h"
+
+#include <math.h>
+
+static double
+length (ScVector v)
+{
+  return sqrt (v.x * v.x + v.y * v.y + v.z * v.z);
+}
+
+/* The most that 1/d can change from one pixel of a row to the next. */
+static double
+steepest_change (const ScPanel *panel)
+{
+  const ScVector u = panel->step_x;
+  const ScVector v = panel->step_y;
+  const ScVector p = panel->first_pixel;
+  const ScVector normal = { u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x };
+  const double nearest = fabs (p.x * normal.x + p.y * normal.y + p.z * normal.z) / length (normal);
+
+  return length (u) / nearest / panel->wavelength_a;
+}
+
+/* A word far from both limits is decided by its middle pixel. */
+static void
+fill_row (uint32_t y, void *data)
+{
+  const ScResolutionMask *cache = data;
+  const double margin = 33 * steepest_change (&cache->panel);
+  const double lowest = sqrt (cache->lowest);
+  const double highest = sqrt (cache->highest);
+
+  for (uint32_t word = 0; word < cache->mask->stride; word++)
+    {
+      const uint32_t count = MIN (64, cache->mask->width - word * 64);
+      const double middle = sqrt (sc_panel_inverse_d_squared (&cache->panel, word * 64 + 32, y));
+      uint64_t bits = 0;
+
+      if (middle - margin > lowest && middle + margin < highest)
+        bits = UINT64_MAX >> (64 - count);
+      else if (!(middle + margin < lowest || middle - margin > highest))
+        for (uint32_t bit = 0; bit < count; bit++)
+          {
+            const double here = sc_panel_inverse_d_squared (&cache->panel, word * 64 + bit, y);
+
+            bits |= (uint64_t) (here >= cache->lowest && here <= cache->highest) << bit;
+          }
+      sc_mask_row (cache->mask, y)[word] = bits;
+    }
+}
+
+static bool
+same_vector (ScVector a, ScVector b)
+{
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool
+same_panel (const ScPanel *a, const ScPanel *b)
+{
+  return a->wavelength_a == b->wavelength_a && same_vector (a->first_pixel, b->first_pixel)
+         && same_vector (a->step_x, b->step_x) && same_vector (a->step_y, b->step_y);
+}
+
+bool
+sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame, double d_min,
+                           double d_max, uint32_t threads, GError **error)
+{
+  ScResolutionMask wanted = {
+    .lowest = isnan (d_max) ? 0 : 1 / (d_max * d_max),
+    .highest = isnan (d_min) ? INFINITY : 1 / (d_min * d_min),
+  };
+
+  if (isnan (d_min) && isnan (d_max))
+    {
+      sc_resolution_mask_clear (cache);
+      return true;
+    }
+  if (!sc_geometry_panel (&frame->geometry, &wanted.panel))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("%s needs the wavelength, distance, pixel size and beam centre of a flat detector, which this frame lacks"),
+                       isnan (d_min) ? "d_max" : "d_min");
+  if (cache->mask != NULL && cache->mask->width == frame->width
+      && cache->mask->height == frame->height && cache->lowest == wanted.lowest
+      && cache->highest == wanted.highest && same_panel (&cache->panel, &wanted.panel))
+    return true;
+
+  wanted.mask = sc_mask_new (frame->width, frame->height);
+  sc_parallel_for (frame->height, threads, fill_row, &wanted);
+  sc_resolution_mask_clear (cache);
+  *cache = wanted;
+  return true;
+}
+
+void
+sc_resolution_mask_clear (ScResolutionMask *cache)
+{
+  g_clear_pointer (&cache->mask, sc_mask_unref);
+}

@@ -1,0 +1,195 @@
+#include "find/side.h"
+
+#include "find/engine.h"
+
+#include <math.h>
+
+static const char algorithm_key[] = "algorithm=";
+static const char fault_key[] = "fault";
+
+/* Splits at commas; "\," is a comma within a field. */
+static GStrv
+split_fields (const char *text)
+{
+  g_autoptr (GStrvBuilder) fields = g_strv_builder_new ();
+  g_autoptr (GString) field = g_string_new (NULL);
+
+  for (const char *c = text;; c++)
+    {
+      if (c[0] == '\\' && c[1] == ',')
+        g_string_append_c (field, *++c);
+      else if (*c != ',' && *c != '\0')
+        g_string_append_c (field, *c);
+      else
+        {
+          g_strv_builder_add (fields, field->str);
+          g_string_truncate (field, 0);
+        }
+      if (*c == '\0')
+        return g_strv_builder_end (fields);
+    }
+}
+
+bool
+sc_side_set_engine (ScSide *side, const char *text, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (text, ":", 2);
+  const ScEngine *engine = sc_engine_lookup (parts[0] != NULL ? parts[0] : "", error);
+
+  if (engine == NULL)
+    return false;
+  if (parts[1] != NULL && !engine->takes_argument)
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("the engine %s takes nothing after “:”"), engine->name);
+  side->engine = engine;
+  side->argument = g_intern_string (parts[1]);
+  return true;
+}
+
+static bool
+start_side (const char *text, const char *algorithm, ScSide *side, GError **error)
+{
+  g_auto (GStrv) fields = split_fields (text);
+
+  for (char **field = fields + 1; *field != NULL; field++)
+    if (g_str_has_prefix (*field, algorithm_key))
+      algorithm = *field + strlen (algorithm_key);
+  if (!sc_side_set_engine (side, fields[0], error))
+    return false;
+  side->algorithm = algorithm != NULL ? sc_algorithm_lookup (algorithm, error) : sc_algorithms[0];
+  if (side->algorithm == NULL)
+    return false;
+  side->settings = sc_settings_defaults (&side->algorithm->settings);
+  return true;
+}
+
+static bool
+finish_side (const char *text, ScSide *side, GError **error)
+{
+  g_auto (GStrv) fields = split_fields (text);
+
+  for (char **field = fields + 1; *field != NULL; field++)
+    if (!g_str_has_prefix (*field, algorithm_key)
+        && !sc_settings_assign (&side->settings, *field, error))
+      return false;
+  return sc_side_check (side, error);
+}
+
+static bool
+assign_to_all (const char *assignment, ScSide *sides, uint32_t count, GError **error)
+{
+  g_autofree char *name = g_strstrip (g_strndup (assignment, strcspn (assignment, "=")));
+  bool taken = false;
+
+  for (uint32_t i = 0; i < count; i++)
+    {
+      if (sc_settings_find (&sides[i].settings, name) < 0
+          || (g_str_equal (name, fault_key) && !sides[i].engine->runs_kernels))
+        continue;
+      if (!sc_settings_assign (&sides[i].settings, assignment, error))
+        return false;
+      taken = true;
+    }
+  /* Forcing it on a side that can't take it gets the reason said. */
+  return taken || sc_settings_assign (&sides[0].settings, assignment, error);
+}
+
+bool
+sc_sides_parse (const char *const *texts, uint32_t count, ScSideDefaults defaults, ScSide *sides,
+                GError **error)
+{
+  for (uint32_t i = 0; i < count; i++)
+    if (!start_side (texts[i], defaults.algorithm, &sides[i], error))
+      return false;
+  for (const char *const *set = defaults.assignments; set != NULL && *set != NULL; set++)
+    if (!assign_to_all (*set, sides, count, error))
+      return false;
+  for (uint32_t i = 0; i < count; i++)
+    if (!finish_side (texts[i], &sides[i], error))
+      return false;
+  return true;
+}
+
+bool
+sc_side_parse (const char *text, ScSide *side, GError **error)
+{
+  return sc_sides_parse (&text, 1, (ScSideDefaults){ NULL, NULL }, side, error);
+}
+
+uint32_t
+sc_side_faults (const ScSide *side)
+{
+  const double faults = sc_settings_get (&side->settings, fault_key);
+
+  return isnan (faults) ? 0 : (uint32_t) faults;
+}
+
+bool
+sc_side_check (const ScSide *side, GError **error)
+{
+  if (sc_side_faults (side) != 0 && !side->engine->runs_kernels)
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("the engine %s has no faults: use cuda or emulated"), side->engine->name);
+  return side->settings.table->check (side->settings.values, error);
+}
+
+bool
+sc_side_equal (const ScSide *a, const ScSide *b)
+{
+  return a->engine == b->engine && a->argument == b->argument
+         && sc_settings_equal (&a->settings, &b->settings);
+}
+
+bool
+sc_sides_ask_alike (const ScSide *a, const ScSide *b)
+{
+  ScSettings other = b->settings;
+
+  if (a->algorithm != b->algorithm)
+    return false;
+  for (uint32_t i = 0; i < other.table->count; i++)
+    if (other.table->specs[i].group == SC_GROUP_KERNEL)
+      other.values[i] = a->settings.values[i];
+  return sc_settings_equal (&a->settings, &other);
+}
+
+char *
+sc_side_engine_text (const ScSide *side)
+{
+  return g_strjoin (":", side->engine->name, side->argument, NULL);
+}
+
+char *
+sc_side_to_text (const ScSide *side)
+{
+  g_autofree char *engine = sc_side_engine_text (side);
+  GString *text = g_string_new (engine);
+
+  g_string_replace (text, ",", "\\,", 0);
+  if (side->algorithm != sc_algorithms[0])
+    g_string_append_printf (text, ",%s%s", algorithm_key, side->algorithm->name);
+  for (uint32_t i = 0; i < side->settings.table->count; i++)
+    {
+      const ScSettingSpec *spec = &side->settings.table->specs[i];
+      g_autofree char *value = sc_setting_format (spec, side->settings.values[i]);
+      g_autofree char *initial = sc_setting_format (spec, spec->initial);
+
+      if (!g_str_equal (value, initial))
+        g_string_append_printf (text, ",%s=%s", spec->name, value);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+sc_side_label (const ScSide *side)
+{
+  g_autofree char *engine = side->engine->label (side->argument);
+
+  if (sc_side_faults (side) == 0)
+    return g_steal_pointer (&engine);
+
+  const ScSettingSpec *spec =
+      &side->settings.table->specs[sc_settings_find (&side->settings, fault_key)];
+  g_autofree char *faults = sc_setting_format (spec, sc_side_faults (side));
+  return g_strdup_printf (_("%s, with fault %s"), engine, faults);
+}

@@ -1,0 +1,126 @@
+#include "io/json.h"
+
+#include "core/number.h"
+
+#include <math.h>
+
+/* Deeper values stay on one line. */
+#define BROKEN_DEPTH 2
+
+static void
+write_string (const ScJson *json, const char *text)
+{
+  fputc ('"', json->file);
+  for (const char *c = text; *c != '\0'; c++)
+    {
+      if (*c == '"' || *c == '\\')
+        fprintf (json->file, "\\%c", *c);
+      else if (g_ascii_iscntrl (*c))
+        fprintf (json->file, "\\u%04x", (unsigned) *c);
+      else
+        fputc (*c, json->file);
+    }
+  fputc ('"', json->file);
+}
+
+static void
+write_value (ScJson *json, const char *key, const char *text)
+{
+  if (json->has_items)
+    fputs (json->depth > BROKEN_DEPTH ? ", " : ",", json->file);
+  if (json->depth > 0 && json->depth <= BROKEN_DEPTH)
+    fprintf (json->file, "\n%*s", 2 * (int) json->depth, "");
+  if (key != NULL)
+    {
+      write_string (json, key);
+      fputs (": ", json->file);
+    }
+  fputs (text, json->file);
+  json->has_items = true;
+}
+
+static void
+begin (ScJson *json, const char *key, const char *opener, char closer)
+{
+  g_return_if_fail (json->depth < sizeof json->closers);
+
+  write_value (json, key, opener);
+  json->closers[json->depth++] = closer;
+  json->has_items = false;
+}
+
+void
+sc_json_begin_object (ScJson *json, const char *key)
+{
+  begin (json, key, "{", '}');
+}
+
+void
+sc_json_begin_array (ScJson *json, const char *key)
+{
+  begin (json, key, "[", ']');
+}
+
+void
+sc_json_end (ScJson *json)
+{
+  g_return_if_fail (json->depth > 0);
+
+  json->depth--;
+  if (json->has_items && json->depth < BROKEN_DEPTH)
+    fprintf (json->file, "\n%*s", 2 * (int) json->depth, "");
+  fputc (json->closers[json->depth], json->file);
+  json->has_items = true;
+  if (json->depth == 0)
+    fputc ('\n', json->file);
+}
+
+void
+sc_json_number (ScJson *json, const char *key, double value)
+{
+  const ScNumberText number = isfinite (value) ? sc_format_exact (value) : (ScNumberText){ "null" };
+
+  write_value (json, key, number.text);
+}
+
+void
+sc_json_string (ScJson *json, const char *key, const char *value)
+{
+  write_value (json, key, value == NULL ? "null" : "");
+  if (value != NULL)
+    {
+      g_autofree char *valid = g_utf8_make_valid (value, -1);
+
+      write_string (json, valid);
+    }
+}
+
+void
+sc_json_count (ScJson *json, const char *key, uint64_t value)
+{
+  write_value (json, key, "");
+  fprintf (json->file, "%" G_GUINT64_FORMAT, value);
+}
+
+void
+sc_json_bool (ScJson *json, const char *key, bool value)
+{
+  write_value (json, key, value ? "true" : "false");
+}
+
+void
+sc_json_settings (ScJson *json, const char *key, const ScSettings *settings)
+{
+  sc_json_begin_object (json, key);
+  for (uint32_t i = 0; i < settings->table->count; i++)
+    {
+      const ScSettingSpec *spec = &settings->table->specs[i];
+      g_autofree char *text = sc_setting_format (spec, settings->values[i]);
+
+      if (spec->kind == SC_SETTING_NUMBER)
+        sc_json_number (json, spec->name, settings->values[i]);
+      else
+        sc_json_string (json, spec->name, text);
+    }
+  sc_json_end (json);
+}

@@ -1,0 +1,30 @@
+/* Writes JSON as it goes, since a tree of a million spots would cost far more than the spots.
+ * Numbers are the shortest that read back exactly, in any locale. */
+#pragma once
+
+#include "core/error.h"
+#include "core/settings.h"
+
+#include <stdio.h>
+
+/* Start with { .file = … }. In an object each value has a @key; elsewhere that is NULL. */
+typedef struct
+{
+  FILE *file;
+  uint32_t depth;
+  bool has_items;
+  char closers[16];
+} ScJson;
+
+void sc_json_begin_object (ScJson *json, const char *key);
+void sc_json_begin_array (ScJson *json, const char *key);
+void sc_json_end (ScJson *json);
+
+/* NAN, infinities and NULL are written as null. */
+void sc_json_number (ScJson *json, const char *key, double value);
+void sc_json_string (ScJson *json, const char *key, const char *value);
+void sc_json_count (ScJson *json, const char *key, uint64_t value);
+void sc_json_bool (ScJson *json, const char *key, bool value);
+
+/* An object with every setting; an unset one is null. */
+void sc_json_settings (ScJson *json, const char *key, const ScSettings *settings);

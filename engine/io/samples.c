@@ -1,0 +1,230 @@
+#include "io/samples.h"
+
+#include "core/system.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+#define BATCH 1024
+
+struct ScSink
+{
+  ScFrame *frame;
+  atomic_bool needs_stored; /* a value arrived that the pixels cannot hold */
+};
+
+/* ScMarkers for values that fit the pixels. */
+typedef struct
+{
+  int32_t lowest, highest, marker_low, marker_high;
+} NarrowMarkers;
+
+ScMarkers
+sc_markers_plain (double saturation_value)
+{
+  return (ScMarkers){ -INFINITY, isnan (saturation_value) ? INFINITY : saturation_value, INFINITY,
+                      -INFINITY };
+}
+
+ScMarkers
+sc_markers_counting (double saturation_value)
+{
+  ScMarkers markers = sc_markers_plain (saturation_value);
+
+  markers.lowest = 0;
+  return markers;
+}
+
+static uint64_t
+load_bits (const uint8_t *from, ScSampleType type)
+{
+  uint64_t bits = 0;
+
+  memcpy (&bits, from, type.bytes);
+  return type.big_endian ? GUINT64_SWAP_LE_BE (bits) >> (64 - 8 * type.bytes) : bits;
+}
+
+static double
+half_to_double (uint64_t bits)
+{
+  const int32_t exponent = (int32_t) (bits >> 10 & 31);
+  const double fraction = (double) (bits & 1023);
+  const double size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
+                      : exponent == 0 ? ldexp (fraction, -24)
+                                      : ldexp (1024 + fraction, exponent - 25);
+
+  return bits >> 15 ? -size : size;
+}
+
+static double
+load_value (const uint8_t *from, ScSampleType type)
+{
+  const union
+  {
+    uint64_t bits;
+    float single;
+    double wide;
+  } sample = { load_bits (from, type) };
+  const uint32_t unused_bits = 64 - 8 * type.bytes;
+
+  if (type.kind == SC_SAMPLE_FLOAT)
+    return type.bytes == 8   ? sample.wide
+           : type.bytes == 4 ? sample.single
+                             : half_to_double (sample.bits);
+  if (type.kind == SC_SAMPLE_SIGNED)
+    return (double) ((int64_t) (sample.bits << unused_bits) >> unused_bits);
+  return (double) sample.bits;
+}
+
+static void
+write_any (ScSink *sink, size_t offset, const uint8_t *samples, size_t count, ScSampleType type,
+           const ScMarkers *markers)
+{
+  const ScFrame *frame = sink->frame;
+  bool exact = type.kind != SC_SAMPLE_FLOAT;
+
+  for (size_t i = 0; i < count; i++)
+    {
+      const double value = load_value (samples + i * type.bytes, type);
+      int32_t pixel = SC_SATURATED;
+
+      if (isnan (value) || value == -INFINITY || value < markers->lowest
+          || (value >= markers->marker_low && value <= markers->marker_high))
+        pixel = SC_MASKED;
+      else if (value <= markers->highest && value != INFINITY)
+        {
+          pixel = sc_pixel_from_value (value);
+          exact = exact && pixel == value;
+        }
+      frame->pixels[offset + i] = pixel;
+      if (frame->stored != NULL)
+        frame->stored[offset + i] = value;
+    }
+  if (!exact)
+    sink->needs_stored = true;
+}
+
+static int32_t
+narrow (double value)
+{
+  return (int32_t) CLAMP (value, INT32_MIN, INT32_MAX);
+}
+
+/* Returns false if an unmarked value equals one of the frame's own markers. */
+SC_VECTORISED static bool
+mark (int32_t *pixels, size_t count, NarrowMarkers markers)
+{
+  int32_t clash = 0;
+
+  for (size_t i = 0; i < count; i++)
+    {
+      const int32_t value = pixels[i];
+      const int32_t masked = (value < markers.lowest)
+                             | ((value >= markers.marker_low) & (value <= markers.marker_high));
+      const int32_t saturated = value > markers.highest;
+
+      clash |= ~(masked | saturated) & ((value == SC_MASKED) | (value == SC_SATURATED));
+      pixels[i] = masked ? SC_MASKED : saturated ? SC_SATURATED : value;
+    }
+  return clash == 0;
+}
+
+SC_VECTORISED static void
+widen (int32_t *restrict to, const uint8_t *restrict from, size_t count, ScSampleType type)
+{
+  const int32_t sign =
+      type.kind == SC_SAMPLE_SIGNED && type.bytes < 4 ? 1 << (8 * type.bytes - 1) : 0;
+
+  if (type.bytes == 4)
+    memcpy (to, from, 4 * count);
+  else if (type.bytes == 1)
+    for (size_t i = 0; i < count; i++)
+      to[i] = (from[i] ^ sign) - sign;
+  else
+    for (size_t i = 0; i < count; i++)
+      {
+        uint16_t value = 0;
+
+        memcpy (&value, from + 2 * i, 2);
+        to[i] = (value ^ sign) - sign;
+      }
+}
+
+SC_VECTORISED static bool
+any_below (const int32_t *pixels, size_t count, int32_t limit)
+{
+  int32_t below = 0;
+
+  for (size_t i = 0; i < count; i++)
+    below |= pixels[i] < limit;
+  return below != 0;
+}
+
+/* The usual case, in loops that vectorise. Returns false if it doesn't apply. */
+static bool
+write_narrow (int32_t *pixels, const uint8_t *samples, size_t count, ScSampleType type,
+              const ScMarkers *markers)
+{
+  NarrowMarkers limits = { narrow (ceil (markers->lowest)), narrow (floor (markers->highest)), 1,
+                           0 };
+
+  if (markers->marker_low <= INT32_MAX && markers->marker_high >= INT32_MIN)
+    {
+      limits.marker_low = narrow (ceil (markers->marker_low));
+      limits.marker_high = narrow (floor (markers->marker_high));
+    }
+  widen (pixels, samples, count, type);
+  if (type.kind == SC_SAMPLE_UNSIGNED && type.bytes == 4)
+    {
+      /* Values from 2^31 on arrive negative, which is fine as long as they are markers. */
+      const bool top_is_marked =
+          markers->marker_high >= UINT32_MAX && markers->marker_low <= UINT32_MAX;
+
+      if (any_below (pixels, count, top_is_marked ? narrow (markers->marker_low - 0x1p32) : 0))
+        return false;
+      limits.lowest = MAX (limits.lowest, 0);
+    }
+  return mark (pixels, count, limits);
+}
+
+void
+sc_sink_write (ScSink *sink, size_t offset, const void *samples, size_t count, ScSampleType type,
+               const ScMarkers *markers)
+{
+  const bool plain = sink->frame->stored == NULL && type.kind != SC_SAMPLE_FLOAT && type.bytes <= 4
+                     && (!type.big_endian || type.bytes == 1);
+
+  for (size_t done = 0; done < count; done += BATCH)
+    {
+      const uint8_t *batch = (const uint8_t *) samples + done * type.bytes;
+      const size_t size = MIN (BATCH, count - done);
+
+      if (!plain || !write_narrow (sink->frame->pixels + offset + done, batch, size, type, markers))
+        write_any (sink, offset + done, batch, size, type, markers);
+    }
+}
+
+void
+sc_sink_mask (ScSink *sink, size_t offset, size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    sink->frame->pixels[offset + i] = SC_MASKED;
+}
+
+ScFrame *
+sc_frame_decode (uint64_t width, uint64_t height, bool floats, ScFillFunc fill, void *data,
+                 GError **error)
+{
+  g_autoptr (ScFrame) frame = sc_frame_new (width, height, error);
+  ScSink sink = { .frame = frame, .needs_stored = floats };
+
+  if (frame == NULL || (!floats && !fill (&sink, data, error)))
+    return NULL;
+  if (sink.needs_stored)
+    {
+      frame->stored = sc_try_alloc (sc_frame_size (frame), sizeof *frame->stored, error);
+      if (frame->stored == NULL || !fill (&sink, data, error))
+        return NULL;
+    }
+  return g_steal_pointer (&frame);
+}
