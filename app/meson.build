@@ -15,3 +15,12 @@ cli = executable('spotcheck-cli',
   dependencies: engine_dep,
   install: true,
 )
+
+if have_gui
+  gui = executable('spotcheck', 'spotcheck.c',
+    c_args: type_checks,
+    link_with: app_options,
+    dependencies: ui_dep,
+    install: true,
+  )
+endif

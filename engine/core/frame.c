@@ -33,6 +33,7 @@ sc_frame_new (uint64_t width, uint64_t height, GError **error)
   frame->pixels = pixels;
   frame->saturation_value = NAN;
   frame->geometry = sc_geometry_unknown ();
+  frame->header = sc_header_new ();
   return frame;
 }
 
@@ -65,6 +66,7 @@ frame_clear (void *data)
 
   g_free (frame->pixels);
   g_free (frame->stored);
+  sc_header_free (frame->header);
 }
 
 void

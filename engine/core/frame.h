@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/header.h"
 #include "core/pixel.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ typedef struct
   double *stored;          /* the file's values where @pixels cannot hold them, else NULL */
   double saturation_value; /* the highest trusted count, or NAN */
   ScGeometry geometry;
+  ScHeader *header;
 } ScFrame;
 
 typedef struct

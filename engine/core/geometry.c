@@ -1,12 +1,81 @@
 #include "core/geometry.h"
 
-#include <math.h>
+#include "core/number.h"
 #include <stddef.h>
+
+#define SQUARE_DEGREES 1e-4
+#define DERIVED_DIGITS 9
 
 ScGeometry
 sc_geometry_unknown (void)
 {
-  return (ScGeometry){ NAN, NAN, NAN, NAN, NAN, NAN };
+  return (ScGeometry){ NAN, NAN, NAN, NAN, NAN, NAN, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, NULL };
+}
+
+void
+sc_geometry_swing (ScGeometry *geometry, double radians)
+{
+  if (!isfinite (radians) || radians == 0)
+    return;
+  geometry->slow = sc_vector_rotate (geometry->slow, geometry->fast, radians);
+  geometry->anchor = sc_vector_rotate (geometry->anchor, geometry->fast, radians);
+}
+
+double
+sc_geometry_tilt (const ScGeometry *geometry)
+{
+  const ScVector normal = sc_vector_cross (geometry->fast, geometry->slow);
+
+  return atan2 (hypot (normal.x, normal.y), fabs (normal.z)) * 180 / M_PI;
+}
+
+/* Where the beam meets the panel; failing that, the foot of the normal from the sample. */
+static ScVector
+natural_anchor (ScVector corner, ScVector normal)
+{
+  const double height = sc_vector_dot (corner, normal);
+
+  return height * normal.z > 0 && fabs (normal.z) > 0.1 ? (ScVector){ 0, 0, height / normal.z }
+                                                        : sc_vector_scale (normal, height);
+}
+
+void
+sc_geometry_place (ScGeometry *geometry, ScVector corner, ScVector fast, ScVector slow)
+{
+  ScGeometry placed = *geometry;
+
+  placed.fast = sc_vector_unit (fast);
+  placed.slow = sc_vector_unit (slow);
+
+  const ScVector normal = sc_vector_unit (sc_vector_cross (placed.fast, placed.slow));
+  const ScVector natural = natural_anchor (corner, normal);
+  const ScVector offset = sc_vector_add (natural, -1, corner);
+  if (!(sc_vector_length (natural) > 0))
+    return;
+  if (isnan (placed.distance_mm))
+    placed.distance_mm = sc_round_to_digits (sc_vector_length (natural), DERIVED_DIGITS);
+  if (isnan (placed.beam_x_px))
+    {
+      placed.beam_x_px = sc_round_to_digits (
+          sc_vector_dot (offset, placed.fast) / placed.pixel_x_mm, DERIVED_DIGITS);
+      placed.beam_y_px = sc_round_to_digits (
+          sc_vector_dot (offset, placed.slow) / placed.pixel_y_mm, DERIVED_DIGITS);
+    }
+  if (sc_geometry_tilt (&placed) > SQUARE_DEGREES)
+    {
+      const ScVector along_row =
+          sc_vector_add (corner, placed.beam_x_px * placed.pixel_x_mm, placed.fast);
+
+      placed.anchor = sc_vector_scale (
+          sc_vector_add (along_row, placed.beam_y_px * placed.pixel_y_mm, placed.slow),
+          1 / placed.distance_mm);
+    }
+  else
+    {
+      placed.fast = geometry->fast;
+      placed.slow = geometry->slow;
+    }
+  *geometry = placed;
 }
 
 void
@@ -28,25 +97,21 @@ sc_geometry_drop_placeholders (ScGeometry *geometry)
 bool
 sc_geometry_panel (const ScGeometry *geometry, ScPanel *panel)
 {
-  *panel = (ScPanel){
-    .wavelength_a = geometry->wavelength_a,
-    .first_pixel = { (0.5 - geometry->beam_x_px) * geometry->pixel_x_mm,
-                     (0.5 - geometry->beam_y_px) * geometry->pixel_y_mm, geometry->distance_mm },
-    .step_x = { geometry->pixel_x_mm, 0, 0 },
-    .step_y = { 0, geometry->pixel_y_mm, 0 },
-  };
-  return isfinite (panel->wavelength_a + panel->first_pixel.x + panel->first_pixel.y
-                   + panel->first_pixel.z);
+  panel->wavelength_a = geometry->wavelength_a;
+  panel->step_x = sc_vector_scale (geometry->fast, geometry->pixel_x_mm);
+  panel->step_y = sc_vector_scale (geometry->slow, geometry->pixel_y_mm);
+  panel->first_pixel = sc_vector_scale (geometry->anchor, geometry->distance_mm);
+  panel->first_pixel = sc_vector_add (panel->first_pixel, 0.5 - geometry->beam_x_px, panel->step_x);
+  panel->first_pixel = sc_vector_add (panel->first_pixel, 0.5 - geometry->beam_y_px, panel->step_y);
+  return geometry->unmodelled == NULL
+         && isfinite (panel->wavelength_a + sc_vector_length (panel->first_pixel));
 }
 
 double
 sc_panel_inverse_d_squared (const ScPanel *panel, double x, double y)
 {
-  const ScVector p = {
-    panel->first_pixel.x + x * panel->step_x.x + y * panel->step_y.x,
-    panel->first_pixel.y + x * panel->step_x.y + y * panel->step_y.y,
-    panel->first_pixel.z + x * panel->step_x.z + y * panel->step_y.z,
-  };
+  const ScVector p =
+      sc_vector_add (sc_vector_add (panel->first_pixel, x, panel->step_x), y, panel->step_y);
   const double across = p.x * p.x + p.y * p.y;
   const double length = sqrt (across + p.z * p.z);
   /* 1 − cos 2θ, in a form that doesn't cancel at small angles. */

@@ -1,13 +1,11 @@
 /* Where a flat detector's pixels lie. Every resolution shown or applied comes from here. */
 #pragma once
 
+#include "core/vector.h"
+
 #include <stdbool.h>
 
-/* In the laboratory: the sample is at the origin and the beam runs along +z. */
-typedef struct
-{
-  double x, y, z;
-} ScVector;
+/* Vectors are in the laboratory: the sample is at the origin and the beam runs along +z. */
 
 /* Numbers are as the file states them, and NAN where it doesn't. The beam position counts from
  * the first pixel's outer corner, so pixel (x, y) lies (x + 0.5 − beam_x, y + 0.5 − beam_y) from
@@ -18,6 +16,13 @@ typedef struct
   double distance_mm;
   double pixel_x_mm, pixel_y_mm;
   double beam_x_px, beam_y_px;
+
+  /* The detector's attitude: the directions of its rows and columns, and where its "beam" position
+   * lies, in units of the distance. Square to the beam these are x, y and z. */
+  ScVector fast, slow, anchor;
+
+  /* Why one flat panel cannot stand for the detector (static, translated), or NULL. */
+  const char *unmodelled;
 } ScGeometry;
 
 /* A geometry reduced to what resolution needs. */
@@ -32,6 +37,18 @@ ScGeometry sc_geometry_unknown (void);
 
 /* Turns placeholders (zero or negative lengths, a beam at exactly 0, 0) into NAN. */
 void sc_geometry_drop_placeholders (ScGeometry *geometry);
+
+/* Turns the detector about the sample, around the axis that its rows run along. A positive angle
+ * moves the direct beam towards later rows. */
+void sc_geometry_swing (ScGeometry *geometry, double radians);
+
+/* Takes the attitude from a panel whose first pixel has its outer corner at @corner (mm), and
+ * from that the distance and beam position if they are missing. A panel square to the beam adds
+ * nothing to values that are stated. */
+void sc_geometry_place (ScGeometry *geometry, ScVector corner, ScVector fast, ScVector slow);
+
+/* The angle between the detector's normal and the beam, in degrees. */
+double sc_geometry_tilt (const ScGeometry *geometry);
 
 /* False if the geometry gives no resolution. */
 bool sc_geometry_panel (const ScGeometry *geometry, ScPanel *panel);

@@ -93,3 +93,22 @@ sc_round_to_digits (double value, int32_t digits)
 {
   return isfinite (value) ? g_ascii_strtod (format_digits (value, digits).text, NULL) : value;
 }
+
+static int
+ascending (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+void
+sc_sort_numbers (double *values, size_t count)
+{
+  qsort (values, count, sizeof *values, ascending);
+}
+
+double
+sc_median (double *values, size_t count)
+{
+  sc_sort_numbers (values, count);
+  return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}

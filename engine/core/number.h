@@ -24,3 +24,8 @@ ScNumberText sc_format_rounded (double value);
 /* The double nearest to the short decimal that @value was meant to be: this undoes the noise of
  * float32 storage (@digits 7) or of a change of unit (@digits 14). */
 double sc_round_to_digits (double value, int32_t digits);
+
+void sc_sort_numbers (double *values, size_t count);
+
+/* Sorts @values, of which there is at least one. */
+double sc_median (double *values, size_t count);

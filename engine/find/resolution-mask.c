@@ -4,23 +4,14 @@
 
 #include <math.h>
 
-static double
-length (ScVector v)
-{
-  return sqrt (v.x * v.x + v.y * v.y + v.z * v.z);
-}
-
 /* The most that 1/d can change from one pixel of a row to the next. */
 static double
 steepest_change (const ScPanel *panel)
 {
-  const ScVector u = panel->step_x;
-  const ScVector v = panel->step_y;
-  const ScVector p = panel->first_pixel;
-  const ScVector normal = { u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x };
-  const double nearest = fabs (p.x * normal.x + p.y * normal.y + p.z * normal.z) / length (normal);
+  const ScVector normal = sc_vector_unit (sc_vector_cross (panel->step_x, panel->step_y));
+  const double nearest = fabs (sc_vector_dot (panel->first_pixel, normal));
 
-  return length (u) / nearest / panel->wavelength_a;
+  return sc_vector_length (panel->step_x) / nearest / panel->wavelength_a;
 }
 
 /* A word far from both limits is decided by its middle pixel. */

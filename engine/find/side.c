@@ -116,6 +116,12 @@ sc_side_parse (const char *text, ScSide *side, GError **error)
   return sc_sides_parse (&text, 1, (ScSideDefaults){ NULL, NULL }, side, error);
 }
 
+bool
+sc_side_has_waves (const ScSide *side)
+{
+  return side->engine->runs_kernels && sc_settings_find (&side->settings, "waves") >= 0;
+}
+
 uint32_t
 sc_side_faults (const ScSide *side)
 {
@@ -140,17 +146,40 @@ sc_side_equal (const ScSide *a, const ScSide *b)
          && sc_settings_equal (&a->settings, &b->settings);
 }
 
+void
+sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm)
+{
+  const ScSettings old = side->settings;
+
+  if (algorithm == side->algorithm)
+    return;
+  side->algorithm = algorithm;
+  side->settings = sc_settings_defaults (&algorithm->settings);
+  for (uint32_t i = 0; i < old.table->count; i++)
+    {
+      const int32_t index = sc_settings_find (&side->settings, old.table->specs[i].name);
+
+      if (index >= 0 && old.table->specs[i].group != SC_GROUP_FINDER)
+        side->settings.values[index] = old.values[i];
+    }
+}
+
+void
+sc_side_follow (ScSide *side, const ScSide *leader)
+{
+  sc_side_set_algorithm (side, leader->algorithm);
+  for (uint32_t i = 0; i < side->settings.table->count; i++)
+    if (side->settings.table->specs[i].group != SC_GROUP_KERNEL)
+      side->settings.values[i] = leader->settings.values[i];
+}
+
 bool
 sc_sides_ask_alike (const ScSide *a, const ScSide *b)
 {
-  ScSettings other = b->settings;
+  ScSide follower = *b;
 
-  if (a->algorithm != b->algorithm)
-    return false;
-  for (uint32_t i = 0; i < other.table->count; i++)
-    if (other.table->specs[i].group == SC_GROUP_KERNEL)
-      other.values[i] = a->settings.values[i];
-  return sc_settings_equal (&a->settings, &other);
+  sc_side_follow (&follower, a);
+  return sc_side_equal (&follower, b);
 }
 
 char *

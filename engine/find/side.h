@@ -46,6 +46,15 @@ bool sc_side_equal (const ScSide *a, const ScSide *b);
 /* Whether two sides ask for the same spots, whatever their engines and kernels. */
 bool sc_sides_ask_alike (const ScSide *a, const ScSide *b);
 
+/* Gives @side the algorithm and settings of @leader, but leaves it its engine and kernel settings.
+ */
+void sc_side_follow (ScSide *side, const ScSide *leader);
+
+/* Changes the algorithm, keeping the kernel and resolution settings that the new one also has. */
+void sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm);
+
+bool sc_side_has_waves (const ScSide *side);
+
 uint32_t sc_side_faults (const ScSide *side);
 
 /* "cuda:1" */

@@ -12,7 +12,8 @@ struct ScDataset
 ScDataset *
 sc_dataset_open (const char *path, GError **error)
 {
-  ScReader *reader = sc_reader_open (path, error);
+  const ScOpenOptions options = sc_open_options_default ();
+  ScReader *reader = sc_reader_open (path, &options, error);
 
   if (reader == NULL)
     {

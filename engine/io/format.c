@@ -2,29 +2,88 @@
 
 #include "io/cbf/cbf.h"
 #include "io/demo/demo.h"
+#include "io/hdf5/hdf5.h"
 
-static const ScFormat *const formats[] = { &sc_cbf_format };
+static const ScFormat *const formats[] = { &sc_hdf5_format, &sc_cbf_format };
 
-ScReader *
-sc_reader_open (const char *path, GError **error)
+static ScReader *
+open_file (const char *path, const ScOpenOptions *options, GError **error)
 {
   uint8_t head[SC_PROBE_BYTES + 1] = { 0 };
-
-  if (g_str_has_prefix (path, SC_DEMO_PREFIX))
-    return sc_demo_open (path + strlen (SC_DEMO_PREFIX), error);
-
   g_autoptr (ScInput) input = sc_input_open (path, error);
+  g_autoptr (GString) known = g_string_new (NULL);
+
   if (input == NULL || sc_input_read_some (input, 0, head, SC_PROBE_BYTES, error) < 0)
     return NULL;
-
-  g_autoptr (GString) known = g_string_new (NULL);
   for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
     {
-      if (formats[i]->recognises (head))
-        return formats[i]->open (g_steal_pointer (&input), error);
       g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", formats[i]->name);
+      if (!formats[i]->recognises (head))
+        continue;
+      if (formats[i] == &sc_hdf5_format || (options->dataset == NULL && options->channel == NULL))
+        return formats[i]->open (g_steal_pointer (&input), options, error);
+      sc_fail (error, SC_ERROR_ARGUMENT,
+               _("--dataset and --channel are for HDF5 files, and this is %s"), formats[i]->name);
+      return NULL;
     }
   sc_fail (error, SC_ERROR_UNSUPPORTED,
            _("not a detector image in a known format (%s)"), known->str);
   return NULL;
+}
+
+ScReader *
+sc_reader_open (const char *path, const ScOpenOptions *options, GError **error)
+{
+  ScReader *reader = g_str_has_prefix (path, SC_DEMO_PREFIX)
+                         ? sc_demo_open (path + strlen (SC_DEMO_PREFIX), error)
+                         : open_file (path, options, error);
+
+  if (reader != NULL)
+    reader->saturation_override = options->saturation_value;
+  return reader;
+}
+
+bool
+sc_check_frame_count (uint64_t count, GError **error)
+{
+  if (count == 0)
+    return sc_fail (error, SC_ERROR_CORRUPT, _("the dataset has no frames"));
+  return count <= SC_MAX_FRAMES
+         || sc_fail (error, SC_ERROR_TOO_LARGE,
+                     _("%.0f frames are too many: the limit is %u"), (double) count,
+                        SC_MAX_FRAMES);
+}
+
+ScMetadata
+sc_metadata_new (void)
+{
+  return (ScMetadata){ sc_geometry_unknown (), NAN, sc_header_new () };
+}
+
+void
+sc_metadata_clear (ScMetadata *metadata)
+{
+  g_clear_pointer (&metadata->header, sc_header_free);
+}
+
+void
+sc_metadata_offer_saturation (ScMetadata *metadata, double value, const char *source)
+{
+  if (!isnan (metadata->saturation_value) || !isfinite (value) || value <= 0)
+    return;
+  metadata->saturation_value = value;
+  sc_header_set_saturation_source (metadata->header, source);
+}
+
+ScFrame *
+sc_frame_with_metadata (ScFrame *frame, const ScMetadata *metadata)
+{
+  if (frame != NULL)
+    {
+      frame->geometry = metadata->geometry;
+      frame->saturation_value = metadata->saturation_value;
+      sc_header_free (frame->header);
+      frame->header = sc_header_copy (metadata->header);
+    }
+  return frame;
 }

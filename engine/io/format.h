@@ -1,8 +1,8 @@
 /* What a file format provides. A new one is a line in the list in format.c. */
 #pragma once
 
-#include "core/frame.h"
 #include "io/input.h"
+#include "io/options.h"
 
 #define SC_PROBE_BYTES 4096
 
@@ -14,6 +14,7 @@ struct ScReader
   uint32_t count;
   ScFrame *(*read) (ScReader *reader, uint32_t index, GError **error);
   void (*free) (ScReader *reader);
+  double saturation_override; /* or NAN; set once the reader is open */
 };
 
 typedef struct
@@ -22,11 +23,38 @@ typedef struct
   /* @head is the start of the content, padded with zeros to SC_PROBE_BYTES and one more. */
   bool (*recognises) (const uint8_t *head);
   /* Takes @input, also when it fails. */
-  ScReader *(*open) (ScInput *input, GError **error);
+  ScReader *(*open) (ScInput *input, const ScOpenOptions *options, GError **error);
 } ScFormat;
 
 /* Recognises a file by its content. Errors leave naming the file to the caller. */
-ScReader *sc_reader_open (const char *path, GError **error);
+ScReader *sc_reader_open (const char *path, const ScOpenOptions *options, GError **error);
+
+/* The value above which to mark pixels saturated, given the file's own. */
+static inline double
+sc_reader_saturation (const ScReader *reader, double stated)
+{
+  return isnan (reader->saturation_override) ? stated : reader->saturation_override;
+}
+
+/* Refuses a dataset without frames, or with too many. */
+bool sc_check_frame_count (uint64_t count, GError **error);
+
+/* What a file states besides its pixels. */
+typedef struct
+{
+  ScGeometry geometry;
+  double saturation_value; /* or NAN */
+  ScHeader *header;
+} ScMetadata;
+
+ScMetadata sc_metadata_new (void);
+void sc_metadata_clear (ScMetadata *metadata);
+
+/* Takes a positive @value as the saturation value, unless there is one already. */
+void sc_metadata_offer_saturation (ScMetadata *metadata, double value, const char *source);
+
+/* Copies @metadata to @frame, which may be NULL, and returns that. */
+ScFrame *sc_frame_with_metadata (ScFrame *frame, const ScMetadata *metadata);
 
 static inline void
 sc_reader_free (ScReader *reader)
@@ -35,3 +63,4 @@ sc_reader_free (ScReader *reader)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScReader, sc_reader_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScMetadata, sc_metadata_clear)

@@ -23,7 +23,7 @@ ScMarkers
 sc_markers_plain (double saturation_value)
 {
   return (ScMarkers){ -INFINITY, isnan (saturation_value) ? INFINITY : saturation_value, INFINITY,
-                      -INFINITY };
+                      -INFINITY, NAN };
 }
 
 ScMarkers
@@ -33,6 +33,25 @@ sc_markers_counting (double saturation_value)
 
   markers.lowest = 0;
   return markers;
+}
+
+void
+sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header)
+{
+  g_autofree char *below = g_strdup_printf (_("values below %.0f"), ceil (markers->lowest));
+  g_autofree char *top = g_strdup_printf (markers->marker_low < markers->marker_high
+                                          ? _("values from %.0f up")
+                                          : _("the value %.0f"), markers->marker_low);
+  g_autofree char *widened = g_strdup_printf (_("the value %.0f"), markers->widened_marker);
+
+  if (isfinite (markers->lowest))
+    sc_header_add_mask_source (header, markers->lowest == 0 ? _("negative values") : below);
+  if (isfinite (markers->marker_low))
+    sc_header_add_mask_source (header, top);
+  if (isfinite (markers->widened_marker))
+    sc_header_add_mask_source (header, widened);
+  if (floats)
+    sc_header_add_mask_source (header, _("values that are not a number"));
 }
 
 static uint64_t
@@ -89,6 +108,7 @@ write_any (ScSink *sink, size_t offset, const uint8_t *samples, size_t count, Sc
       int32_t pixel = SC_SATURATED;
 
       if (isnan (value) || value == -INFINITY || value < markers->lowest
+          || value == markers->widened_marker
           || (value >= markers->marker_low && value <= markers->marker_high))
         pixel = SC_MASKED;
       else if (value <= markers->highest && value != INFINITY)
@@ -173,6 +193,8 @@ write_narrow (int32_t *pixels, const uint8_t *samples, size_t count, ScSampleTyp
       limits.marker_low = narrow (ceil (markers->marker_low));
       limits.marker_high = narrow (floor (markers->marker_high));
     }
+  else if (markers->widened_marker <= INT32_MAX)
+    limits.marker_low = limits.marker_high = narrow (markers->widened_marker);
   widen (pixels, samples, count, type);
   if (type.kind == SC_SAMPLE_UNSIGNED && type.bytes == 4)
     {
@@ -192,7 +214,8 @@ sc_sink_write (ScSink *sink, size_t offset, const void *samples, size_t count, S
                const ScMarkers *markers)
 {
   const bool plain = sink->frame->stored == NULL && type.kind != SC_SAMPLE_FLOAT && type.bytes <= 4
-                     && (!type.big_endian || type.bytes == 1);
+                     && (!type.big_endian || type.bytes == 1)
+                     && (isnan (markers->widened_marker) || markers->marker_low > INT32_MAX);
 
   for (size_t done = 0; done < count; done += BATCH)
     {

@@ -17,12 +17,13 @@ typedef struct
   bool big_endian;
 } ScSampleType;
 
-/* A value is masked if it is below @lowest, in [@marker_low, @marker_high], or not a number;
- * otherwise saturated if it is above @highest. */
+/* A value is masked if it is below @lowest, in [@marker_low, @marker_high], @widened_marker or not
+ * a number; otherwise saturated if it is above @highest. */
 typedef struct
 {
   double lowest, highest;
   double marker_low, marker_high;
+  double widened_marker; /* that of a narrower type that the data once had, or NAN */
 } ScMarkers;
 
 /* Where a reader puts samples. Threads may write different parts at once. */
@@ -36,6 +37,9 @@ ScMarkers sc_markers_plain (double saturation_value);
 
 /* Also masks negative values, as photon counters mark gaps and bad pixels. */
 ScMarkers sc_markers_counting (double saturation_value);
+
+/* Adds the masked values to the header's mask source. */
+void sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header);
 
 /* @floats says that the samples are known not to be integers, which saves a first attempt. */
 ScFrame *sc_frame_decode (uint64_t width, uint64_t height, bool floats, ScFillFunc fill, void *data,

@@ -1,5 +1,6 @@
 #include "pipeline/bench.h"
 
+#include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
 #include "find/finder.h"
@@ -14,19 +15,6 @@ typedef struct
   ScFrame *frame;
   ScFinder *finder; /* holds the copy in the engine's memory */
 } Copy;
-
-static int
-ascending (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-double
-sc_median (double *values, uint32_t count)
-{
-  qsort (values, count, sizeof *values, ascending);
-  return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 static bool
 measure (const ScSide *side, const Copy *copies, ScTiming *timing, GError **error)

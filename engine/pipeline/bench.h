@@ -14,6 +14,3 @@ typedef struct
 /* Runs rotate over copies of the frame, so that no cache holds the one being read. */
 bool sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTiming *timing,
                GError **error);
-
-/* Sorts @values. */
-double sc_median (double *values, uint32_t count);

@@ -87,12 +87,12 @@ cbf_free (ScReader *reader)
 }
 
 static ScReader *
-cbf_open (ScInput *input, GError **error)
+cbf_open (ScInput *input, G_GNUC_UNUSED const ScOpenOptions *options, GError **error)
 {
   Cbf *cbf = g_new0 (Cbf, 1);
   g_autoptr (ScReader) reader = &cbf->base;
 
-  cbf->base = (ScReader){ "cbf", 1, cbf_read, cbf_free };
+  cbf->base = (ScReader){ "cbf", 1, cbf_read, cbf_free, NAN };
   cbf->input = input;
   cbf->text = read_header (cbf, error);
   if (cbf->text == NULL)

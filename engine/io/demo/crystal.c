@@ -104,14 +104,9 @@ add_spot (ScFrame *frame, ScRandom *random, double x, double y, double photons)
 static ScVector
 orient (ScVector v, uint32_t index)
 {
-  const double angles[] = { 0.35, 0.16, 0.07 + index * STEP_RADIANS };
-
-  v = (ScVector){ v.x * cos (angles[0]) - v.y * sin (angles[0]),
-                  v.x * sin (angles[0]) + v.y * cos (angles[0]), v.z };
-  v = (ScVector){ v.x * cos (angles[1]) + v.z * sin (angles[1]), v.y,
-                  v.z * cos (angles[1]) - v.x * sin (angles[1]) };
-  return (ScVector){ v.x, v.y * cos (angles[2]) - v.z * sin (angles[2]),
-                     v.y * sin (angles[2]) + v.z * cos (angles[2]) };
+  v = sc_vector_rotate (v, (ScVector){ 0, 0, 1 }, 0.35);
+  v = sc_vector_rotate (v, (ScVector){ 0, 1, 0 }, 0.16);
+  return sc_vector_rotate (v, (ScVector){ 1, 0, 0 }, 0.07 + index * STEP_RADIANS);
 }
 
 /* Adds the reflection at reciprocal-lattice point @q if that lies on the Ewald sphere. */

@@ -77,7 +77,7 @@ demo_free (ScReader *reader)
 ScReader *
 sc_demo_open (const char *name, GError **error)
 {
-  Demo demo = { { "demo", SC_DEMO_CRYSTAL_FRAMES, demo_read, demo_free }, NULL };
+  Demo demo = { { "demo", SC_DEMO_CRYSTAL_FRAMES, demo_read, demo_free, NAN }, NULL };
   g_autoptr (GString) known = g_string_new ("crystal");
 
   if (g_str_equal (name, known->str))

@@ -1,0 +1,42 @@
+/* One HDF5 dataset as planes of pixels. Its last two dimensions are rows and columns; a third,
+ * first, counts frames, and a fourth between them counts channels. */
+#pragma once
+
+#include "io/hdf5/chunk.h"
+#include "io/hdf5/library.h"
+#include "io/samples.h"
+
+#define SC_H5_MAX_RANK 4
+
+typedef struct
+{
+  ScHid dataset;
+  int32_t rank;
+  uint64_t frames, channels, height, width;
+  ScSampleType type;
+  bool is_virtual;
+
+  bool chunked;
+  bool direct; /* we decode its chunks, rather than HDF5 */
+  hsize_t chunk[SC_H5_MAX_RANK];
+  ScChunkFormat format;
+} ScH5Array;
+
+/* A rectangle of one plane, and where it goes in a frame. */
+typedef struct
+{
+  uint64_t frame, channel;
+  uint32_t x, y, width, height;
+  uint32_t to_x, to_y, frame_width;
+} ScH5Window;
+
+/* Takes @dataset, also when it fails. */
+ScH5Array *sc_h5_array_new (ScHid dataset, GError **error);
+ScH5Array *sc_h5_array_open (hid_t from, const char *path, GError **error);
+void sc_h5_array_free (ScH5Array *array);
+
+/* A plane that was never written is an error, not a blank. Call it without the lock. */
+bool sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink,
+                       const ScMarkers *markers, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScH5Array, sc_h5_array_free)

@@ -1,0 +1,192 @@
+#include "io/hdf5/bad-pixels.h"
+
+#include "io/hdf5/values.h"
+
+/* NeXus keeps the upper bits for remarks on usable pixels. CXI's "has signal" and "inside the
+ * support" are remarks too. */
+#define NEXUS_MASK_BITS 0xffffU
+#define CXI_MASK_BITS 0xedffU
+
+struct ScH5BadPixels
+{
+  bool uses_extremes; /* a type's extreme values are markers, however narrow it is */
+  bool negatives_are_bad;
+  double underload;
+  double image_bits; /* of the detector, whose data may have been widened since */
+
+  char *mask_path;
+  uint32_t mask_bits;
+  ScH5Stack *masks; /* one for all frames, or one for each */
+  ScMask *mask;
+};
+
+static bool
+counts_photons (hid_t detector)
+{
+  g_autofree char *description = sc_h5_string (detector, "description");
+
+  return description != NULL
+         && (strcasestr (description, "pilatus") != NULL
+             || strcasestr (description, "eiger") != NULL);
+}
+
+static char *
+find_mask (hid_t file, const ScH5Layout *layout, const char *channel_group)
+{
+  g_autofree char *holder = g_path_get_dirname (layout->data);
+  const char *const places[][3] = {
+    { layout->detector, channel_group, "pixel_mask" },
+    { layout->detector, "", "pixel_mask" },
+    { layout->detector, "detectorSpecific", "pixel_mask" },
+    { g_str_equal (layout->format, "cxi") ? layout->detector : NULL, "", "mask" },
+    { g_str_equal (layout->format, "cxi") ? holder : NULL, "", "mask" },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      if (places[i][0] == NULL || places[i][1] == NULL)
+        continue;
+
+      g_autofree char *parent = g_build_path ("/", places[i][0], places[i][1], NULL);
+      g_autofree char *path = g_build_path ("/", parent, places[i][2], NULL);
+      g_auto (ScHid) group = sc_h5_open (file, parent, NULL);
+      if (sc_h5_has (group, places[i][2]))
+        return g_str_equal (path, layout->data) ? NULL : g_steal_pointer (&path);
+    }
+  return NULL;
+}
+
+static void
+warn_unusable (const ScH5BadPixels *bad, ScHeader *header, const GError *error)
+{
+  sc_header_warn (header, _("The mask %s is not applied: %s"), bad->mask_path, error->message);
+}
+
+static void
+open_mask (ScH5BadPixels *bad, hid_t file, const ScH5Stack *frames, ScHeader *header)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ScH5Stack) masks = sc_h5_stack_from_dataset (file, bad->mask_path, &error);
+
+  if (masks != NULL && (masks->width != frames->width || masks->height != frames->height))
+    sc_fail (&error, SC_ERROR_CORRUPT,
+             _("it is %.0f × %.0f pixels, unlike the frames"), (double) masks->width,
+                (double) masks->height);
+  if (error != NULL)
+    warn_unusable (bad, header, error);
+  else
+    bad->masks = g_steal_pointer (&masks);
+}
+
+ScH5BadPixels *
+sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_group,
+                      const ScH5Stack *frames, ScHeader *header)
+{
+  g_auto (ScHid) detector =
+      layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
+  ScH5BadPixels *bad = g_new0 (ScH5BadPixels, 1);
+
+  bad->uses_extremes =
+      g_str_equal (layout->format, "dectris") || g_str_equal (layout->format, "nxmx")
+      || g_str_equal (layout->data, "/entry/data/data") || counts_photons (detector);
+  bad->underload = sc_h5_number (detector, "underload_value");
+  bad->negatives_are_bad = isnan (bad->underload) && counts_photons (detector);
+  bad->image_bits = sc_h5_number (detector, "bit_depth_image");
+  if (isnan (bad->image_bits))
+    bad->image_bits = sc_h5_number (detector, "bit_depth_readout");
+
+  bad->mask_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : NEXUS_MASK_BITS;
+  bad->mask_path = find_mask (file, layout, channel_group);
+  if (bad->mask_path != NULL)
+    open_mask (bad, file, frames, header);
+  return bad;
+}
+
+void
+sc_h5_bad_pixels_free (ScH5BadPixels *bad)
+{
+  g_free (bad->mask_path);
+  g_clear_pointer (&bad->masks, sc_h5_stack_free);
+  g_clear_pointer (&bad->mask, sc_mask_unref);
+  g_free (bad);
+}
+
+ScMarkers
+sc_h5_bad_pixels_markers (const ScH5BadPixels *bad, ScSampleType stored, double stated_saturation,
+                          double saturation)
+{
+  const double bits = 8.0 * stored.bytes;
+  const double narrow_top = exp2 (bad->image_bits) - 1;
+  ScMarkers markers = sc_markers_plain (saturation);
+
+  if (!isnan (bad->underload))
+    markers.lowest = bad->underload;
+  if (stored.kind == SC_SAMPLE_FLOAT || (!bad->uses_extremes && stored.bytes < 4))
+    return markers;
+  if (bad->negatives_are_bad)
+    markers.lowest = 0;
+  if (stored.kind == SC_SAMPLE_SIGNED)
+    {
+      markers.lowest = fmax (markers.lowest, nextafter (-exp2 (bits - 1), 0));
+      markers.highest = fmin (markers.highest, exp2 (bits - 1) - 2);
+    }
+  else
+    {
+      /* In 32 bits, −2 for a bad pixel occurs beside −1 for a gap. */
+      markers.marker_high = exp2 (bits) - 1;
+      markers.marker_low = markers.marker_high - (stored.bytes >= 4);
+    }
+  if (bad->uses_extremes && (bad->image_bits == 8 || bad->image_bits == 16 || bad->image_bits == 32)
+      && bad->image_bits < bits && !(stated_saturation >= narrow_top))
+    markers.widened_marker = narrow_top;
+  return markers;
+}
+
+static ScMarkers
+no_markers (G_GNUC_UNUSED ScSampleType stored, G_GNUC_UNUSED void *data)
+{
+  return sc_markers_plain (NAN);
+}
+
+static ScMask *
+load_mask (ScH5BadPixels *bad, uint64_t index, GError **error)
+{
+  g_autoptr (ScFrame) flags = sc_h5_stack_read (bad->masks, index, 0, no_markers, NULL, error);
+  ScMask *mask = flags != NULL ? sc_mask_new (flags->width, flags->height) : NULL;
+
+  for (uint32_t y = 0; mask != NULL && y < flags->height; y++)
+    for (uint32_t x = 0; x < flags->width; x++)
+      {
+        const size_t i = (size_t) y * flags->width + x;
+
+        if (flags->pixels[i] != 0
+            && (flags->pixels[i] == SC_MASKED || flags->pixels[i] == SC_SATURATED
+                || ((uint64_t) (int64_t) fmod (sc_frame_value (flags, i), 0x1p16) & bad->mask_bits)
+                       != 0))
+          sc_mask_set (mask, x, y);
+      }
+  return mask;
+}
+
+void
+sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (bad->masks == NULL)
+    return;
+  if (bad->masks->frames > 1)
+    g_clear_pointer (&bad->mask, sc_mask_unref);
+  if (bad->mask == NULL)
+    bad->mask = load_mask (bad, bad->masks->frames > 1 ? index : 0, &error);
+  if (bad->mask == NULL)
+    {
+      warn_unusable (bad, frame->header, error);
+      return;
+    }
+  for (uint32_t y = 0; y < frame->height; y++)
+    for (uint32_t w = 0; w < bad->mask->stride; w++)
+      for (uint64_t bits = sc_mask_row (bad->mask, y)[w]; bits != 0;)
+        sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
+  sc_header_add_mask_source (frame->header, bad->mask_path);
+}

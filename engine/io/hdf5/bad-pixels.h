@@ -1,0 +1,20 @@
+/* How an HDF5 file marks bad pixels: by special values, and by a mask of its own. */
+#pragma once
+
+#include "core/mask.h"
+#include "io/hdf5/layout.h"
+#include "io/hdf5/stack.h"
+
+typedef struct ScH5BadPixels ScH5BadPixels;
+
+/* Needs the lock held. A mask that cannot be used becomes a warning in @header. */
+ScH5BadPixels *sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout,
+                                     const char *channel_group, const ScH5Stack *frames,
+                                     ScHeader *header);
+void sc_h5_bad_pixels_free (ScH5BadPixels *bad);
+
+ScMarkers sc_h5_bad_pixels_markers (const ScH5BadPixels *bad, ScSampleType stored,
+                                    double stated_saturation, double saturation);
+
+/* Masks what the file's mask flags in frame @index, and says so in the frame's header. */
+void sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame);

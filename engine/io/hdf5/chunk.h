@@ -1,0 +1,36 @@
+/* Decodes the chunks of the built-in filters. Nothing here calls HDF5, so it runs outside its lock.
+ */
+#pragma once
+
+#include "core/error.h"
+
+typedef enum
+{
+  SC_CODEC_NONE,
+  SC_CODEC_GZIP,
+  SC_CODEC_LZ4,
+  SC_CODEC_BITSHUFFLE, /* without compression */
+  SC_CODEC_BITSHUFFLE_LZ4,
+  SC_CODEC_BITSHUFFLE_ZSTD,
+} ScCodec;
+
+typedef struct
+{
+  ScCodec codec;
+  bool byte_shuffled; /* before the codec */
+  uint32_t element_bytes;
+  uint32_t block_elements; /* of SC_CODEC_BITSHUFFLE, which has no header; 0 for the default */
+  size_t bytes;            /* when decoded; a multiple of the element's */
+} ScChunkFormat;
+
+/* Gets whole elements, in any order and on any thread. */
+typedef void (*ScChunkOutput) (void *data, size_t byte_offset, const uint8_t *bytes, size_t count);
+
+bool sc_chunk_decode (const ScChunkFormat *format, const uint8_t *chunk, size_t size,
+                      uint32_t threads, ScChunkOutput output, void *data, GError **error);
+
+/* An ScChunkOutput into the buffer @data. */
+void sc_chunk_copy (void *data, size_t byte_offset, const uint8_t *bytes, size_t count);
+
+/* The decoded size that an LZ4 or compressed bitshuffle chunk states, or 0. */
+uint64_t sc_chunk_stated_bytes (const uint8_t *chunk, size_t size);

@@ -1,0 +1,158 @@
+#include "io/hdf5/hdf5.h"
+
+#include "io/hdf5/bad-pixels.h"
+#include "io/hdf5/metadata.h"
+#include "io/hdf5/values.h"
+
+typedef struct
+{
+  ScReader base;
+  ScH5Stack *stack;
+  uint64_t channel;
+  ScMetadata metadata;
+  ScH5BadPixels *bad;
+  ScMarkers last_markers;
+} Hdf5;
+
+/* The signature may follow a user block. */
+static bool
+recognises (const uint8_t *head)
+{
+  for (size_t offset = 0; offset + 8 <= SC_PROBE_BYTES; offset = MAX (2 * offset, 512))
+    if (memcmp (head + offset, "\x89HDF\r\n\x1a\n", 8) == 0)
+      return true;
+  return false;
+}
+
+static ScMarkers
+markers_for (ScSampleType stored, void *data)
+{
+  Hdf5 *self = data;
+  const double stated = self->metadata.saturation_value;
+
+  self->last_markers = sc_h5_bad_pixels_markers (self->bad, stored, stated,
+                                                 sc_reader_saturation (&self->base, stated));
+  return self->last_markers;
+}
+
+static ScFrame *
+hdf5_read (ScReader *reader, uint32_t index, GError **error)
+{
+  Hdf5 *self = (Hdf5 *) reader;
+  ScFrame *frame = sc_frame_with_metadata (
+      sc_h5_stack_read (self->stack, index, self->channel, markers_for, self, error),
+      &self->metadata);
+
+  if (frame == NULL)
+    return NULL;
+  sc_markers_describe (&self->last_markers, self->stack->floats, frame->header);
+  sc_h5_bad_pixels_apply (self->bad, index, frame);
+  return frame;
+}
+
+static void
+hdf5_free (ScReader *reader)
+{
+  Hdf5 *self = (Hdf5 *) reader;
+
+  g_clear_pointer (&self->stack, sc_h5_stack_free);
+  g_clear_pointer (&self->bad, sc_h5_bad_pixels_free);
+  sc_metadata_clear (&self->metadata);
+  g_free (self);
+}
+
+/* Channels are named in a dataset beside the data, and "default_slice" may prefer one. */
+static bool
+choose_channel (Hdf5 *self, hid_t file, const ScH5Layout *layout, const char *asked,
+                char **group_name, GError **error)
+{
+  g_autofree char *holder_path =
+      layout->is_series ? g_strdup (layout->data) : g_path_get_dirname (layout->data);
+  g_auto (ScHid) holder = sc_h5_open (file, holder_path, NULL);
+  g_auto (GStrv) names = sc_h5_strings (holder, "channel");
+  g_auto (GStrv) slice = sc_h5_strings (holder, "@default_slice");
+  const char *wanted = asked != NULL ? asked : g_strv_length (slice) > 1 ? slice[1] : "";
+  const uint64_t count = self->stack->channels;
+  uint64_t number = 0;
+
+  for (uint64_t i = 0; names[i] != NULL && i < count; i++)
+    if (g_str_equal (names[i], wanted))
+      number = i + 1;
+  if (number == 0 && asked != NULL
+      && (count == 0 || !g_ascii_string_to_unsigned (asked, 10, 1, count, &number, NULL)))
+    {
+      g_autofree char *known = g_strjoinv (", ", names);
+
+      return sc_fail (error, SC_ERROR_ARGUMENT,
+                      _("there is no channel “%s”: choose from 1 to %.0f %s"), asked,
+                         (double) count, known);
+    }
+  self->channel = MAX (number, 1) - 1;
+  if (self->channel < g_strv_length (names))
+    *group_name = g_strconcat (names[self->channel], "_channel", NULL);
+  if (count > 1 && asked == NULL)
+    sc_header_warn (self->metadata.header,
+                    _("This is channel %.0f of %.0f; --channel chooses another"),
+                       (double) self->channel + 1, (double) count);
+  return true;
+}
+
+static double
+announced_frames (hid_t file, const ScH5Layout *layout)
+{
+  g_auto (ScHid) detector =
+      layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
+
+  return sc_h5_number (detector, "detectorSpecific/nimages")
+         * fmax (sc_h5_number (detector, "detectorSpecific/ntrigger"), 1);
+}
+
+static bool
+load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error)
+{
+  SC_H5_LOCKED;
+  g_auto (ScHid) file = sc_h5_open_file (path, error);
+  g_auto (ScH5Layout) layout = { 0 };
+  g_autofree char *channel_group = NULL;
+
+  if (file < 0 || !sc_h5_layout_find (file, options->dataset, &layout, error))
+    return false;
+
+  const double announced = announced_frames (file, &layout);
+  self->stack = layout.is_series ? sc_h5_stack_from_series (file, layout.data, announced, error)
+                                 : sc_h5_stack_from_dataset (file, layout.data, error);
+  if (self->stack == NULL || !sc_check_frame_count (self->stack->frames, error)
+      || !choose_channel (self, file, &layout, options->channel, &channel_group, error))
+    return false;
+
+  self->base.format = layout.format;
+  self->base.count = (uint32_t) self->stack->frames;
+  if (announced > 0 && announced != self->base.count && options->dataset == NULL)
+    sc_header_warn (self->metadata.header,
+                    _("The header announces %.0f frames, but the data hold %u"), announced,
+                       self->base.count);
+  sc_h5_read_metadata (file, &layout, channel_group, &self->metadata);
+  self->bad =
+      sc_h5_bad_pixels_new (file, &layout, channel_group, self->stack, self->metadata.header);
+  return true;
+}
+
+static ScReader *
+hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
+{
+  g_autoptr (ScInput) owned = input;
+  Hdf5 *self = g_new0 (Hdf5, 1);
+  g_autoptr (ScReader) reader = &self->base;
+
+  self->base = (ScReader){ .read = hdf5_read, .free = hdf5_free };
+  self->metadata = sc_metadata_new ();
+  if (sc_input_is_compressed (owned))
+    {
+      sc_fail (error, SC_ERROR_UNSUPPORTED,
+               _("HDF5 cannot be read inside gzip or bzip2; decompress the file first"));
+      return NULL;
+    }
+  return load (self, sc_input_path (owned), options, error) ? g_steal_pointer (&reader) : NULL;
+}
+
+const ScFormat sc_hdf5_format = { "HDF5", recognises, hdf5_open };

@@ -1,0 +1,55 @@
+/* The frames of an HDF5 file, put together from pieces of datasets that may lie in other files. */
+#pragma once
+
+#include "io/hdf5/array.h"
+
+/* @count blocks of @block consecutive numbers, @stride apart. */
+typedef struct
+{
+  uint64_t start, stride, count, block;
+} ScH5Series;
+
+/* The k'th frame of @to is the k'th of @from. */
+typedef struct
+{
+  char *file; /* as sc_h5_open_linked_file() takes it */
+  char *path;
+  bool numbered; /* each block of @to has a source of its own, whose number replaces %b in the names
+                  */
+  ScH5Series to, from;
+  uint64_t to_channel, from_channel, channels;
+  ScH5Window window;        /* only its rectangle is set */
+  bool whole;               /* the source's planes must be exactly that size */
+  uint64_t expected_frames; /* the source must have this many, unless it is 0 */
+} ScH5Piece;
+
+typedef struct
+{
+  ScHid origin; /* what the pieces' names are relative to */
+  uint64_t frames, channels, width, height;
+  bool floats;
+  GArray *pieces;
+  GHashTable *open_arrays; /* by file and path */
+} ScH5Stack;
+
+/* How values mark bad pixels depends on the type that they are stored in. */
+typedef ScMarkers (*ScH5MarkerFunc) (ScSampleType stored, void *data);
+
+/* One dataset, virtual or not. */
+ScH5Stack *sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error);
+
+/* DECTRIS's data_000001, data_000002, … in @group. Frames of a missing file keep their numbers;
+ * @announced, the total that the master file expects or NAN, helps to count them. */
+ScH5Stack *sc_h5_stack_from_series (hid_t file, const char *group, double announced,
+                                    GError **error);
+
+/* Whether a link's name is such as data_000001. */
+bool sc_h5_is_series_name (const char *name);
+
+void sc_h5_stack_free (ScH5Stack *stack);
+
+/* Pixels that no piece covers are masked. Call it without the lock. */
+ScFrame *sc_h5_stack_read (ScH5Stack *stack, uint64_t frame, uint64_t channel,
+                           ScH5MarkerFunc markers, void *data, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScH5Stack, sc_h5_stack_free)

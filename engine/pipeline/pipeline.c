@@ -1,0 +1,286 @@
+#include "pipeline/pipeline.h"
+
+#include "core/parallel.h"
+#include "find/finder.h"
+#include "pipeline/lane.h"
+
+typedef struct
+{
+  ScSide side;
+  ScLane lane;
+  ScFinder *finder; /* only the lane's running job touches it */
+  ScResult *result;
+  GError *failure;
+} Runner;
+
+struct _ScPipeline
+{
+  GObject parent;
+  ScSource *source;
+  ScFrame *frame;
+  Runner runners[SC_N_SIDES];
+  ScLane compare_lane;
+  ScComparison *comparison;
+};
+
+typedef struct
+{
+  Runner *runner;
+  ScSide side;
+  ScFrame *frame;
+  ScResult *result;
+  GError *error;
+} Find;
+
+typedef struct
+{
+  ScResult *a, *b;
+  ScComparison *comparison;
+} Compare;
+
+enum
+{
+  CHANGED,
+  SIDES_CHANGED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (ScPipeline, sc_pipeline, G_TYPE_OBJECT)
+
+static bool
+is_current (const Runner *runner)
+{
+  return runner->result != NULL && sc_side_equal (&runner->result->side, &runner->side);
+}
+
+static void
+compare_work (void *job)
+{
+  Compare *compare = job;
+
+  compare->comparison = sc_compare (compare->a, compare->b);
+}
+
+static void
+compare_done (void *owner, void *job)
+{
+  ScPipeline *self = owner;
+  Compare *compare = job;
+  const Runner *a = &self->runners[SC_SIDE_A];
+  const Runner *b = &self->runners[SC_SIDE_B];
+
+  if (compare->a == a->result && compare->b == b->result && is_current (a) && is_current (b))
+    {
+      g_clear_pointer (&self->comparison, sc_comparison_unref);
+      self->comparison = g_steal_pointer (&compare->comparison);
+    }
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+compare_free (void *job)
+{
+  Compare *compare = job;
+
+  sc_result_unref (compare->a);
+  sc_result_unref (compare->b);
+  g_clear_pointer (&compare->comparison, sc_comparison_unref);
+  g_free (compare);
+}
+
+static void
+find_work (void *job)
+{
+  Find *find = job;
+
+  find->result = sc_finder_run (find->runner->finder, &find->side, find->frame, &find->error);
+}
+
+/* A result for overtaken settings is still shown, so that the overlay follows a dragged slider. */
+static void
+find_done (void *owner, void *job)
+{
+  ScPipeline *self = owner;
+  Find *find = job;
+  Runner *runner = find->runner;
+  const Runner *a = &self->runners[SC_SIDE_A];
+  const Runner *b = &self->runners[SC_SIDE_B];
+
+  if (find->frame == self->frame
+      && (find->result != NULL || sc_side_equal (&find->side, &runner->side)))
+    {
+      g_clear_pointer (&self->comparison, sc_comparison_unref);
+      g_clear_pointer (&runner->result, sc_result_unref);
+      g_clear_error (&runner->failure);
+      runner->result = g_steal_pointer (&find->result);
+      runner->failure = g_steal_pointer (&find->error);
+      if (is_current (a) && is_current (b))
+        {
+          const Compare compare = { sc_result_ref (a->result), sc_result_ref (b->result), NULL };
+
+          sc_lane_submit (&self->compare_lane, g_memdup2 (&compare, sizeof compare));
+        }
+    }
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+find_free (void *job)
+{
+  Find *find = job;
+
+  sc_frame_unref (find->frame);
+  g_clear_pointer (&find->result, sc_result_unref);
+  g_clear_error (&find->error);
+  g_free (find);
+}
+
+static void
+restart (ScPipeline *self, Runner *runner)
+{
+  g_clear_pointer (&self->comparison, sc_comparison_unref);
+  g_clear_error (&runner->failure);
+  if (self->frame != NULL)
+    {
+      const Find find = { .runner = runner,
+                          .side = runner->side,
+                          .frame = sc_frame_ref (self->frame) };
+
+      sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
+    }
+}
+
+static void
+source_changed (ScPipeline *self)
+{
+  const ScPicture *picture = sc_source_picture (self->source);
+
+  if (picture != NULL && picture->frame != self->frame)
+    {
+      g_clear_pointer (&self->frame, sc_frame_unref);
+      self->frame = sc_frame_ref (picture->frame);
+      for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
+        {
+          g_clear_pointer (&runner->result, sc_result_unref);
+          restart (self, runner);
+        }
+    }
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
+{
+  bool changed = false;
+
+  for (size_t id = 0; id < SC_N_SIDES; id++)
+    {
+      if (sc_side_equal (&sides[id], &self->runners[id].side))
+        continue;
+      self->runners[id].side = sides[id];
+      restart (self, &self->runners[id]);
+      changed = true;
+    }
+  if (changed)
+    {
+      g_signal_emit (self, signals[SIDES_CHANGED], 0);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
+}
+
+ScSource *
+sc_pipeline_source (ScPipeline *self)
+{
+  return self->source;
+}
+
+const ScSide *
+sc_pipeline_side (ScPipeline *self, ScSideId id)
+{
+  return &self->runners[id].side;
+}
+
+const ScResult *
+sc_pipeline_result (ScPipeline *self, ScSideId id)
+{
+  return self->runners[id].result;
+}
+
+const char *
+sc_pipeline_failure (ScPipeline *self, ScSideId id)
+{
+  return self->runners[id].failure != NULL ? self->runners[id].failure->message : NULL;
+}
+
+const ScComparison *
+sc_pipeline_comparison (ScPipeline *self)
+{
+  return self->comparison;
+}
+
+bool
+sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id)
+{
+  return sc_lane_is_busy (&self->runners[id].lane);
+}
+
+bool
+sc_pipeline_is_busy (ScPipeline *self)
+{
+  return sc_source_is_loading (self->source) || sc_pipeline_side_is_busy (self, SC_SIDE_A)
+         || sc_pipeline_side_is_busy (self, SC_SIDE_B) || sc_lane_is_busy (&self->compare_lane);
+}
+
+static void
+sc_pipeline_finalize (GObject *object)
+{
+  ScPipeline *self = SC_PIPELINE (object);
+
+  for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
+    {
+      sc_finder_free (runner->finder);
+      g_clear_pointer (&runner->result, sc_result_unref);
+      g_clear_error (&runner->failure);
+    }
+  g_clear_pointer (&self->comparison, sc_comparison_unref);
+  g_clear_pointer (&self->frame, sc_frame_unref);
+  g_clear_object (&self->source);
+  G_OBJECT_CLASS (sc_pipeline_parent_class)->finalize (object);
+}
+
+static void
+sc_pipeline_class_init (ScPipelineClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sc_pipeline_finalize;
+  signals[CHANGED] = g_signal_new ("changed", SC_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  signals[SIDES_CHANGED] = g_signal_new ("sides-changed", SC_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0,
+                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+sc_pipeline_init (ScPipeline *self)
+{
+  static const ScJobClass finds = { find_work, find_done, find_free };
+  static const ScJobClass compares = { compare_work, compare_done, compare_free };
+
+  for (size_t id = 0; id < SC_N_SIDES; id++)
+    {
+      self->runners[id].lane = (ScLane){ .jobs = &finds, .owner = self };
+      self->runners[id].finder = sc_finder_new (SC_ALL_THREADS);
+    }
+  self->compare_lane = (ScLane){ .jobs = &compares, .owner = self };
+}
+
+ScPipeline *
+sc_pipeline_new (ScSource *source, const ScSide *sides)
+{
+  ScPipeline *self = g_object_new (SC_TYPE_PIPELINE, NULL);
+
+  self->source = g_object_ref (source);
+  sc_pipeline_set_sides (self, sides);
+  g_signal_connect_object (source, "changed", G_CALLBACK (source_changed), self, G_CONNECT_SWAPPED);
+  source_changed (self);
+  return self;
+}

@@ -1,0 +1,32 @@
+/* Keeps two sides' results, and their comparison, up to date with a source's frame. Each side runs
+ * in the background and reports as soon as it is ready.
+ *
+ * Signals: "sides-changed" when a side does; "changed" when a result or the comparison does. */
+#pragma once
+
+#include "compare/comparison.h"
+#include "pipeline/source.h"
+
+#define SC_TYPE_PIPELINE (sc_pipeline_get_type ())
+G_DECLARE_FINAL_TYPE (ScPipeline, sc_pipeline, SC, PIPELINE, GObject)
+
+/* @sides are A and B. */
+ScPipeline *sc_pipeline_new (ScSource *source, const ScSide *sides);
+
+ScSource *sc_pipeline_source (ScPipeline *self);
+
+const ScSide *sc_pipeline_side (ScPipeline *self, ScSideId id);
+void sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides);
+
+/* The side's latest result on the current frame, or NULL. While the side is busy, that may be for
+ * earlier settings. */
+const ScResult *sc_pipeline_result (ScPipeline *self, ScSideId id);
+
+/* Why the side has no result, or NULL. */
+const char *sc_pipeline_failure (ScPipeline *self, ScSideId id);
+
+/* NULL unless both results answer the current request. */
+const ScComparison *sc_pipeline_comparison (ScPipeline *self);
+
+bool sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id);
+bool sc_pipeline_is_busy (ScPipeline *self);

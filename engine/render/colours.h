@@ -1,0 +1,32 @@
+/* Colour maps, and the colours of what is drawn over them. Colours are 0xRRGGBB. */
+#pragma once
+
+#include "compare/comparison.h"
+
+#include <cairo.h>
+
+#define SC_BACKDROP 0x26262aU
+#define SC_COLOUR_STEPS 256
+
+typedef struct
+{
+  const char *name, *label; /* the label is untranslated */
+  bool is_light;            /* its background is */
+  uint32_t masked, saturated;
+  uint32_t n_stops;
+  uint32_t stops[6];
+} ScColourMap;
+
+/* The first is the default. */
+extern const ScColourMap sc_colour_maps[];
+extern const uint32_t sc_n_colour_maps;
+
+/* Fills SC_COLOUR_STEPS entries. */
+void sc_colour_map_fill (const ScColourMap *map, uint32_t *table);
+
+/* From the Okabe–Ito set, which holds up under the common kinds of colour blindness. */
+uint32_t sc_match_colour (ScMatch match, const ScColourMap *map);
+
+uint32_t sc_stage_colour (ScStage stage);
+
+void sc_set_colour (cairo_t *cr, uint32_t colour, double alpha);

@@ -1,0 +1,168 @@
+#include "render/picture.h"
+
+#include "core/number.h"
+#include "core/parallel.h"
+#include "core/random.h"
+#include "core/system.h"
+
+#define SAMPLE_SIZE 40000
+
+/* With whole counts, a range narrower than this would make single photons look like spots. */
+#define MIN_COUNT_RANGE 5
+
+SC_VECTORISED static void
+halve_row (uint32_t y, void *data)
+{
+  const ScLevel *from = data;
+  const ScLevel *to = from + 1;
+  const int32_t *upper = from->keys + (size_t) 2 * y * from->width;
+  const int32_t *lower = 2 * y + 1 < from->height ? upper + from->width : upper;
+  int32_t *restrict row = to->keys + (size_t) y * to->width;
+  const size_t pairs = from->width / 2;
+
+  for (size_t x = 0; x < pairs; x++)
+    {
+      const int32_t a = MAX (upper[2 * x], upper[2 * x + 1]);
+      const int32_t b = MAX (lower[2 * x], lower[2 * x + 1]);
+
+      row[x] = MAX (a, b);
+    }
+  if (pairs < to->width)
+    row[pairs] = MAX (upper[2 * pairs], lower[2 * pairs]);
+}
+
+static bool
+build_levels (ScPicture *picture, GError **error)
+{
+  const ScFrame *frame = picture->frame;
+  ScLevel *level = picture->levels;
+
+  *level =
+      (ScLevel){ frame->width, frame->height,
+                 picture->float_keys ? sc_try_alloc (sc_frame_size (frame), sizeof (int32_t), error)
+                                     : frame->pixels };
+  if (level->keys == NULL)
+    return false;
+  for (size_t i = 0; picture->float_keys && i < sc_frame_size (frame); i++)
+    {
+      const int32_t pixel = frame->pixels[i];
+
+      if (pixel == SC_MASKED || pixel == SC_SATURATED)
+        level->keys[i] = pixel;
+      else
+        {
+          const union
+          {
+            float value;
+            int32_t bits;
+          } number = { (float) CLAMP (frame->stored[i], -FLT_MAX, FLT_MAX) };
+
+          level->keys[i] = sc_float_key (number.bits);
+        }
+    }
+  for (picture->n_levels = 1; level->width > 1 || level->height > 1; level++, picture->n_levels++)
+    {
+      level[1] = (ScLevel){ (level->width + 1) / 2, (level->height + 1) / 2, NULL };
+      level[1].keys =
+          sc_try_alloc ((size_t) level[1].width * level[1].height, sizeof (int32_t), error);
+      if (level[1].keys == NULL)
+        return false;
+      sc_parallel_for (level[1].height, SC_ALL_THREADS, halve_row, level);
+    }
+  return true;
+}
+
+SC_VECTORISED static int32_t
+largest_key (const int32_t *keys, size_t count)
+{
+  int32_t top = SC_MASKED;
+
+  for (size_t i = 0; i < count; i++)
+    {
+      const int32_t key = keys[i] == SC_SATURATED ? SC_MASKED : keys[i];
+
+      top = MAX (top, key);
+    }
+  return top;
+}
+
+/* One pixel from each stretch of the frame, at random so as not to fall in step with the modules.
+ */
+static void
+take_sample (ScPicture *picture)
+{
+  const size_t size = sc_frame_size (picture->frame);
+  const uint32_t stretch = (uint32_t) (size / SAMPLE_SIZE) + 1;
+  const int32_t *keys = picture->levels[0].keys;
+  const int32_t top = largest_key (keys, size);
+  ScRandom random = sc_random_new (0, 0);
+
+  picture->sample = g_new (double, SAMPLE_SIZE + 1);
+  for (size_t start = 0; start + stretch <= size; start += stretch)
+    {
+      const int32_t key = keys[start + sc_random_below (&random, stretch)];
+
+      if (key != SC_MASKED && key != SC_SATURATED)
+        picture->sample[picture->n_sample++] = sc_picture_value (picture, key);
+    }
+  picture->max = top == SC_MASKED ? 0 : sc_picture_value (picture, top);
+  if (picture->n_sample == 0)
+    picture->sample[picture->n_sample++] = picture->max;
+  sc_sort_numbers (picture->sample, picture->n_sample);
+}
+
+ScPicture *
+sc_picture_new (const ScFrame *frame, GError **error)
+{
+  g_autoptr (ScPicture) picture = g_atomic_rc_box_new0 (ScPicture);
+
+  picture->frame = sc_frame_ref (frame);
+  picture->float_keys = frame->stored != NULL;
+  if (!build_levels (picture, error))
+    return NULL;
+  take_sample (picture);
+  return g_steal_pointer (&picture);
+}
+
+ScPicture *
+sc_picture_ref (const ScPicture *picture)
+{
+  return g_atomic_rc_box_acquire ((ScPicture *) picture);
+}
+
+static void
+picture_clear (void *data)
+{
+  ScPicture *picture = data;
+
+  for (size_t i = picture->float_keys ? 0 : 1; i < SC_MAX_LEVELS; i++)
+    g_free (picture->levels[i].keys);
+  g_free (picture->sample);
+  sc_frame_unref (picture->frame);
+}
+
+void
+sc_picture_unref (ScPicture *picture)
+{
+  g_atomic_rc_box_release_full (picture, picture_clear);
+}
+
+static double
+quantile (const ScPicture *picture, double fraction)
+{
+  return picture->sample[(size_t) (fraction * (picture->n_sample - 1))];
+}
+
+/* Zoomed out, the background shows its brightest pixels, so the range reaches well past them. */
+ScContrast
+sc_picture_auto_contrast (const ScPicture *picture)
+{
+  const double low = quantile (picture, 0.01);
+  double range = fmin (2.2 * (quantile (picture, 0.99) - low), picture->max - low);
+
+  if (!picture->float_keys)
+    range = fmax (ceil (range), MIN_COUNT_RANGE);
+  else if (range <= 0)
+    range = picture->max > low ? (picture->max - low) / 10 : fmax (fabs (low), 1);
+  return (ScContrast){ low, low + range };
+}

@@ -1,0 +1,59 @@
+/* A frame made ready for display. Immutable and shared between threads. */
+#pragma once
+
+#include "core/frame.h"
+
+#define SC_MAX_LEVELS 17
+
+/* Keys order as their values do, with SC_MASKED below and SC_SATURATED above all. */
+typedef struct
+{
+  uint32_t width, height;
+  int32_t *keys;
+} ScLevel;
+
+/* The values at the two ends of the colour map. */
+typedef struct
+{
+  double low, high;
+} ScContrast;
+
+typedef struct
+{
+  ScFrame *frame;
+  /* Each level holds the 2 × 2 maxima of the one before, so that no spot vanishes. */
+  ScLevel levels[SC_MAX_LEVELS];
+  uint32_t n_levels;
+  bool float_keys;
+  double *sample; /* sorted values of pixels spread over the frame */
+  uint32_t n_sample;
+  double max;
+} ScPicture;
+
+ScPicture *sc_picture_new (const ScFrame *frame, GError **error);
+ScPicture *sc_picture_ref (const ScPicture *picture);
+void sc_picture_unref (ScPicture *picture);
+
+/* Leaves the background pale and makes spots solid. */
+ScContrast sc_picture_auto_contrast (const ScPicture *picture);
+
+/* Maps between a float's bits and its key, either way. */
+static inline int32_t
+sc_float_key (int32_t bits)
+{
+  return bits < 0 ? bits ^ INT32_MAX : bits;
+}
+
+static inline float
+sc_picture_value (const ScPicture *picture, int32_t key)
+{
+  const union
+  {
+    int32_t bits;
+    float value;
+  } number = { sc_float_key (key) };
+
+  return picture->float_keys ? number.value : (float) key;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScPicture, sc_picture_unref)

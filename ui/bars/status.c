@@ -1,0 +1,122 @@
+/* What is under the pointer, and the zoom. */
+#include "bars/bars.h"
+#include "core/number.h"
+#include "parts.h"
+
+#define GAP "    "
+
+typedef struct
+{
+  ScView *view;
+  ScCanvas *canvas;
+  GtkWidget *readout, *zoom;
+} Status;
+
+static void
+describe_value (GString *text, const ScFrame *frame, uint32_t x, uint32_t y)
+{
+  const size_t index = (size_t) y * frame->width + x;
+  const double d = sc_geometry_resolution (&frame->geometry, x, y);
+
+  g_string_append_printf (text, "x %u" GAP "y %u" GAP, x, y);
+  if (frame->pixels[index] == SC_MASKED)
+    g_string_append (text, _("masked"));
+  else if (frame->pixels[index] == SC_SATURATED)
+    g_string_append (text, _("saturated"));
+  else
+    g_string_append_printf (text, _("value %s"),
+                                     sc_format_count (sc_frame_value (frame, index)).text);
+  if (isfinite (d))
+    g_string_append_printf (text, GAP "%.2f Å", d);
+}
+
+static void
+describe_finding (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
+{
+  const bool in_a =
+      scene->results[SC_SIDE_A] != NULL && sc_mask_get (scene->results[SC_SIDE_A]->strong, x, y);
+  const bool in_b =
+      scene->results[SC_SIDE_B] != NULL && sc_mask_get (scene->results[SC_SIDE_B]->strong, x, y);
+  const ScResult *waved = sc_scene_wave_result (scene);
+
+  if (waved != NULL)
+    {
+      const uint32_t index = y / sc_partition_rows (waved->partition);
+      const bool main = sc_rows_contain (
+          sc_partition_wave (waved->partition, index).decides[SC_STAGE_MAIN], (int32_t) y);
+
+      g_string_append (text, GAP);
+      g_string_append_printf (text, main ? _("wave %u, block %u, decided in main")
+                                         : _("wave %u, block %u, decided in drain"), index,
+                                              x / waved->partition.block);
+    }
+  if (in_a || in_b)
+    g_string_append_printf (
+        text, GAP "%s",
+        !in_b ? _("strong in A") : !in_a ? _("strong in B") : _("strong in A and B"));
+}
+
+static void
+update_readout (Status *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const ScPoint at = sc_view_pointer (self->view);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (scene.picture != NULL && at.x < scene.picture->frame->width
+      && at.y < scene.picture->frame->height)
+    {
+      describe_value (text, scene.picture->frame, (uint32_t) at.x, (uint32_t) at.y);
+      describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
+    }
+  else if (scene.picture != NULL)
+    g_string_append (text, _("Scroll to zoom, drag to pan"));
+  sc_label_update (self->readout, text->str);
+}
+
+static void
+update_zoom (Status *self)
+{
+  g_autofree char *text =
+      g_strdup_printf ("%.0f%%", 100 * sc_canvas_viewport (self->canvas).zoom
+                                     * gtk_widget_get_scale_factor (self->zoom));
+
+  sc_label_update (self->zoom, text);
+}
+
+static GtkWidget *
+text_button (const char *label, const char *action, const char *name)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name", action,
+                                    "has-frame", FALSE, NULL);
+
+  gtk_widget_set_tooltip_text (button, name);
+  return button;
+}
+
+GtkWidget *
+sc_status_bar_new (ScView *view, ScCanvas *canvas)
+{
+  GtkWidget *readout = g_object_new (GTK_TYPE_LABEL, "name", "readout", "xalign", 0.0, "hexpand",
+                                     TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *zoom = g_object_new (GTK_TYPE_LABEL, "width-chars", 7, NULL);
+  GtkWidget *bar = sc_box_new (
+      GTK_ORIENTATION_HORIZONTAL, 2, readout,
+      sc_icon_button_new (
+          "zoom-out-symbolic", "win.zoom(-1)", _("Zoom out (−)")), zoom,
+          sc_icon_button_new (
+              "zoom-in-symbolic", "win.zoom(1)", _("Zoom in (+)")),
+              text_button (_("Fit"), "win.zoom-fit", _("Fit the frame to the window (0)")),
+                           text_button (_("1:1"), "win.zoom-actual",
+                                           _("One detector pixel to each screen pixel (1)")),
+                                        NULL);
+  Status *self = sc_part_state (bar, sizeof *self);
+
+  *self = (Status){ view, canvas, readout, zoom };
+  gtk_widget_add_css_class (bar, "strip");
+  gtk_widget_add_css_class (bar, "numeric");
+  sc_part_watch (bar, view, "pointer-moved", G_CALLBACK (update_readout), self);
+  sc_part_watch (bar, canvas, "zoomed", G_CALLBACK (update_zoom), self);
+  update_readout (self);
+  return bar;
+}

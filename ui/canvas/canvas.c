@@ -1,0 +1,306 @@
+#include "canvas/canvas.h"
+
+#include "parts.h"
+
+#define GUTTER_WIDTH 124
+#define SPLIT_GAP 4
+#define BLINK_MS 650
+#define REVEAL_ZOOM 12
+
+struct _ScCanvas
+{
+  GtkWidget parent;
+  ScView *view;
+  ScViewport viewport;
+  bool fitted;
+  uint32_t frame_width, frame_height;
+  ScPoint pointer;
+  cairo_surface_t *surface;
+  guint blink_source;
+  ScShown blink_side;
+};
+
+static guint zoomed_signal;
+
+G_DEFINE_FINAL_TYPE (ScCanvas, sc_canvas, GTK_TYPE_WIDGET)
+
+/* From the sides and not their results, so that the image doesn't jump while they are computed. */
+static int32_t
+gutter_width (ScCanvas *self)
+{
+  ScPipeline *pipeline = sc_view_pipeline (self->view);
+  const bool has_waves = sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_A))
+                         || sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_B));
+
+  return has_waves && (sc_view_scene (self->view).layers & SC_LAYER_WAVES) ? GUTTER_WIDTH : 0;
+}
+
+static ScPoint
+in_pane (ScCanvas *self, ScPoint at)
+{
+  if (sc_view_mode (self->view) == SC_MODE_SPLIT && at.x >= self->viewport.width + SPLIT_GAP)
+    at.x -= self->viewport.width + SPLIT_GAP;
+  return at;
+}
+
+void
+sc_canvas_point (ScCanvas *self, ScPoint at)
+{
+  const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  const ScViewport device = sc_viewport_scaled (&self->viewport, scale);
+  const ScPoint local = in_pane (self, at);
+  const ScPoint pixel =
+      sc_viewport_pixel_at (&device, (ScPoint){ local.x * scale, local.y * scale });
+  const bool on_frame = local.x < self->viewport.width && pixel.x >= 0 && pixel.y >= 0
+                        && pixel.x < self->frame_width && pixel.y < self->frame_height;
+
+  self->pointer = at;
+  sc_view_set_pointer (self->view, on_frame ? pixel : (ScPoint){ NAN, NAN });
+}
+
+/* Brings the viewport in line with the widget's size, the mode and the frame. */
+static void
+settle (ScCanvas *self)
+{
+  const int32_t room = gtk_widget_get_width (GTK_WIDGET (self)) - gutter_width (self);
+
+  self->viewport.width =
+      MAX (sc_view_mode (self->view) == SC_MODE_SPLIT ? (room - SPLIT_GAP) / 2 : room, 1);
+  self->viewport.height = MAX (gtk_widget_get_height (GTK_WIDGET (self)), 1);
+  if (self->frame_width == 0)
+    return;
+  if (self->fitted)
+    sc_viewport_fit (&self->viewport, self->frame_width, self->frame_height);
+  sc_viewport_confine (&self->viewport, self->frame_width, self->frame_height);
+}
+
+static void
+moved (ScCanvas *self)
+{
+  settle (self);
+  sc_canvas_point (self, self->pointer);
+  g_signal_emit (self, zoomed_signal, 0);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+ScViewport
+sc_canvas_viewport (ScCanvas *self)
+{
+  return self->viewport;
+}
+
+void
+sc_canvas_fit (ScCanvas *self)
+{
+  self->fitted = true;
+  moved (self);
+}
+
+void
+sc_canvas_zoom (ScCanvas *self, double zoom, const ScPoint *anchor)
+{
+  const ScPoint middle = { self->viewport.width / 2.0, self->viewport.height / 2.0 };
+  ScViewport whole = self->viewport;
+
+  if (self->frame_width == 0)
+    return;
+  sc_viewport_fit (&whole, self->frame_width, self->frame_height);
+  sc_viewport_zoom_about (&self->viewport, fmax (zoom, fmin (whole.zoom / 2, 1)),
+                          anchor != NULL ? in_pane (self, *anchor) : middle);
+  self->fitted = false;
+  moved (self);
+}
+
+void
+sc_canvas_pan (ScCanvas *self, double dx, double dy)
+{
+  self->viewport.centre.x -= dx / self->viewport.zoom;
+  self->viewport.centre.y -= dy / self->viewport.zoom;
+  self->fitted = false;
+  moved (self);
+}
+
+static void
+reveal (ScCanvas *self)
+{
+  self->viewport.centre = sc_view_scene (self->view).selected;
+  self->viewport.zoom = fmax (self->viewport.zoom, REVEAL_ZOOM);
+  self->fitted = false;
+  moved (self);
+}
+
+static gboolean
+blink (void *data)
+{
+  ScCanvas *self = data;
+
+  self->blink_side = self->blink_side == SC_SHOW_A ? SC_SHOW_B : SC_SHOW_A;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+view_changed (ScCanvas *self)
+{
+  const ScPicture *picture = sc_view_scene (self->view).picture;
+
+  if (picture != NULL
+      && (picture->frame->width != self->frame_width
+          || picture->frame->height != self->frame_height))
+    {
+      self->frame_width = picture->frame->width;
+      self->frame_height = picture->frame->height;
+      self->fitted = true;
+    }
+  if (sc_view_mode (self->view) != SC_MODE_BLINK)
+    g_clear_handle_id (&self->blink_source, g_source_remove);
+  else if (self->blink_source == 0)
+    self->blink_source = g_timeout_add (BLINK_MS, blink, self);
+  moved (self);
+}
+
+static void
+paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t *cr)
+{
+  const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+
+  scene.shown = shown;
+  sc_scene_paint (&scene, &self->viewport, scale, self->surface, left * scale);
+  if (shown != SC_SHOW_BOTH)
+    {
+      g_autofree char *label =
+          sc_side_label (sc_pipeline_side (sc_view_pipeline (self->view), (ScSideId) shown));
+      g_autofree char *caption = g_strdup_printf ("%s  %s", shown == SC_SHOW_A ? "A" : "B", label);
+
+      cairo_save (cr);
+      cairo_rectangle (cr, left, 0, self->viewport.width, self->viewport.height);
+      cairo_clip (cr);
+      sc_draw_caption (cr, caption, (ScPoint){ left + 8, 8 });
+      cairo_restore (cr);
+    }
+}
+
+static void
+paint (ScCanvas *self, const ScScene *scene, int32_t width)
+{
+  const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  const ScMode mode = sc_view_mode (self->view);
+  cairo_t *cr = cairo_create (self->surface);
+
+  cairo_scale (cr, scale, scale);
+  sc_set_colour (cr, SC_BACKDROP, 1);
+  cairo_rectangle (cr, self->viewport.width, 0, width - self->viewport.width,
+                   self->viewport.height);
+  cairo_fill (cr);
+  paint_pane (self, *scene,
+              mode == SC_MODE_OVERLAY ? SC_SHOW_BOTH
+              : mode == SC_MODE_BLINK ? self->blink_side
+                                      : SC_SHOW_A,
+              0, cr);
+  if (mode == SC_MODE_SPLIT)
+    paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SPLIT_GAP, cr);
+  cairo_translate (cr, width - GUTTER_WIDTH, 0);
+  if (gutter_width (self) > 0)
+    sc_paint_gutter (scene, &self->viewport, cr, GUTTER_WIDTH);
+  cairo_destroy (cr);
+}
+
+/* One viewport-sized surface is the fastest way to the screen without GL, and is always sharp. */
+static void
+sc_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ScCanvas *self = SC_CANVAS (widget);
+  const ScScene scene = sc_view_scene (self->view);
+  const int32_t scale = gtk_widget_get_scale_factor (widget);
+  const int32_t width = gtk_widget_get_width (widget);
+  const int32_t height = gtk_widget_get_height (widget);
+
+  if (scene.picture == NULL || width <= GUTTER_WIDTH + 2 * SPLIT_GAP || height == 0)
+    return;
+  if (self->surface == NULL || cairo_image_surface_get_width (self->surface) != width * scale
+      || cairo_image_surface_get_height (self->surface) != height * scale)
+    {
+      g_clear_pointer (&self->surface, cairo_surface_destroy);
+      self->surface =
+          cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * scale, height * scale);
+    }
+  if (cairo_surface_status (self->surface) != CAIRO_STATUS_SUCCESS)
+    return;
+  paint (self, &scene, width);
+
+  cairo_t *cr = gtk_snapshot_append_cairo (
+      snapshot, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  cairo_scale (cr, 1.0 / scale, 1.0 / scale);
+  cairo_set_source_surface (cr, self->surface, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+}
+
+static void
+announce_zoom (void *data)
+{
+  g_autoptr (ScCanvas) self = data;
+
+  g_signal_emit (self, zoomed_signal, 0);
+}
+
+/* Labels must not change while the window is being laid out, so the news waits. */
+static void
+sc_canvas_size_allocate (GtkWidget *widget, G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
+                         G_GNUC_UNUSED int baseline)
+{
+  ScCanvas *self = SC_CANVAS (widget);
+  const double before = self->viewport.zoom;
+
+  settle (self);
+  if (self->viewport.zoom != before)
+    g_idle_add_once (announce_zoom, g_object_ref (self));
+}
+
+static void
+sc_canvas_dispose (GObject *object)
+{
+  ScCanvas *self = SC_CANVAS (object);
+
+  g_clear_handle_id (&self->blink_source, g_source_remove);
+  g_clear_pointer (&self->surface, cairo_surface_destroy);
+  g_clear_object (&self->view);
+  G_OBJECT_CLASS (sc_canvas_parent_class)->dispose (object);
+}
+
+static void
+sc_canvas_class_init (ScCanvasClass *klass)
+{
+  GtkWidgetClass *widgets = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sc_canvas_dispose;
+  widgets->snapshot = sc_canvas_snapshot;
+  widgets->size_allocate = sc_canvas_size_allocate;
+  gtk_widget_class_set_css_name (widgets, "canvas");
+  gtk_widget_class_set_accessible_role (widgets, GTK_ACCESSIBLE_ROLE_IMG);
+  zoomed_signal = g_signal_new ("zoomed", SC_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+}
+
+static void
+sc_canvas_init (ScCanvas *self)
+{
+  self->viewport = (ScViewport){ 1, { 0, 0 }, 1, 1 };
+  self->pointer = (ScPoint){ NAN, NAN };
+}
+
+GtkWidget *
+sc_canvas_new (ScView *view)
+{
+  ScCanvas *self =
+      g_object_new (SC_TYPE_CANVAS, "name", "canvas", "hexpand", TRUE, "vexpand", TRUE, "focusable",
+                    TRUE, "width-request", 320, "height-request", 200, NULL);
+
+  self->view = g_object_ref (view);
+  sc_describe (GTK_WIDGET (self), _("Detector image with both sides’ spots"), NULL);
+  sc_canvas_add_gestures (self);
+  g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
+  view_changed (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,28 @@
+/* The image with its overlays, in one pane or two, and the wave gutter. */
+#pragma once
+
+#include "view.h"
+
+#include <gtk/gtk.h>
+
+#define SC_TYPE_CANVAS (sc_canvas_get_type ())
+G_DECLARE_FINAL_TYPE (ScCanvas, sc_canvas, SC, CANVAS, GtkWidget)
+
+/* Emits "zoomed" when the zoom changes. */
+GtkWidget *sc_canvas_new (ScView *view);
+
+/* The view of one pane, in the widget's units. */
+ScViewport sc_canvas_viewport (ScCanvas *self);
+
+/* The frame then stays fitted as the window changes size. */
+void sc_canvas_fit (ScCanvas *self);
+
+/* @anchor is a position in the widget, or NULL for the middle of the pane. */
+void sc_canvas_zoom (ScCanvas *self, double zoom, const ScPoint *anchor);
+void sc_canvas_pan (ScCanvas *self, double dx, double dy);
+
+/* @at is a position in the widget, or NAN once the pointer has left. */
+void sc_canvas_point (ScCanvas *self, ScPoint at);
+
+/* Adds dragging, scrolling, pinching and the arrow keys. */
+void sc_canvas_add_gestures (ScCanvas *canvas);

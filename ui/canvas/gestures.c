@@ -1,0 +1,116 @@
+/* Pointer, touch and keys on the canvas. */
+#include "canvas/canvas.h"
+
+#include "parts.h"
+
+#define WHEEL_FACTOR 1.25
+#define TOUCHPAD_UNITS_A_NOTCH 12.0
+#define KEY_STEP 60
+
+typedef struct
+{
+  ScCanvas *canvas;
+  ScPoint pointer, dragged;
+  double zoom_at_pinch;
+} Gestures;
+
+static void
+pointer_moved (Gestures *self, double x, double y)
+{
+  self->pointer = (ScPoint){ x, y };
+  sc_canvas_point (self->canvas, self->pointer);
+}
+
+static void
+pointer_left (Gestures *self)
+{
+  pointer_moved (self, NAN, NAN);
+}
+
+static void
+drag_began (Gestures *self)
+{
+  self->dragged = (ScPoint){ 0, 0 };
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+static void
+drag_moved (Gestures *self, double x, double y)
+{
+  sc_canvas_pan (self->canvas, x - self->dragged.x, y - self->dragged.y);
+  self->dragged = (ScPoint){ x, y };
+}
+
+static gboolean
+scrolled (Gestures *self, G_GNUC_UNUSED double dx, double dy, GtkEventControllerScroll *controller)
+{
+  const double notches = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL
+                             ? dy
+                             : dy / TOUCHPAD_UNITS_A_NOTCH;
+  const ScPoint anchor = { floor (self->pointer.x) + 0.5, floor (self->pointer.y) + 0.5 };
+
+  sc_canvas_zoom (self->canvas,
+                  sc_canvas_viewport (self->canvas).zoom * pow (WHEEL_FACTOR, -notches),
+                  isnan (anchor.x) ? NULL : &anchor);
+  return GDK_EVENT_STOP;
+}
+
+static void
+pinch_began (Gestures *self)
+{
+  self->zoom_at_pinch = sc_canvas_viewport (self->canvas).zoom;
+}
+
+static void
+pinched (Gestures *self, double scale, GtkGesture *gesture)
+{
+  ScPoint anchor;
+
+  if (gtk_gesture_get_bounding_box_center (gesture, &anchor.x, &anchor.y))
+    sc_canvas_zoom (self->canvas, self->zoom_at_pinch * scale, &anchor);
+}
+
+static gboolean
+key_pressed (Gestures *self, guint key)
+{
+  const double dx = (key == GDK_KEY_Left) - (key == GDK_KEY_Right);
+  const double dy = (key == GDK_KEY_Up) - (key == GDK_KEY_Down);
+
+  if (dx == 0 && dy == 0)
+    return GDK_EVENT_PROPAGATE;
+  sc_canvas_pan (self->canvas, KEY_STEP * dx, KEY_STEP * dy);
+  return GDK_EVENT_STOP;
+}
+
+static void *
+add (Gestures *self, void *controller, const char *signal, GCallback callback)
+{
+  gtk_widget_add_controller (GTK_WIDGET (self->canvas), controller);
+  g_signal_connect_swapped (controller, signal, callback, self);
+  return controller;
+}
+
+void
+sc_canvas_add_gestures (ScCanvas *canvas)
+{
+  Gestures *self = sc_part_state (GTK_WIDGET (canvas), sizeof *self);
+
+  *self = (Gestures){ .canvas = canvas, .pointer = { NAN, NAN } };
+
+  void *motion =
+      add (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (pointer_moved));
+  g_signal_connect_swapped (motion, "enter", G_CALLBACK (pointer_moved), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (pointer_left), self);
+
+  void *drag = add (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_began));
+  gtk_gesture_single_set_button (drag, 0);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_moved), self);
+
+  void *pinch = add (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_began));
+  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (pinched), self);
+
+  add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
+       G_CALLBACK (scrolled));
+  add (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (key_pressed));
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (canvas), "crosshair");
+}

@@ -1,0 +1,116 @@
+#include "controls/controls.h"
+#include "core/number.h"
+#include "parts.h"
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *histogram, *low, *high;
+  /* What is drawn now; the picture is only compared. */
+  ScContrast contrast;
+  const ScColourMap *colours;
+  const ScPicture *picture;
+} Panel;
+
+static ScNumberText
+format_limit (double value)
+{
+  return sc_format_exact (value == trunc (value) ? value : sc_round_to_digits (value, 5));
+}
+
+static void
+show_limits (Panel *self)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->low), format_limit (self->contrast.low).text);
+  gtk_editable_set_text (GTK_EDITABLE (self->high), format_limit (self->contrast.high).text);
+}
+
+static void
+update (Panel *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const bool moved =
+      scene.contrast.low != self->contrast.low || scene.contrast.high != self->contrast.high;
+
+  if (moved || scene.colours != self->colours || scene.picture != self->picture)
+    gtk_widget_queue_draw (self->histogram);
+  self->contrast = scene.contrast;
+  self->colours = scene.colours;
+  self->picture = scene.picture;
+  if (moved)
+    show_limits (self);
+}
+
+static bool
+read_limit (GtkWidget *entry, double *limit)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (entry));
+
+  return !g_str_equal (text, format_limit (*limit).text) && sc_parse_number (text, limit);
+}
+
+/* What cannot be a limit is put back. */
+static void
+typed (Panel *self)
+{
+  ScContrast contrast = self->contrast;
+  const bool low_changed = read_limit (self->low, &contrast.low);
+
+  if (read_limit (self->high, &contrast.high) || low_changed)
+    sc_view_set_contrast (self->view, contrast);
+  show_limits (self);
+}
+
+static GtkWidget *
+limit_entry_new (Panel *self, const char *widget_name, const char *name)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "name", widget_name, "width-chars", 5,
+                                   "max-width-chars", 5, "xalign", 1.0, "hexpand", TRUE, NULL);
+
+  sc_describe (entry, name, name);
+  sc_entry_on_commit (entry, G_CALLBACK (typed), self);
+  return entry;
+}
+
+static GtkWidget *
+colour_button_new (void)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (uint32_t i = 0; i < sc_n_colour_maps; i++)
+    {
+      g_autofree char *action = g_strconcat ("win.colour-map::", sc_colour_maps[i].name, NULL);
+
+      g_menu_append (menu, _(sc_colour_maps[i].label), action);
+    }
+  return g_object_new (GTK_TYPE_MENU_BUTTON, "label",
+                       _("Colours"), "menu-model", menu, "direction", GTK_ARROW_UP, "tooltip-text",
+                          _("The colour map"), NULL);
+}
+
+GtkWidget *
+sc_contrast_panel_new (ScView *view)
+{
+  GtkWidget *title = sc_label_new (_("Contrast"), "heading");
+  GtkWidget *automatic =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "label",
+                    _("Automatic"), "action-name", "win.auto-contrast", "tooltip-text",
+                       _("Set the contrast from each frame’s background"), NULL);
+  GtkWidget *histogram = sc_histogram_new (view);
+  GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
+                                 sc_box_new (GTK_ORIENTATION_HORIZONTAL, 0, title, automatic, NULL),
+                                 histogram, NULL);
+  Panel *self = sc_part_state (panel, sizeof *self);
+
+  *self = (Panel){ .view = view, .histogram = histogram };
+  self->low =
+      limit_entry_new (self, "contrast-low", _("The value at the bottom of the colour map"));
+  self->high =
+      limit_entry_new (self, "contrast-high", _("The value at the top of the colour map"));
+  gtk_box_append (GTK_BOX (panel), sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, self->low, self->high,
+                                               colour_button_new (), NULL));
+  gtk_widget_set_hexpand (title, TRUE);
+  sc_part_watch (panel, view, "changed", G_CALLBACK (update), self);
+  update (self);
+  return panel;
+}

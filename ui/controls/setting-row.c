@@ -1,0 +1,182 @@
+#include "controls/controls.h"
+#include "core/number.h"
+#include "parts.h"
+
+#include <locale.h>
+
+#define MAX_STOPS 256
+
+/* The slider moves between round values, its stops. An unset setting is the first of them. */
+typedef struct
+{
+  ScView *view;
+  ScSideId side;
+  const ScSettingSpec *spec;
+  GtkWidget *row, *slider, *entry, *complaint;
+  double stops[MAX_STOPS];
+  uint32_t n_stops;
+  double shown;
+  bool updating;
+} Row;
+
+static void
+make_stops (Row *self)
+{
+  const ScSettingSpec *spec = self->spec;
+  const uint32_t steps = spec->slider_logarithmic ? 90 : 240;
+  const double shift = spec->slider_min == 0 ? 1 : 0;
+  const double unit = pow (10, MIN (spec->decimals, 3));
+
+  if (spec->unset_word != NULL)
+    self->stops[self->n_stops++] = NAN;
+  for (uint32_t i = 0; i <= steps; i++)
+    {
+      const double t = (double) i / steps;
+      const double exact =
+          spec->slider_logarithmic ? sc_round_to_digits (
+              (spec->slider_min + shift)
+                      * pow ((spec->slider_max + shift) / (spec->slider_min + shift), t)
+                  - shift,
+              spec->decimals > 0 ? 3 : 2)
+                                   : spec->slider_min + (spec->slider_max - spec->slider_min) * t;
+      const double stop = round (exact * unit) / unit;
+
+      if (self->n_stops == 0 || stop != self->stops[self->n_stops - 1])
+        self->stops[self->n_stops++] = stop;
+    }
+}
+
+static uint32_t
+nearest_stop (const Row *self, double value)
+{
+  uint32_t best = self->n_stops - 1;
+
+  if (isnan (value))
+    return 0;
+  for (uint32_t i = 0; i < self->n_stops; i++)
+    if (fabs (self->stops[i] - value) < fabs (self->stops[best] - value))
+      best = i;
+  return best;
+}
+
+static void
+show_value (Row *self, double value)
+{
+  g_autofree char *text = sc_setting_format (self->spec, value);
+
+  self->updating = true;
+  self->shown = value;
+  gtk_range_set_value (GTK_RANGE (self->slider), nearest_stop (self, value));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->slider), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
+                                  text, -1);
+  gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
+  gtk_widget_remove_css_class (self->entry, "error");
+  gtk_widget_set_visible (self->complaint, FALSE);
+  self->updating = false;
+}
+
+static void
+update (Row *self)
+{
+  const double value = sc_settings_get (
+      &sc_pipeline_side (sc_view_pipeline (self->view), self->side)->settings, self->spec->name);
+  const ScPicture *picture = sc_source_picture (sc_view_source (self->view));
+  ScPanel panel;
+
+  if (value != self->shown && !(isnan (value) && isnan (self->shown)))
+    show_value (self, value);
+  if (self->spec->group == SC_GROUP_RESOLUTION)
+    gtk_widget_set_sensitive (self->row,
+                              !isnan (value) || picture == NULL
+                                  || sc_geometry_panel (&picture->frame->geometry, &panel));
+}
+
+static void
+apply (Row *self, double value)
+{
+  ScSide side = *sc_pipeline_side (sc_view_pipeline (self->view), self->side);
+  const int32_t index = sc_settings_find (&side.settings, self->spec->name);
+
+  if (index < 0)
+    return;
+  side.settings.values[index] = value;
+  show_value (self, value);
+  sc_view_set_side (self->view, self->side, &side);
+}
+
+static void
+slid (Row *self)
+{
+  if (!self->updating)
+    apply (self, self->stops[lround (gtk_range_get_value (GTK_RANGE (self->slider)))]);
+}
+
+static void
+typed (Row *self)
+{
+  g_autofree char *text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+  g_autoptr (GError) error = NULL;
+  double value = 0;
+
+  if (g_str_equal (localeconv ()->decimal_point, ","))
+    g_strdelimit (text, ",", '.');
+  if (sc_setting_parse (self->spec,
+                        *text == '\0' && self->spec->unset_word != NULL ? self->spec->unset_word
+                                                                        : text,
+                        &value, &error))
+    {
+      apply (self, value);
+      return;
+    }
+  gtk_widget_add_css_class (self->entry, "error");
+  sc_label_update (self->complaint, error->message);
+  gtk_widget_set_visible (self->complaint, TRUE);
+}
+
+static void
+name_control (const Row *self, GtkWidget *control, const char *kind)
+{
+  g_autofree char *name =
+      g_strdup_printf ("%c-%s-%s", self->side == SC_SIDE_A ? 'a' : 'b', self->spec->name, kind);
+
+  gtk_widget_set_name (control, name);
+  sc_describe (control, _(self->spec->label), NULL);
+}
+
+GtkWidget *
+sc_setting_row_new (ScView *view, ScSideId side, const ScSettingSpec *spec)
+{
+  GtkWidget *row = gtk_grid_new ();
+  Row *self = sc_part_state (row, sizeof *self);
+  g_autofree char *title = spec->unit != NULL
+      ? g_strdup_printf ("%s (%s)", _(spec->label), _(spec->unit)) : g_strdup (_(spec->label));
+  g_autofree char *tooltip = g_strdup_printf (spec->group == SC_GROUP_RESOLUTION
+                                              ? _("%s; needs the frame’s geometry (--set %s=…)")
+                                              : _("%s (--set %s=…)"), _(spec->help), spec->name);
+
+  *self = (Row){ .view = view, .side = side, .spec = spec, .row = row, .shown = -INFINITY };
+  make_stops (self);
+  self->slider = gtk_scale_new_with_range (GTK_ORIENTATION_HORIZONTAL, 0, self->n_stops - 1, 1);
+  self->entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0,
+                              "valign", GTK_ALIGN_CENTER, NULL);
+  self->complaint =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "xalign", 0.0, "max-width-chars", 1,
+                    "css-classes", (const char *[]){ "error", "caption", NULL }, NULL);
+  gtk_range_set_round_digits (GTK_RANGE (self->slider), 0);
+  gtk_widget_set_hexpand (self->slider, TRUE);
+  name_control (self, self->slider, "slider");
+  name_control (self, self->entry, "entry");
+
+  gtk_widget_add_css_class (row, "setting");
+  gtk_widget_set_tooltip_text (row, tooltip);
+  gtk_grid_attach (GTK_GRID (row), sc_label_new (title, "caption"), 0, 0, 1, 1);
+  gtk_grid_attach (GTK_GRID (row), self->slider, 0, 1, 1, 1);
+  gtk_grid_attach (GTK_GRID (row), self->entry, 1, 0, 1, 2);
+  gtk_grid_attach (GTK_GRID (row), self->complaint, 0, 2, 2, 1);
+
+  sc_part_watch (row, self->slider, "value-changed", G_CALLBACK (slid), self);
+  sc_entry_on_commit (self->entry, G_CALLBACK (typed), self);
+  sc_part_watch (row, view, "changed", G_CALLBACK (update), self);
+  update (self);
+  return row;
+}

@@ -1,0 +1,260 @@
+#include "compare/verdict.h"
+#include "controls/controls.h"
+#include "core/number.h"
+#include "find/engine.h"
+#include "find/gpu.h"
+#include "parts.h"
+
+/* A drop-down whose items stand for texts that the command line would take. */
+typedef struct
+{
+  GtkWidget *widget;
+  GtkStringList *labels, *values;
+} Chooser;
+
+typedef struct
+{
+  ScView *view;
+  ScSideId side;
+  Chooser engine, fault;
+  GtkWidget *outcome, *note, *kernel;
+  bool updating;
+} Card;
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *speedup;
+} Panel;
+
+static void
+setup_item (G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkExpression *string = gtk_property_expression_new (
+      GTK_TYPE_STRING_OBJECT, gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
+      "string");
+
+  gtk_expression_bind (string, label, "label", item);
+  gtk_list_item_set_child (item, label);
+}
+
+static Chooser
+chooser_new (ScSideId side, const char *key, const char *name, const char *tooltip)
+{
+  Chooser chooser = { NULL, gtk_string_list_new (NULL), gtk_string_list_new (NULL) };
+  g_autoptr (GtkListItemFactory) shrinking = gtk_signal_list_item_factory_new ();
+  g_autofree char *widget_name = g_strdup_printf ("%c-%s", side == SC_SIDE_A ? 'a' : 'b', key);
+
+  chooser.widget = gtk_drop_down_new (G_LIST_MODEL (chooser.labels), NULL);
+  g_object_set_data_full (G_OBJECT (chooser.widget), "values", chooser.values, g_object_unref);
+  g_signal_connect (shrinking, "setup", G_CALLBACK (setup_item), NULL);
+  gtk_drop_down_set_list_factory (GTK_DROP_DOWN (chooser.widget),
+                                  gtk_drop_down_get_factory (GTK_DROP_DOWN (chooser.widget)));
+  gtk_drop_down_set_factory (GTK_DROP_DOWN (chooser.widget), shrinking);
+  gtk_widget_set_hexpand (chooser.widget, TRUE);
+  gtk_widget_set_name (chooser.widget, widget_name);
+  sc_describe (chooser.widget, name, tooltip);
+  return chooser;
+}
+
+/* Returns the position of @value, adding it if it is new. */
+static guint
+chooser_offer (const Chooser *chooser, const char *value, const char *label)
+{
+  guint position = 0;
+
+  for (; gtk_string_list_get_string (chooser->values, position) != NULL; position++)
+    if (g_str_equal (gtk_string_list_get_string (chooser->values, position), value))
+      return position;
+  gtk_string_list_append (chooser->values, value);
+  gtk_string_list_append (chooser->labels, label);
+  return position;
+}
+
+static const char *
+chooser_value (const Chooser *chooser)
+{
+  return gtk_string_list_get_string (chooser->values,
+                                     gtk_drop_down_get_selected (GTK_DROP_DOWN (chooser->widget)));
+}
+
+static guint
+offer_engine (const Card *self, const ScEngine *engine, const char *argument)
+{
+  g_autofree char *value = g_strjoin (":", engine->name, argument, NULL);
+  g_autofree char *label = engine->label (argument);
+  g_autofree char *full = engine == &sc_cuda_engine && argument != NULL
+                              ? g_strdup_printf ("%s (%s)", label, value)
+                              : g_strdup (label);
+
+  return chooser_offer (&self->engine, value, full);
+}
+
+static const ScSettingSpec *
+find_spec (const ScSide *side, const char *name)
+{
+  const int32_t index = sc_settings_find (&side->settings, name);
+
+  return index < 0 ? NULL : &side->settings.table->specs[index];
+}
+
+static void
+update_choices (Card *self)
+{
+  const ScSide *side = sc_pipeline_side (sc_view_pipeline (self->view), self->side);
+  const ScSettingSpec *spec = find_spec (side, "fault");
+
+  self->updating = true;
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (self->engine.widget),
+                              offer_engine (self, side->engine, side->argument));
+  if (spec != NULL)
+    {
+      g_autofree char *faults = sc_setting_format (spec, sc_side_faults (side));
+
+      gtk_drop_down_set_selected (GTK_DROP_DOWN (self->fault.widget),
+                                  chooser_offer (&self->fault, faults, faults));
+    }
+  self->updating = false;
+  sc_set_style (self->fault.widget, "faulty", sc_side_faults (side) != 0);
+  gtk_widget_set_visible (self->kernel, sc_side_has_waves (side));
+  gtk_widget_set_visible (self->note,
+                          side->engine == &sc_emulated_engine && sc_gpus ()->count == 0);
+}
+
+static void
+update_outcome (Card *self)
+{
+  ScPipeline *pipeline = sc_view_pipeline (self->view);
+  const ScResult *result = sc_pipeline_result (pipeline, self->side);
+  const char *failure = sc_pipeline_failure (pipeline, self->side);
+  g_autoptr (GString) text = g_string_new (failure != NULL ? failure : result == NULL ? "…" : "");
+
+  if (result != NULL)
+    {
+      g_autofree char *spots = sc_spots_text (result->list.n_spots);
+
+      g_string_printf (text, _("%s in %s ms"), spots, sc_format_rounded (result->time_ms).text);
+      if (result->partition.waves > 0)
+        g_string_append_printf (text, ngettext (", %u wave", ", %u waves", result->partition.waves),
+                                result->partition.waves);
+    }
+  sc_label_update (self->outcome, text->str);
+  sc_set_style (self->outcome, "error", failure != NULL);
+}
+
+static void
+chosen (Card *self)
+{
+  ScSide side = *sc_pipeline_side (sc_view_pipeline (self->view), self->side);
+
+  if (self->updating || !sc_side_set_engine (&side, chooser_value (&self->engine), NULL))
+    return;
+
+  g_autofree char *fault = g_strconcat (
+      "fault=", side.engine->runs_kernels ? chooser_value (&self->fault) : "none", NULL);
+  sc_settings_assign (&side.settings, fault, NULL);
+  sc_view_set_side (self->view, self->side, &side);
+}
+
+static GtkWidget *
+small_text_new (const char *text, const char *style)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "max-width-chars", 1, "css-classes",
+                       (const char *[]){ "caption", style, NULL }, NULL);
+}
+
+static void
+fill_choosers (const Card *self, const ScSettingSpec *faults)
+{
+  for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)
+    {
+      offer_engine (self, *engine, NULL);
+      for (uint32_t gpu = 1; *engine == &sc_cuda_engine && gpu < sc_gpus ()->count; gpu++)
+        offer_engine (self, *engine, sc_format_exact (gpu).text);
+    }
+  chooser_offer (&self->fault, "none", _("No fault"));
+  for (const char *const *name = faults->flags; *name != NULL; name++)
+    chooser_offer (&self->fault, *name, *name);
+}
+
+static GtkWidget *
+card_new (ScView *view, ScSideId id)
+{
+  const ScSide usual = { .settings = sc_settings_defaults (&sc_algorithms[0]->settings) };
+  const bool is_a = id == SC_SIDE_A;
+  GtkWidget *card = gtk_grid_new ();
+  GtkWidget *badge = g_object_new (
+      GTK_TYPE_LABEL, "label", is_a ? "A" : "B", "valign", GTK_ALIGN_CENTER, "css-classes",
+      (const char *[]){ "badge", is_a ? "side-a" : "side-b", NULL }, NULL);
+  g_autofree char *reason =
+      g_strdup_printf (_("No GPU: %s."), sc_gpus ()->count == 0 ? sc_gpus ()->why_none : "");
+  Card *self = sc_part_state (card, sizeof *self);
+
+  *self = (Card){
+    .view = view,
+    .side = id,
+    .engine = chooser_new (
+        id, "engine",
+        is_a
+        ? _("Engine of side A")
+                                                       : _("Engine of side B"), is_a
+             ? _("The engine that runs side A (--a)") : _("The engine that runs side B (--b)")),
+             .fault = chooser_new (
+                 id, "fault",
+                 _("Fault"),
+                    _("Switch on a known bug in the GPU kernel, to see how it shows (fault=…)")),
+                 .outcome = small_text_new ("", "numeric"),
+                 .note = small_text_new (reason, "dim-label"),
+             };
+  self->kernel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->fault.widget,
+                             sc_setting_row_new (view, id, find_spec (&usual, "waves")), NULL);
+  gtk_widget_set_name (self->outcome, is_a ? "a-outcome" : "b-outcome");
+  fill_choosers (self, find_spec (&usual, "fault"));
+
+  g_object_set (card, "column-spacing", 6, "row-spacing", 3, NULL);
+  gtk_grid_attach (GTK_GRID (card), badge, 0, 0, 1, 1);
+  GtkWidget *const rows[] = { self->engine.widget, self->outcome, self->note, self->kernel };
+  for (int32_t row = 0; row < (int32_t) G_N_ELEMENTS (rows); row++)
+    gtk_grid_attach (GTK_GRID (card), rows[row], 1, row, 1, 1);
+
+  update_choices (self);
+  update_outcome (self);
+  sc_part_watch (card, self->engine.widget, "notify::selected", G_CALLBACK (chosen), self);
+  sc_part_watch (card, self->fault.widget, "notify::selected", G_CALLBACK (chosen), self);
+  sc_part_watch (card, sc_view_pipeline (view), "sides-changed", G_CALLBACK (update_choices), self);
+  sc_part_watch (card, sc_view_pipeline (view), "changed", G_CALLBACK (update_outcome), self);
+  return card;
+}
+
+static void
+update_speedup (Panel *self)
+{
+  const ScComparison *comparison = sc_pipeline_comparison (sc_view_pipeline (self->view));
+  g_autofree char *text = comparison != NULL ? sc_speedup_text (comparison) : g_strdup ("");
+
+  sc_label_update (self->speedup, text);
+}
+
+GtkWidget *
+sc_sides_panel_new (ScView *view)
+{
+  GtkWidget *speedup =
+      g_object_new (GTK_TYPE_LABEL, "name", "speedup", "xalign", 1.0, "hexpand", TRUE, "ellipsize",
+                    PANGO_ELLIPSIZE_END, "max-width-chars", 1, "css-classes",
+                    (const char *[]){ "caption", "numeric", NULL }, NULL);
+  GtkWidget *heading = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 6,
+                                   sc_label_new (_("Sides"), "heading"), speedup, NULL);
+  GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, heading, card_new (view, SC_SIDE_A),
+                                 card_new (view, SC_SIDE_B), NULL);
+  Panel *self = sc_part_state (panel, sizeof *self);
+
+  *self = (Panel){ view, speedup };
+  gtk_widget_set_tooltip_text (
+      speedup,
+      _("From single runs that share the machine; “spotcheck-cli bench” measures with care"));
+  sc_part_watch (panel, sc_view_pipeline (view), "changed", G_CALLBACK (update_speedup), self);
+  return panel;
+}

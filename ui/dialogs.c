@@ -1,0 +1,65 @@
+#include "dialogs.h"
+
+#include "parts.h"
+
+typedef struct
+{
+  GtkWindow *parent;
+  GtkFileChooserNative *dialog;
+  ScFilesChosen chosen;
+} Choice;
+
+static const char choice_key[] = "sc-choice";
+
+static void
+choice_free (void *data)
+{
+  Choice *choice = data;
+
+  gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (choice->dialog));
+  g_object_unref (choice->dialog);
+  g_free (choice);
+}
+
+static void
+answered (Choice *choice, int response)
+{
+  g_autoptr (GListModel) files =
+      response == GTK_RESPONSE_ACCEPT
+          ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (choice->dialog))
+          : NULL;
+
+  if (files != NULL)
+    choice->chosen (choice->parent, files);
+  g_object_set_data (G_OBJECT (choice->parent), choice_key, NULL);
+}
+
+void
+sc_choose_files (GtkWindow *parent, const char *title, const char *near, ScFilesChosen chosen)
+{
+  Choice *choice = g_new (Choice, 1);
+  g_autofree char *folder_path = near != NULL && g_file_test (near, G_FILE_TEST_EXISTS)
+                                     ? g_path_get_dirname (near)
+                                     : g_get_current_dir ();
+  g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
+
+  *choice =
+      (Choice){ parent, gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN,
+                                                     _("_Open"), _("_Cancel")), chosen };
+  g_object_set_data_full (G_OBJECT (parent), choice_key, choice, choice_free);
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (choice->dialog), TRUE);
+  gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (choice->dialog), folder, NULL);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->dialog), TRUE);
+  g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (answered), choice);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (choice->dialog));
+}
+
+void
+sc_show_about (GtkWindow *parent)
+{
+  adw_show_about_window (
+      parent, "application-name", "Spotcheck", "application-icon", "edit-find-symbolic", "version",
+      SC_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      _("Runs two spot finders side by side on detector frames, and shows where they differ."),
+         NULL);
+}

@@ -1,0 +1,12 @@
+/* Dialogs. The calls that GTK 4.8 needs and later versions deprecate all stay in here. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* @files is a list of GFile. Not called if the user cancels. */
+typedef void (*ScFilesChosen) (GtkWindow *parent, GListModel *files);
+
+/* @near is a file whose folder to start in, or NULL. */
+void sc_choose_files (GtkWindow *parent, const char *title, const char *near, ScFilesChosen chosen);
+
+void sc_show_about (GtkWindow *parent);

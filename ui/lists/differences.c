@@ -1,0 +1,90 @@
+#include "compare/verdict.h"
+#include "lists/lists.h"
+#include "lists/record-list.h"
+
+static const ScDifference *
+at (const void *records, uint32_t index)
+{
+  return &((const ScComparison *) records)->differences[index];
+}
+
+static double
+kind_of (const void *records, uint32_t index)
+{
+  return at (records, index)->kind;
+}
+
+static double
+x_of (const void *records, uint32_t index)
+{
+  return at (records, index)->x;
+}
+
+static double
+y_of (const void *records, uint32_t index)
+{
+  return at (records, index)->y;
+}
+
+static double
+pixels_in_a (const void *records, uint32_t index)
+{
+  return at (records, index)->pixels[SC_SIDE_A];
+}
+
+static double
+pixels_in_b (const void *records, uint32_t index)
+{
+  return at (records, index)->pixels[SC_SIDE_B];
+}
+
+static const char *
+kind_word (double kind)
+{
+  return sc_match_label ((ScMatch) kind);
+}
+
+static const void *
+current (ScView *view, G_GNUC_UNUSED void *data)
+{
+  return sc_pipeline_comparison (sc_view_pipeline (view));
+}
+
+static void *
+ref (const void *records)
+{
+  return sc_comparison_ref (records);
+}
+
+static uint32_t
+count (const void *records)
+{
+  return ((const ScComparison *) records)->n_differences;
+}
+
+static void
+reveal (ScView *view, const void *records, uint32_t index)
+{
+  if (records == current (view, NULL))
+    sc_view_select_difference (view, index);
+}
+
+GtkWidget *
+sc_differences_page_new (ScView *view)
+{
+  static const ScColumn columns[] = {
+    { N_("Kind"), kind_of, 0, 8, kind_word }, { "x", x_of, 1, 6, NULL }, { "y", y_of, 1, 6, NULL },
+      { N_("Px in A"), pixels_in_a, 0, 4, NULL }, { N_("Px in B"), pixels_in_b, 0, 4, NULL },
+      };
+  static const ScRecordListClass klass = {
+    .name = "differences",
+    .label = N_("Differences"),
+                 .empty_text = N_("No differences.\n\nTo see some, switch on a fault in side B, or unlink the sides and change a setting."),
+                                   .columns = columns, .n_columns = G_N_ELEMENTS (columns),
+                                   .current = current, .ref = ref,
+                                   .unref = (GDestroyNotify) sc_comparison_unref, .count = count,
+                                   .reveal = reveal, .selected = sc_view_selected_difference,
+                 };
+
+  return sc_record_list_new (&klass, view, NULL);
+}

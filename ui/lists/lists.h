@@ -1,0 +1,9 @@
+/* The pages of the panel to the right of the image. */
+#pragma once
+
+#include "view.h"
+
+#include <gtk/gtk.h>
+
+GtkWidget *sc_differences_page_new (ScView *view);
+GtkWidget *sc_spots_page_new (ScView *view);

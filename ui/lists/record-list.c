@@ -1,0 +1,193 @@
+#include "lists/record-list.h"
+
+#include "parts.h"
+
+#define STILL_MS 250
+
+typedef struct
+{
+  const ScRecordListClass *klass;
+  ScView *view;
+  void *data;
+  GtkWidget *stack, *table;
+  ScRecordModel *model;
+  GtkSingleSelection *selection;
+  guint refill_source;
+  bool updating;
+} List;
+
+typedef struct
+{
+  List *list;
+  const ScColumn *column;
+} Cell;
+
+static void
+setup_cell (const Cell *cell, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
+                                               cell->column->word != NULL ? 0.0 : 1.0, "min-chars",
+                                               (guint) cell->column->characters, NULL));
+}
+
+static void
+bind_cell (const Cell *cell, GtkListItem *item)
+{
+  ScRecordModel *model = cell->list->model;
+  const double key =
+      cell->column->key (sc_record_model_records (model),
+                         sc_record_model_index (model, gtk_list_item_get_position (item)));
+  char number[48] = "–";
+
+  if (isfinite (key))
+    g_snprintf (number, sizeof number, "%.*f", cell->column->decimals, key);
+  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)),
+                            cell->column->word != NULL ? cell->column->word (key) : number);
+}
+
+/* GTK 4.8 doesn't say which column sorts. So each column's sorter only leaves its key on the two
+ * items, and calls them unequal; one comparison then gives the column and the direction. */
+static int
+sign_items (const void *a, const void *b, void *data)
+{
+  g_object_set_data (G_OBJECT (a), "column", data);
+  g_object_set_data (G_OBJECT (b), "column", data);
+  return g_object_get_data (G_OBJECT (a), "first") != NULL ? GTK_ORDERING_SMALLER
+                                                           : GTK_ORDERING_LARGER;
+}
+
+static void
+sorter_changed (List *self)
+{
+  g_autoptr (GObject) first = g_object_new (G_TYPE_OBJECT, NULL);
+  g_autoptr (GObject) second = g_object_new (G_TYPE_OBJECT, NULL);
+
+  g_object_set_data (first, "first", first);
+
+  const GtkOrdering order = gtk_sorter_compare (
+      gtk_column_view_get_sorter (GTK_COLUMN_VIEW (self->table)), first, second);
+  const ScColumn *column = g_object_get_data (first, "column");
+  sc_record_model_sort (self->model, column != NULL ? column->key : NULL,
+                        order == GTK_ORDERING_LARGER);
+}
+
+static void
+add_column (List *self, const ScColumn *spec)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  Cell *cell = g_memdup2 (&(Cell){ self, spec }, sizeof *cell);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (_(spec->title), factory);
+  g_autoptr (GtkSorter) sorter =
+      GTK_SORTER (gtk_custom_sorter_new (sign_items, (void *) spec, NULL));
+
+  g_object_set_data_full (G_OBJECT (factory), "cell", cell, g_free);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell), cell);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell), cell);
+  gtk_column_view_column_set_sorter (column, sorter);
+  gtk_column_view_column_set_expand (column, TRUE);
+  gtk_column_view_append_column (GTK_COLUMN_VIEW (self->table), column);
+}
+
+static void
+follow_selection (List *self)
+{
+  const uint32_t index =
+      self->klass->selected != NULL ? self->klass->selected (self->view) : UINT32_MAX;
+  const guint position = index != UINT32_MAX ? sc_record_model_position (self->model, index)
+                                             : GTK_INVALID_LIST_POSITION;
+
+  if (position == GTK_INVALID_LIST_POSITION
+      || position == gtk_single_selection_get_selected (self->selection))
+    return;
+  self->updating = true;
+  gtk_single_selection_set_selected (self->selection, position);
+  self->updating = false;
+  for (GtkWidget *child = gtk_widget_get_first_child (self->table); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child))
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+static void
+refill (void *data)
+{
+  List *self = data;
+  const void *records = self->klass->current (self->view, self->data);
+  const uint32_t count = records != NULL ? self->klass->count (records) : 0;
+
+  self->refill_source = 0;
+  sc_record_model_set (self->model, records != NULL ? self->klass->ref (records) : NULL,
+                       self->klass->unref, count);
+  gtk_stack_set_visible_child_name (GTK_STACK (self->stack),
+                                    records != NULL && count == 0 ? "empty" : "table");
+  gtk_widget_set_opacity (self->stack, 1);
+  follow_selection (self);
+}
+
+static void
+stop_waiting (List *self)
+{
+  g_clear_handle_id (&self->refill_source, g_source_remove);
+}
+
+static void
+view_changed (List *self)
+{
+  const bool stale =
+      self->klass->current (self->view, self->data) != sc_record_model_records (self->model);
+
+  stop_waiting (self);
+  gtk_widget_set_opacity (self->stack, stale ? 0.5 : 1);
+  if (!stale)
+    follow_selection (self);
+  else if (gtk_widget_get_mapped (self->stack))
+    self->refill_source = g_timeout_add_once (STILL_MS, refill, self);
+}
+
+static void
+row_selected (List *self)
+{
+  const guint position = gtk_single_selection_get_selected (self->selection);
+
+  if (!self->updating && position != GTK_INVALID_LIST_POSITION)
+    self->klass->reveal (self->view, sc_record_model_records (self->model),
+                         sc_record_model_index (self->model, position));
+}
+
+GtkWidget *
+sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
+{
+  GtkWidget *stack = gtk_stack_new ();
+  GtkWidget *empty = g_object_new (GTK_TYPE_LABEL, "label",
+                                   _(klass->empty_text), "wrap", TRUE, "justify",
+                                      GTK_JUSTIFY_CENTER, "max-width-chars", 28, NULL);
+  List *self = sc_part_state (stack, sizeof *self);
+
+  *self = (List){
+    .klass = klass, .view = view, .data = data, .stack = stack, .model = sc_record_model_new ()
+  };
+  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
+  g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+  self->table = gtk_column_view_new (GTK_SELECTION_MODEL (self->selection));
+  g_object_set (self->table, "name", klass->name, "reorderable", FALSE, "css-classes",
+                (const char *[]){ "view", "data-table", "records", NULL }, NULL);
+  sc_describe (self->table, _(klass->label), NULL);
+  for (uint32_t i = 0; i < klass->n_columns; i++)
+    add_column (self, &klass->columns[i]);
+
+  gtk_widget_add_css_class (empty, "dim-label");
+  gtk_widget_set_vexpand (stack, TRUE);
+  gtk_stack_add_named (GTK_STACK (stack),
+                       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->table, NULL),
+                       "table");
+  gtk_stack_add_named (GTK_STACK (stack), empty, "empty");
+
+  g_signal_connect_swapped (stack, "map", G_CALLBACK (view_changed), self);
+  g_signal_connect_swapped (stack, "unmap", G_CALLBACK (stop_waiting), self);
+  sc_part_watch (stack, gtk_column_view_get_sorter (GTK_COLUMN_VIEW (self->table)), "changed",
+                 G_CALLBACK (sorter_changed), self);
+  sc_part_watch (stack, self->selection, "selection-changed", G_CALLBACK (row_selected), self);
+  sc_part_watch (stack, self->table, "activate", G_CALLBACK (row_selected), self);
+  sc_part_watch (stack, view, "changed", G_CALLBACK (view_changed), self);
+  return stack;
+}

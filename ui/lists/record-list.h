@@ -1,0 +1,37 @@
+/* A sortable table of records that follows a view. Refilling a table takes longer than finding
+ * spots, so it waits until the view has been still for a moment, and until it is visible. */
+#pragma once
+
+#include "lists/record-model.h"
+#include "view.h"
+
+#include <gtk/gtk.h>
+
+typedef struct
+{
+  const char *title; /* untranslated */
+  ScRecordKey key;
+  int32_t decimals;
+  int32_t characters;               /* its width */
+  const char *(*word) (double key); /* shown instead of the number, if given */
+} ScColumn;
+
+typedef struct
+{
+  const char *name;  /* of the GtkColumnView */
+  const char *label; /* untranslated, like the next */
+  const char *empty_text;
+  const ScColumn *columns;
+  uint32_t n_columns;
+
+  /* The records to show now, borrowed, or NULL while there are none. */
+  const void *(*current) (ScView *view, void *data);
+  void *(*ref) (const void *records);
+  GDestroyNotify unref;
+  uint32_t (*count) (const void *records);
+  void (*reveal) (ScView *view, const void *records, uint32_t index);
+  /* Optional: the record that the view has selected, or UINT32_MAX. */
+  uint32_t (*selected) (ScView *view);
+} ScRecordListClass;
+
+GtkWidget *sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data);

@@ -1,0 +1,33 @@
+/* Helpers for the parts of the window that are stock widgets with a little state of their own. */
+#pragma once
+
+#include "core/error.h"
+
+#include <adwaita.h>
+
+/* A zeroed @size bytes that live as long as @widget. */
+void *sc_part_state (GtkWidget *widget, size_t size);
+
+/* Calls @callback (@state, …) on a signal, for as long as @widget lives. */
+void sc_part_watch (GtkWidget *widget, void *instance, const char *signal, GCallback callback,
+                    void *state);
+
+/* A label at the start of its space. @style is a CSS class, or NULL. */
+GtkWidget *sc_label_new (const char *text, const char *style);
+
+/* Does nothing if the text is the same, which saves laying out the window. */
+void sc_label_update (GtkWidget *label, const char *text);
+
+/* A flat icon button for an action. */
+GtkWidget *sc_icon_button_new (const char *icon, const char *action, const char *name);
+
+/* Sets the accessible name, and the tooltip unless that is NULL. */
+void sc_describe (GtkWidget *widget, const char *name, const char *tooltip);
+
+void sc_set_style (GtkWidget *widget, const char *style, bool on);
+
+/* A box of the given children, up to a NULL. */
+GtkWidget *sc_box_new (GtkOrientation orientation, int32_t spacing, ...) G_GNUC_NULL_TERMINATED;
+
+/* Calls @commit (@state) when Enter is pressed in @entry or the focus leaves it. */
+void sc_entry_on_commit (GtkWidget *entry, GCallback commit, void *state);

@@ -1,0 +1,50 @@
+/* The model that a window's widgets observe: its pipeline, and how the user wants that shown.
+ *
+ * Properties, for actions: "mode" (overlay, split or blink), "colour-map", "linked",
+ * "auto-contrast", and one switch for each layer.
+ * Signals: "changed" when the scene does; "reveal" when the selection should come into view;
+ * "pointer-moved". */
+#pragma once
+
+#include "pipeline/pipeline.h"
+#include "render/scene.h"
+
+typedef enum
+{
+  SC_MODE_OVERLAY,
+  SC_MODE_SPLIT,
+  SC_MODE_BLINK,
+} ScMode;
+
+#define SC_NO_DIFFERENCE UINT32_MAX
+
+#define SC_TYPE_VIEW (sc_view_get_type ())
+G_DECLARE_FINAL_TYPE (ScView, sc_view, SC, VIEW, GObject)
+
+ScView *sc_view_new (ScPipeline *pipeline);
+
+ScPipeline *sc_view_pipeline (ScView *self);
+ScSource *sc_view_source (ScView *self);
+ScMode sc_view_mode (ScView *self);
+bool sc_view_is_linked (ScView *self);
+
+/* Valid until the main loop runs again. Its picture is NULL before the first frame. */
+ScScene sc_view_scene (ScView *self);
+
+/* Turns automatic contrast off. */
+void sc_view_set_contrast (ScView *self, ScContrast contrast);
+
+/* While the sides are linked, the other follows, apart from its engine and kernel settings. */
+void sc_view_set_side (ScView *self, ScSideId id, const ScSide *side);
+
+/* Selects a place and brings it into view. */
+void sc_view_reveal (ScView *self, ScPoint at);
+
+/* Reveals the difference @step places on from the selected one, going round at the ends. */
+void sc_view_step_difference (ScView *self, int32_t step);
+void sc_view_select_difference (ScView *self, uint32_t index);
+uint32_t sc_view_selected_difference (ScView *self);
+
+/* The pixel under the pointer; NAN when there is none. */
+ScPoint sc_view_pointer (ScView *self);
+void sc_view_set_pointer (ScView *self, ScPoint pixel);

@@ -1,0 +1,189 @@
+#include "dialogs.h"
+#include "parts.h"
+#include "window.h"
+
+#define ZOOM_STEP 1.6
+
+static ScSource *
+source_of (void *window)
+{
+  return sc_view_source (sc_window_view (window));
+}
+
+static void
+open_files (GtkWindow *window, GListModel *files)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  if (file == NULL)
+    return;
+  if (g_file_peek_path (file) == NULL)
+    sc_window_show_error (SC_WINDOW (window), _("Only local files can be opened"));
+  else
+    sc_source_open (source_of (window), g_file_peek_path (file), 0);
+}
+
+static gboolean
+dropped (GtkWindow *window, const GValue *value)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_list_store_append (files, item->data);
+  open_files (window, G_LIST_MODEL (files));
+  return TRUE;
+}
+
+static void
+open_dialog (ScWindow *self)
+{
+  const ScDataset *dataset = sc_source_dataset (source_of (self));
+
+  sc_choose_files (GTK_WINDOW (self), _("Open Frames"),
+                                         dataset != NULL ? sc_dataset_name (dataset) : NULL,
+                                         open_files);
+}
+
+static void
+open_path (ScWindow *self, GVariant *path)
+{
+  sc_source_open (source_of (self), g_variant_get_string (path, NULL), 0);
+}
+
+static void
+step_frame (ScWindow *self, GVariant *step)
+{
+  ScSource *source = source_of (self);
+  const int64_t index = (int64_t) sc_source_wanted_index (source) + g_variant_get_int32 (step);
+
+  if (sc_source_dataset (source) != NULL)
+    sc_source_seek (source,
+                    (uint32_t) CLAMP (index, 0, sc_dataset_count (sc_source_dataset (source)) - 1));
+}
+
+static void
+step_difference (ScWindow *self, GVariant *step)
+{
+  sc_view_step_difference (sc_window_view (self), g_variant_get_int32 (step));
+}
+
+static void
+zoom (ScWindow *self, GVariant *steps)
+{
+  ScCanvas *canvas = sc_window_canvas (self);
+
+  sc_canvas_zoom (canvas,
+                  sc_canvas_viewport (canvas).zoom * pow (ZOOM_STEP, g_variant_get_int32 (steps)),
+                  NULL);
+}
+
+static void
+zoom_fit (ScWindow *self)
+{
+  sc_canvas_fit (sc_window_canvas (self));
+}
+
+static void
+zoom_actual (ScWindow *self)
+{
+  sc_canvas_zoom (sc_window_canvas (self), 1.0 / gtk_widget_get_scale_factor (GTK_WIDGET (self)),
+                  NULL);
+}
+
+static void
+focus_image (ScWindow *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (sc_window_canvas (self)));
+}
+
+static const struct
+{
+  const char *name, *parameter;
+  GCallback callback;
+} actions[] = {
+  { "open", NULL, G_CALLBACK (open_dialog) },
+  { "open-path", "s", G_CALLBACK (open_path) },
+  { "step-frame", "i", G_CALLBACK (step_frame) },
+  { "step-difference", "i", G_CALLBACK (step_difference) },
+  { "zoom", "i", G_CALLBACK (zoom) },
+  { "zoom-fit", NULL, G_CALLBACK (zoom_fit) },
+  { "zoom-actual", NULL, G_CALLBACK (zoom_actual) },
+  { "focus-image", NULL, G_CALLBACK (focus_image) },
+  { "about", NULL, G_CALLBACK (sc_show_about) },
+  { "close", NULL, G_CALLBACK (gtk_window_close) },
+};
+
+/* A focused entry sees a key first, so plain letters are free to be shortcuts. */
+static const char *const keys[][2] = {
+  { "<Control>o", "win.open" },
+  { "<Control>w|<Control>q", "win.close" },
+  { "Page_Down|period", "win.step-frame(1)" },
+  { "Page_Up|comma", "win.step-frame(-1)" },
+  { "Home", "win.step-frame(-10000000)" },
+  { "End", "win.step-frame(10000000)" },
+  { "n|F3", "win.step-difference(1)" },
+  { "p|<Shift>F3", "win.step-difference(-1)" },
+  { "plus|equal", "win.zoom(1)" },
+  { "KP_Add", "win.zoom(1)" },
+  { "minus|KP_Subtract", "win.zoom(-1)" },
+  { "0|f", "win.zoom-fit" },
+  { "1", "win.zoom-actual" },
+  { "o", "win.mode::overlay" },
+  { "s", "win.mode::split" },
+  { "b", "win.mode::blink" },
+  { "w", "win.show-waves" },
+  { "a", "win.show-agreeing" },
+  { "F9", "win.show-controls" },
+  { "<Shift>F9", "win.show-lists" },
+  { "Escape", "win.focus-image" },
+};
+
+static void
+add_keys (ScWindow *self)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  for (size_t i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autofree char *name = NULL;
+      g_autoptr (GVariant) target = NULL;
+
+      g_action_parse_detailed_name (keys[i][1], &name, &target, NULL);
+
+      GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]),
+                                                gtk_named_action_new (name));
+      gtk_shortcut_set_arguments (shortcut, target);
+      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
+    }
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
+}
+
+void
+sc_window_add_actions (ScWindow *self)
+{
+  guint n_properties = 0;
+  g_autofree GParamSpec **properties =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (sc_window_view (self)), &n_properties);
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (
+          actions[i].name,
+          actions[i].parameter != NULL ? G_VARIANT_TYPE (actions[i].parameter) : NULL);
+
+      g_signal_connect_swapped (action, "activate", actions[i].callback, self);
+      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+    }
+  /* Each property of the view is an action of the same name. */
+  for (guint i = 0; i < n_properties; i++)
+    {
+      g_autoptr (GPropertyAction) action =
+          g_property_action_new (properties[i]->name, sc_window_view (self), properties[i]->name);
+
+      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+    }
+  add_keys (self);
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (dropped), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+}

@@ -1,0 +1,193 @@
+#include "window.h"
+
+#include "bars/bars.h"
+#include "controls/controls.h"
+#include "core/number.h"
+#include "lists/lists.h"
+#include "parts.h"
+#include "resources.h"
+
+struct _ScWindow
+{
+  AdwApplicationWindow parent;
+  ScView *view;
+  ScCanvas *canvas;
+  const ScPicture *titled; /* only compared */
+
+  AdwWindowTitle *title;
+  GtkSpinner *spinner;
+  GtkWidget *error_bar, *error_label;
+  GtkWidget *controls_panel;
+  GtkBox *controls, *centre, *content;
+  GtkNotebook *lists;
+};
+
+G_DEFINE_FINAL_TYPE (ScWindow, sc_window, ADW_TYPE_APPLICATION_WINDOW)
+
+ScView *
+sc_window_view (ScWindow *self)
+{
+  return self->view;
+}
+
+ScCanvas *
+sc_window_canvas (ScWindow *self)
+{
+  return self->canvas;
+}
+
+void
+sc_window_show_error (ScWindow *self, const char *message)
+{
+  sc_label_update (self->error_label, message);
+  gtk_widget_set_visible (self->error_bar, TRUE);
+}
+
+static void
+dismiss_error (ScWindow *self)
+{
+  gtk_widget_set_visible (self->error_bar, FALSE);
+}
+
+static void
+source_changed (ScWindow *self)
+{
+  ScSource *source = sc_view_source (self->view);
+  const ScPicture *picture = sc_source_picture (source);
+
+  gtk_spinner_set_spinning (self->spinner, sc_source_is_loading (source));
+  if (picture == self->titled)
+    return;
+  self->titled = picture;
+  dismiss_error (self);
+
+  const ScDataset *dataset = sc_source_dataset (source);
+  g_autofree char *name = g_path_get_basename (sc_dataset_name (dataset));
+  g_autofree char *title = g_strdup_printf (_("%s – Spotcheck"), name);
+  g_autofree char *subtitle = g_strdup_printf (
+      _("Frame %s of %s · %u × %u"), sc_format_count (sc_source_index (source) + 1).text,
+         sc_format_count (sc_dataset_count (dataset)).text, picture->frame->width,
+         picture->frame->height);
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, name);
+  adw_window_title_set_subtitle (self->title, subtitle);
+}
+
+static void
+add_panel_action (ScWindow *self, const char *name, GtkWidget *panel)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, panel, "visible");
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+static void
+add_parts (ScWindow *self)
+{
+  ScView *view = self->view;
+
+  gtk_box_append (self->controls, sc_finder_panel_new (view));
+  gtk_box_append (self->controls, sc_sides_panel_new (view));
+  gtk_box_append (self->controls, sc_contrast_panel_new (view));
+
+  self->canvas = SC_CANVAS (sc_canvas_new (view));
+  gtk_box_append (self->centre, sc_verdict_bar_new (view));
+  gtk_box_append (self->centre, GTK_WIDGET (self->canvas));
+  gtk_box_append (self->centre, sc_legend_new (view));
+  gtk_box_append (self->centre, sc_scrubber_new (view));
+  gtk_box_append (self->content, sc_status_bar_new (view, self->canvas));
+
+  gtk_notebook_append_page (self->lists, sc_differences_page_new (view),
+                            gtk_label_new (_("Differences")));
+  gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_("Spots")));
+}
+
+/* The parts borrow the view, so it goes only after they have. */
+static void
+sc_window_finalize (GObject *object)
+{
+  g_clear_object (&SC_WINDOW (object)->view);
+  G_OBJECT_CLASS (sc_window_parent_class)->finalize (object);
+}
+
+static void
+sc_window_dispose (GObject *object)
+{
+  g_action_map_remove_action (G_ACTION_MAP (object), "show-controls");
+  g_action_map_remove_action (G_ACTION_MAP (object), "show-lists");
+  gtk_widget_dispose_template (GTK_WIDGET (object), SC_TYPE_WINDOW);
+  G_OBJECT_CLASS (sc_window_parent_class)->dispose (object);
+}
+
+static void
+load_style (void)
+{
+  g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
+
+  gtk_css_provider_load_from_resource (style, "/org/spotcheck/style.css");
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
+                                              GTK_STYLE_PROVIDER (style),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+static void
+sc_window_class_init (ScWindowClass *klass)
+{
+  GtkWidgetClass *widgets = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sc_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = sc_window_finalize;
+  g_resources_register (sc_get_resource ());
+  load_style ();
+  gtk_widget_class_set_template_from_resource (widgets, "/org/spotcheck/window.ui");
+  gtk_widget_class_bind_template_child (widgets, ScWindow, title);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, spinner);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, error_bar);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, error_label);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, controls_panel);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, controls);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, centre);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, content);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, lists);
+  gtk_widget_class_bind_template_callback (widgets, dismiss_error);
+}
+
+static void
+sc_window_init (ScWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+/* As large as suits a frame, but within the screen. */
+static void
+choose_size (ScWindow *self)
+{
+  g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
+      gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
+  GdkRectangle screen = { 0, 0, 1600, 1000 };
+
+  if (monitor != NULL)
+    gdk_monitor_get_geometry (monitor, &screen);
+  gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width - 20, 1580),
+                               MIN (screen.height - 50, 1000));
+}
+
+ScWindow *
+sc_window_new (GtkApplication *application, ScPipeline *pipeline)
+{
+  ScWindow *self = g_object_new (SC_TYPE_WINDOW, "application", application, NULL);
+  ScSource *source = sc_pipeline_source (pipeline);
+
+  self->view = sc_view_new (pipeline);
+  add_parts (self);
+  sc_window_add_actions (self);
+  add_panel_action (self, "show-controls", self->controls_panel);
+  add_panel_action (self, "show-lists", GTK_WIDGET (self->lists));
+  choose_size (self);
+  gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
+  g_signal_connect_object (source, "changed", G_CALLBACK (source_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "failed", G_CALLBACK (sc_window_show_error), self,
+                           G_CONNECT_SWAPPED);
+  source_changed (self);
+  return self;
+}

@@ -1,0 +1,20 @@
+/* The main window. Its actions, under "win.", are listed in window-actions.c. */
+#pragma once
+
+#include "canvas/canvas.h"
+
+#include <adwaita.h>
+
+#define SC_TYPE_WINDOW (sc_window_get_type ())
+G_DECLARE_FINAL_TYPE (ScWindow, sc_window, SC, WINDOW, AdwApplicationWindow)
+
+ScWindow *sc_window_new (GtkApplication *application, ScPipeline *pipeline);
+
+ScView *sc_window_view (ScWindow *self);
+ScCanvas *sc_window_canvas (ScWindow *self);
+
+/* Shows @message above the image until it is dismissed, or another frame is shown. */
+void sc_window_show_error (ScWindow *self, const char *message);
+
+/* Adds the actions, their keys, and dropping of files. */
+void sc_window_add_actions (ScWindow *self);
