@@ -50,6 +50,15 @@ endif
 
 subdir('app')
 subdir('po')
+
+programs = [cli]
+if have_gui
+  programs += gui
+endif
+if have_cuda
+  programs += cuda_module
+endif
+alias_target('programs', programs)
 if get_option('tests')
   subdir('tests')
 endif

@@ -43,6 +43,7 @@ main (G_GNUC_UNUSED int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  sc_init_memory ();
   sc_init_locale ();
   gtk_disable_setlocale ();
   g_set_prgname ("spotcheck");

@@ -1,0 +1,65 @@
+json_dep = dependency('json-glib-1.0', include_type: 'system')
+
+support = static_library('test-support',
+  files('support/files.c', 'support/hdf5-files.c', 'support/support.c'),
+  dependencies: [engine_dep, json_dep],
+)
+
+test_env = {
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+}
+
+# Programs lie one folder below the build's root, where the engine looks for the CUDA module.
+foreach name : [
+  'app/cli',
+  'compare/comparison',
+  'core/geometry',
+  'core/settings',
+  'find/cases',
+  'find/device',
+  'find/parity',
+  'find/real-frames',
+  'find/waves',
+  'io/cbf',
+  'io/hdf5',
+  'io/real-files',
+  'pipeline/pipeline',
+  'render/scene',
+]
+  parts = name.split('/')
+  program = executable('test-' + parts[1], parts[0] / 'test-' + parts[1] + '.c',
+    link_with: support,
+    dependencies: [engine_dep, json_dep],
+  )
+  test(parts[1], program, suite: parts[0], protocol: 'tap', env: test_env, depends: programs, timeout: 600)
+endforeach
+
+if have_gui
+  # Not a test: it prints the window's response times for docs/performance.md.
+  executable('measure-window', 'ui/measure-window.c', 'ui/driver.c',
+    link_with: support,
+    dependencies: [ui_dep, json_dep],
+  )
+
+  # GTK and its libraries keep much until exit, so leaks are not looked for here.
+  test('window',
+    executable('test-window', 'ui/test-window.c', 'ui/driver.c',
+      link_with: support,
+      dependencies: [ui_dep, json_dep],
+    ),
+    suite: 'ui',
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 600,
+    env: test_env + {
+      'ASAN_OPTIONS': 'detect_leaks=0',
+      'GDK_BACKEND': 'x11',
+      'GSETTINGS_BACKEND': 'memory',
+      'GSK_RENDERER': 'cairo',
+      'GTK_A11Y': 'none',
+    },
+  )
+endif

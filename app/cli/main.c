@@ -68,6 +68,7 @@ main (G_GNUC_UNUSED int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  sc_init_memory ();
   sc_init_locale ();
   g_set_prgname ("spotcheck-cli");
 

@@ -1,6 +1,7 @@
 #include "core/system.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -108,6 +109,16 @@ sc_find_own_file (const char *in_build, const char *installed)
         return g_steal_pointer (&path);
     }
   return NULL;
+}
+
+void
+sc_init_memory (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 32 << 20);
+  mallopt (M_TRIM_THRESHOLD, 128 << 20);
+  mallopt (M_ARENA_MAX, 2);
+#endif
 }
 
 void

@@ -34,5 +34,9 @@ char *sc_processor_name (void);
  * running program. NULL if neither exists. */
 char *sc_find_own_file (const char *in_build, const char *installed);
 
+/* For a program's start. Keeps freed memory for reuse, since faulting in fresh pages for every run
+ * costs as much as the run. */
+void sc_init_memory (void);
+
 /* Takes the user's locale and binds the translations. */
 void sc_init_locale (void);

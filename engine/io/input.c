@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include "core/system.h"
+#include "io/bzip2-blocks.h"
 #include "io/expander.h"
 
 #include <errno.h>
@@ -24,12 +25,38 @@ struct ScInput
   ScExpander *expander; /* NULL for a plain file */
   uint64_t position;    /* of the expander */
   GByteArray *kept;
+  bool kept_all;
 };
 
 static bool
 fail_errno (GError **error)
 {
   return sc_fail (error, SC_ERROR_IO, "%s", g_strerror (errno));
+}
+
+static int64_t read_plain (const ScInput *input, uint64_t offset, uint8_t *to, size_t count,
+                           GError **error);
+
+static void
+try_whole_bzip2 (ScInput *input)
+{
+  uint8_t magic = 0;
+
+  if (input->expander == NULL || input->file_size > SC_BZIP2_MAX_FILE_BYTES
+      || read_plain (input, 0, &magic, 1, NULL) != 1 || magic != 'B')
+    return;
+
+  g_autofree uint8_t *bytes = g_malloc (input->file_size);
+  GByteArray *content =
+      read_plain (input, 0, bytes, input->file_size, NULL) == (int64_t) input->file_size
+          ? sc_bzip2_expand (bytes, input->file_size)
+          : NULL;
+  if (content != NULL)
+    {
+      g_byte_array_unref (input->kept);
+      input->kept = content;
+      input->kept_all = true;
+    }
 }
 
 ScInput *
@@ -52,6 +79,7 @@ sc_input_open (const char *path, GError **error)
     {
       input->file_size = (uint64_t) status.st_size;
       input->expander = sc_expander_new (input->fd);
+      try_whole_bzip2 (input);
       return g_steal_pointer (&input);
     }
   return NULL;
@@ -83,6 +111,8 @@ sc_input_is_compressed (const ScInput *input)
 uint64_t
 sc_input_size_bound (const ScInput *input)
 {
+  if (input->kept_all)
+    return input->kept->len;
   return input->expander != NULL ? sc_expander_size_bound (input->expander, input->file_size)
                                  : input->file_size;
 }
@@ -125,6 +155,8 @@ read_expanded (ScInput *input, uint64_t offset, uint8_t *to, size_t count, GErro
 {
   size_t done = copy_overlap (to, offset, count, input->kept->data, 0, input->kept->len);
 
+  if (input->kept_all)
+    return (int64_t) done;
   if (done < count && offset + done < input->position)
     {
       sc_expander_rewind (input->expander);

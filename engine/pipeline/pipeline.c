@@ -4,6 +4,9 @@
 #include "find/finder.h"
 #include "pipeline/lane.h"
 
+/* Time for the window to draw side A before side B takes the cores. */
+#define HEAD_START_MS 30
+
 typedef struct
 {
   ScSide side;
@@ -19,6 +22,8 @@ struct _ScPipeline
   ScSource *source;
   ScFrame *frame;
   Runner runners[SC_N_SIDES];
+  bool b_is_due; /* it waits for A */
+  guint b_timer;
   ScLane compare_lane;
   ScComparison *comparison;
 };
@@ -97,6 +102,25 @@ find_work (void *job)
   find->result = sc_finder_run (find->runner->finder, &find->side, find->frame, &find->error);
 }
 
+static void
+submit (ScPipeline *self, Runner *runner)
+{
+  const Find find = { .runner = runner, .side = runner->side, .frame = sc_frame_ref (self->frame) };
+
+  sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
+}
+
+static void
+start_b (void *data)
+{
+  ScPipeline *self = data;
+
+  self->b_timer = 0;
+  self->b_is_due = sc_lane_is_busy (&self->runners[SC_SIDE_A].lane);
+  if (!self->b_is_due)
+    submit (self, &self->runners[SC_SIDE_B]);
+}
+
 /* A result for overtaken settings is still shown, so that the overlay follows a dragged slider. */
 static void
 find_done (void *owner, void *job)
@@ -122,6 +146,11 @@ find_done (void *owner, void *job)
           sc_lane_submit (&self->compare_lane, g_memdup2 (&compare, sizeof compare));
         }
     }
+  if (runner == a && self->b_is_due)
+    {
+      g_clear_handle_id (&self->b_timer, g_source_remove);
+      self->b_timer = g_timeout_add_once (HEAD_START_MS, start_b, self);
+    }
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -136,19 +165,25 @@ find_free (void *job)
   g_free (find);
 }
 
+/* Two sides that share the cores take turns: A then follows a slider at full speed, and each
+ * side's time is its own. */
 static void
 restart (ScPipeline *self, Runner *runner)
 {
+  const Runner *a = &self->runners[SC_SIDE_A];
+
   g_clear_pointer (&self->comparison, sc_comparison_unref);
   g_clear_error (&runner->failure);
-  if (self->frame != NULL)
+  if (runner != a)
     {
-      const Find find = { .runner = runner,
-                          .side = runner->side,
-                          .frame = sc_frame_ref (self->frame) };
-
-      sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
+      g_clear_handle_id (&self->b_timer, g_source_remove);
+      self->b_is_due = sc_lane_is_busy (&a->lane) && a->side.engine->is_threaded
+                       && runner->side.engine->is_threaded;
     }
+  if (runner != a && self->b_is_due)
+    sc_lane_submit (&runner->lane, NULL);
+  else if (self->frame != NULL)
+    submit (self, runner);
 }
 
 static void
@@ -222,7 +257,7 @@ sc_pipeline_comparison (ScPipeline *self)
 bool
 sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id)
 {
-  return sc_lane_is_busy (&self->runners[id].lane);
+  return sc_lane_is_busy (&self->runners[id].lane) || (id == SC_SIDE_B && self->b_is_due);
 }
 
 bool
@@ -245,6 +280,7 @@ sc_pipeline_finalize (GObject *object)
     }
   g_clear_pointer (&self->comparison, sc_comparison_unref);
   g_clear_pointer (&self->frame, sc_frame_unref);
+  g_clear_handle_id (&self->b_timer, g_source_remove);
   g_clear_object (&self->source);
   G_OBJECT_CLASS (sc_pipeline_parent_class)->finalize (object);
 }

@@ -145,14 +145,17 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
                         : match == SC_MATCH_SAME ? 2
                                                  : 3)
                        * painter->scale;
-  const double radius = fmax (least, (0.6 * fmin (extent, 40) + 1.2) * painter->view.zoom);
+  const double fitting = (0.6 * MIN (extent, 40) + 1.2) * painter->view.zoom;
+  const double radius = MAX (least, fitting);
 
   if (!in_view (&painter->view, at, 1.5 * radius))
     return;
   if (in_view (&painter->view, at, 0))
     {
-      uint8_t *taken = &marker->taken[(size_t) (at.y / 2) * (size_t) (painter->view.width / 2 + 1)
-                                      + (size_t) (at.x / 2)];
+      /* In a crowd, a mark that would all but cover another adds nothing. */
+      const int32_t coarse = marker->visible > CROWD ? ~1 : ~0;
+      uint8_t *taken = &marker->taken[((int32_t) at.y / 2 & coarse) * (painter->view.width / 2 + 1)
+                                      + ((int32_t) at.x / 2 & coarse)];
 
       if (*taken >> match & 1)
         return;

@@ -2,6 +2,20 @@
 
 #define CAPTION_SIZE 13
 
+bool
+sc_scene_equal (const ScScene *a, const ScScene *b)
+{
+  const bool same_selection =
+      isnan (a->selected.x) ? isnan (b->selected.x)
+                            : a->selected.x == b->selected.x && a->selected.y == b->selected.y;
+
+  return a->picture == b->picture && a->results[SC_SIDE_A] == b->results[SC_SIDE_A]
+         && a->results[SC_SIDE_B] == b->results[SC_SIDE_B] && a->comparison == b->comparison
+         && a->colours == b->colours && a->contrast.low == b->contrast.low
+         && a->contrast.high == b->contrast.high && a->layers == b->layers && a->shown == b->shown
+         && same_selection;
+}
+
 const ScResult *
 sc_scene_single_result (const ScScene *scene)
 {
@@ -24,7 +38,7 @@ static void
 paint_selection (const ScPainter *painter)
 {
   const ScPoint at = sc_viewport_to_view (&painter->view, painter->scene->selected);
-  const double gap = fmax (14.0 * painter->scale, 1.5 * painter->view.zoom);
+  const double gap = fmax (14.0 * painter->scale, 3.5 * painter->view.zoom);
   const double end = gap + 14.0 * painter->scale;
   const ScPoint directions[] = { { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } };
 

@@ -50,6 +50,9 @@ typedef struct
 void sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                      cairo_surface_t *surface, int32_t left);
 
+/* Compares pointers, and follows none. */
+bool sc_scene_equal (const ScScene *a, const ScScene *b);
+
 /* The one result to draw where there is no comparison, or only one side is shown. */
 const ScResult *sc_scene_single_result (const ScScene *scene);
 

@@ -18,6 +18,8 @@ struct _ScCanvas
   cairo_surface_t *surface;
   guint blink_source;
   ScShown blink_side;
+  ScScene last; /* only compared */
+  int32_t last_layout;
 };
 
 static guint zoomed_signal;
@@ -139,10 +141,22 @@ blink (void *data)
   return G_SOURCE_CONTINUE;
 }
 
+/* Painting competes with the finders, so a request that changes nothing yet must not cause any. */
 static void
 view_changed (ScCanvas *self)
 {
-  const ScPicture *picture = sc_view_scene (self->view).picture;
+  const ScScene scene = sc_view_scene (self->view);
+  const ScPicture *picture = scene.picture;
+  const int32_t layout = gutter_width (self) + (int32_t) sc_view_mode (self->view);
+  ScScene plain = scene;
+
+  if (scene.comparison != NULL && scene.comparison->agree)
+    plain.comparison = NULL;
+  if (layout == self->last_layout && sc_view_mode (self->view) == SC_MODE_OVERLAY
+      && sc_scene_equal (&plain, &self->last))
+    return;
+  self->last = plain;
+  self->last_layout = layout;
 
   if (picture != NULL
       && (picture->frame->width != self->frame_width

@@ -1,0 +1,71 @@
+/* What happens when there is no GPU, or it fails. */
+#include "core/parallel.h"
+#include "find/gpu.h"
+#include "support/support.h"
+
+static void
+test_missing_gpu (void)
+{
+  g_autoptr (ScFrame) frame = load ("demo:short", 0);
+  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (GError) error = NULL;
+  const ScSide absent = side_of (sc_gpus ()->count > 0 ? "cuda:999" : "cuda");
+  const ScSide present = side_of (sc_default_engine (SC_SIDE_B));
+
+  g_assert_null (sc_finder_run (finder, &absent, frame, &error));
+  g_assert_error (error, SC_ERROR, SC_ERROR_DEVICE);
+  assert_contains (error->message, sc_gpus ()->count > 0 ? "cuda:999" : sc_gpus ()->why_none);
+
+  g_autoptr (ScResult) result = sc_finder_run (finder, &present, frame, NULL);
+  g_assert_cmpuint (result->list.n_spots, ==, 2);
+}
+
+/* No GPU has room for this frame, so a real CUDA call fails before any pixel is read. */
+static void
+test_cuda_error (void)
+{
+  g_autoptr (ScFrame) frame = load ("demo:short", 0);
+  const ScKernelJob job = {
+    { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO }, 0, { 1, 100, INT32_MAX, 0 }, { 3000, 0 }
+  };
+  ScKernelError failure;
+  ScKernelOutput output;
+
+  if (!engine_is_usable ("cuda"))
+    return;
+
+  const ScKernelModule *module = sc_gpus ()->module;
+  ScKernelContext *context = module->open (0, (ScKernelHost){ 0 }, &failure);
+  g_assert_false (module->load_frame (context, frame->pixels, 1 << 22, 1 << 22, &failure));
+  assert_contains (failure.text, "cudaErrorMemoryAllocation");
+  g_assert_false (module->find (context, &job, &output, &failure));
+
+  g_assert_true (module->load_frame (context, frame->pixels, 100, 100, &failure));
+  g_assert_true (module->find (context, &job, &output, &failure));
+  g_assert_cmpuint (output.n_spots, ==, 2);
+  module->close (context);
+}
+
+static void
+test_automatic_waves (const void *engine)
+{
+  g_autoptr (ScFrame) frame = noisy_frame (500, 3000, 3, 0);
+
+  if (!engine_is_usable (engine))
+    return;
+
+  g_autoptr (ScResult) usual = find (frame, engine);
+  g_autoptr (ScResult) faulty = find (frame, format ("%s,fault=single-pass", (char *) engine));
+  g_assert_cmpuint (usual->partition.waves, ==, g_str_equal (engine, "cuda") ? 150 : 32);
+  g_assert_cmpuint (faulty->partition.waves, ==, 32);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_func ("/device/missing-gpu", test_missing_gpu);
+  g_test_add_func ("/device/cuda-error", test_cuda_error);
+  add_for_engines ("/device/automatic-waves", KERNELS_ONLY, test_automatic_waves);
+  return g_test_run ();
+}

@@ -1,0 +1,21 @@
+/* Writes input files for the readers, from the formats' definitions. */
+#pragma once
+
+#include "support/support.h"
+
+/* Returns the path, in the scratch folder. A name ending in .gz or .bz2 is compressed. */
+const char *write_file (const char *name, const void *bytes, size_t size);
+const char *write_string (const char *name, const GString *content);
+GString *read_string (const char *path);
+
+/* Replaces the first @old, also in binary content. */
+void patch (GString *content, const char *old, const char *new);
+
+void append_integer (GString *to, uint64_t value, int bytes, bool big_endian);
+
+/* A miniCBF. Masked pixels become −1. @header is the detector's "# Key value" lines. */
+GString *make_cbf (const ScFrame *frame, const char *header);
+
+#define PILATUS_HEADER                                                                             \
+  "# Detector: PILATUS 100K\n# Pixel_size 172e-6 m x 172e-6 m\n# Count_cutoff 1000000 counts\n"    \
+  "# Wavelength 0.9795 A\n# Detector_distance 0.25 m\n# Beam_xy (30.50, 20.25) pixels\n"

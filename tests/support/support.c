@@ -1,0 +1,226 @@
+#include "support/support.h"
+
+#include "find/gpu.h"
+
+#include <ftw.h>
+#include <locale.h>
+#include <stdio.h>
+
+static char *scratch_folder;
+
+static int
+remove_entry (const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+              G_GNUC_UNUSED struct FTW *walk)
+{
+  return remove (path);
+}
+
+static void
+remove_scratch (void)
+{
+  nftw (scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void
+test_init (int *argc, char ***argv)
+{
+  setlocale (LC_ALL, "C.UTF-8");
+  g_test_init (argc, argv, NULL);
+  scratch_folder = g_dir_make_tmp ("spotcheck-test-XXXXXX", NULL);
+  g_assert_nonnull (scratch_folder);
+  atexit (remove_scratch);
+}
+
+const char *
+format (const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *text = g_strdup_vprintf (format, args);
+  va_end (args);
+  return g_intern_string (text);
+}
+
+const char *
+scratch (const char *name)
+{
+  return format ("%s/%s", scratch_folder, name);
+}
+
+const char *
+data_file (const char *name)
+{
+  const char *folder = g_getenv ("SPOTCHECK_TEST_DATA");
+  const char *path = format (
+      "%s/frames/%s",
+      folder != NULL ? folder : g_test_get_filename (G_TEST_DIST, "..", "..", "shared", NULL),
+      name);
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
+    return path;
+  g_test_skip_printf ("no %s; set SPOTCHECK_TEST_DATA", name);
+  return NULL;
+}
+
+JsonArray *
+data_list (const char *name)
+{
+  const char *path = data_file (name);
+  g_autoptr (JsonParser) parser = json_parser_new ();
+
+  if (path == NULL)
+    return NULL;
+  g_assert_true (json_parser_load_from_file (parser, path, NULL));
+  return json_node_dup_array (json_parser_get_root (parser));
+}
+
+bool
+engine_is_usable (const char *engine)
+{
+  if (!g_str_has_prefix (engine, "cuda") || sc_gpus ()->count > 0)
+    return true;
+  g_test_skip_printf ("no GPU: %s", sc_gpus ()->why_none);
+  return false;
+}
+
+void
+add_for_engines (const char *path, int first, void (*test) (const void *engine))
+{
+  static const char *const engines[] = { "reference", "cpu", "emulated", "cuda" };
+
+  for (size_t i = first; i < G_N_ELEMENTS (engines); i++)
+    g_test_add_data_func (format ("%s/%s", path, engines[i]), engines[i], test);
+}
+
+static ScFrame *
+try_load (const char *path, uint32_t index, GError **error)
+{
+  g_autoptr (ScDataset) dataset = sc_dataset_open (path, error);
+
+  return dataset != NULL ? sc_dataset_read (dataset, index, error) : NULL;
+}
+
+ScFrame *
+load (const char *path, uint32_t index)
+{
+  g_autoptr (GError) error = NULL;
+  ScFrame *frame = try_load (path, index, &error);
+
+  g_assert_no_error (error);
+  return frame;
+}
+
+void
+assert_contains (const char *text, const char *part)
+{
+  if (text == NULL || strstr (text, part) == NULL)
+    g_error ("“%s” lacks “%s”", text != NULL ? text : "NULL", part);
+}
+
+void
+assert_refused (const char *path, uint32_t index, const char *cause)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = sc_printable (path);
+
+  g_assert_null (try_load (path, index, &error));
+  assert_contains (error->message, name);
+  assert_contains (error->message, cause);
+  g_assert_null (strchr (error->message, '\n'));
+}
+
+ScSide
+side_of (const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  ScSide side;
+
+  sc_side_parse (text, &side, &error);
+  g_assert_no_error (error);
+  return side;
+}
+
+ScResult *
+find (const ScFrame *frame, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  const ScSide side = side_of (text);
+  ScResult *result = sc_find (&side, frame, &error);
+
+  g_assert_no_error (error);
+  return result;
+}
+
+void
+assert_same_result (const ScResult *a, const ScResult *b, const char *what)
+{
+  g_autoptr (ScComparison) comparison = sc_compare (a, b);
+
+  if (!comparison->agree)
+    g_error ("%s on %u × %u: %u pixels differ; %u spots against %u", what, a->frame->width,
+             a->frame->height, comparison->differing_pixels, a->list.n_spots, b->list.n_spots);
+}
+
+void
+assert_same_pixels (const ScFrame *a, const ScFrame *b)
+{
+  g_assert_cmpuint (a->width, ==, b->width);
+  g_assert_cmpuint (a->height, ==, b->height);
+  for (size_t i = 0; i < sc_frame_size (a); i++)
+    if (a->pixels[i] != b->pixels[i])
+      g_error ("pixel %zu is %d, not %d", i, a->pixels[i], b->pixels[i]);
+}
+
+ScFrame *
+noisy_frame (uint32_t width, uint32_t height, double mean, uint64_t seed)
+{
+  ScFrame *frame = sc_frame_new (width, height, NULL);
+  ScRandom random = sc_random_new (seed, 0);
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    frame->pixels[i] = sc_random_poisson (&random, mean);
+  for (size_t spot = 0; spot <= sc_frame_size (frame) / 1500; spot++)
+    {
+      const int cx = sc_random_below (&random, width);
+      const int cy = sc_random_below (&random, height);
+      const double peak = sqrt (mean + 1) * (5 + sc_random_below (&random, 200));
+
+      for (int y = MAX (cy - 4, 0); y < MIN (cy + 5, (int) height); y++)
+        for (int x = MAX (cx - 4, 0); x < MIN (cx + 5, (int) width); x++)
+          PIXEL (frame, x, y) +=
+              (int) (peak * exp (-((x - cx) * (x - cx) + (y - cy) * (y - cy)) / 3.0));
+    }
+  for (size_t i = 0; i < sc_frame_size (frame) / 300; i++)
+    frame->pixels[sc_random_below (&random, width * height)] = SC_MASKED;
+  return frame;
+}
+
+const char *
+cli (int status, const char *arguments)
+{
+  g_autofree char *program =
+      g_shell_quote (g_test_get_filename (G_TEST_BUILT, "..", "app", "spotcheck-cli", NULL));
+  g_autofree char *output = NULL;
+  g_autofree char *errors = NULL;
+  int wait_status = 0;
+
+  g_assert_true (g_spawn_command_line_sync (format ("%s %s", program, arguments), &output, &errors,
+                                            &wait_status, NULL));
+  if (!WIFEXITED (wait_status) || WEXITSTATUS (wait_status) != status)
+    g_error ("%s: wait status %d: %s", arguments, wait_status, errors);
+  g_assert_cmpstr (status == 2 ? output : errors, ==, "");
+  if (status == 2)
+    g_assert_cmpstr (strchr (errors, '\n'), ==, "\n");
+  return g_intern_string (status == 2 ? errors : output);
+}
+
+JsonObject *
+cli_json (int status, const char *arguments)
+{
+  g_autoptr (JsonNode) root =
+      json_from_string (cli (status, format ("%s --json", arguments)), NULL);
+
+  g_assert_nonnull (root);
+  return json_node_dup_object (root);
+}

@@ -1,0 +1,45 @@
+/* Drives a real window, and reads what it draws. */
+#pragma once
+
+#include "support/support.h"
+#include "window.h"
+
+extern ScWindow *window;
+
+/* Returns false without a display. */
+bool driver_init (void);
+
+void open_window (const char *path, const char *a, const char *b);
+void close_window (void);
+
+/* Runs the main loop until the finders are done and the window is drawn. */
+void settle (void);
+
+/* Runs the main loop until @condition holds. */
+#define WAIT_FOR(condition)                                                                        \
+  for (int turns = 0; !(condition); turns++)                                                       \
+  wait_a_turn (turns, #condition)
+void wait_a_turn (int turns, const char *condition);
+
+/* By its name. */
+void *widget (const char *name);
+const char *label_text (const char *name);
+
+void act (const char *detailed_action);
+void type_into (const char *name, const char *text);
+void choose (const char *name, const char *item);
+
+/* Real input through the X server. Returns false, with the test skipped, without xdotool. */
+bool xdotool (const char *arguments);
+
+/* The xdotool command that moves the pointer to a position in a widget. */
+const char *move_to (const char *name, double x, double y);
+
+/* What the canvas draws. */
+cairo_surface_t *grab_canvas (void);
+uint32_t colour_at (ScPoint view_position);
+
+/* Canvas pixels of exactly @colour within @reach of a position. */
+int count_colour (uint32_t colour, ScPoint view_position, int reach);
+
+ScPoint on_canvas (double x, double y);

@@ -1,0 +1,309 @@
+#include "support/hdf5-files.h"
+#include "ui/driver.h"
+
+#define FILM (&sc_colour_maps[0])
+#define CHANGED sc_match_colour (SC_MATCH_CHANGED, FILM)
+#define ONLY_A sc_match_colour (SC_MATCH_ONLY_A, FILM)
+#define ONLY_B sc_match_colour (SC_MATCH_ONLY_B, FILM)
+
+static ScScene
+scene (void)
+{
+  return sc_view_scene (sc_window_view (window));
+}
+
+static double
+zoom (void)
+{
+  return sc_canvas_viewport (sc_window_canvas (window)).zoom;
+}
+
+static void
+test_fault_shows (const void *engine)
+{
+  if (!engine_is_usable (engine))
+    return;
+  open_window ("demo:tall", "cpu,snr=3", format ("%s,snr=3", (char *) engine));
+  assert_contains (label_text ("verdict"), "agree: 3 spots, 147 strong pixels");
+  assert_contains (label_text ("speedup"), "times as fast");
+  g_assert_cmpint (count_colour (CHANGED, on_canvas (64, 400), 14), ==, 0);
+
+  choose ("b-fault", "raw-main-loop");
+  assert_contains (label_text ("verdict"), "differ: 72 pixels, 3 spots changed");
+  assert_contains (label_text ("b-outcome"), "32 waves");
+  g_assert_cmpint (count_colour (CHANGED, on_canvas (64, 400), 14), >, 10);
+  act ("show-differences");
+  g_assert_cmpint (count_colour (CHANGED, on_canvas (64, 400), 14), ==, 0);
+
+  /* At 16 rows a wave the broken loop never runs. */
+  type_into ("b-waves-entry", "64");
+  assert_contains (label_text ("verdict"), "agree");
+  choose ("b-engine", "Reference");
+  assert_contains (label_text ("verdict"), "CPU and reference agree");
+  close_window ();
+}
+
+static void
+test_differences (void)
+{
+  open_window ("demo:tall", "cpu,snr=3", "emulated,snr=3,fault=raw-main-loop");
+  act ("step-difference(1)");
+  act ("step-difference(1)");
+  g_assert_cmpfloat (scene ().selected.y, ==, 400);
+  g_assert_cmpfloat (zoom (), >=, 8);
+  g_assert_cmpint (count_colour (ONLY_A, on_canvas (61, 400), 5), >, 20);
+  g_assert_cmpint (count_colour (ONLY_A, on_canvas (64, 400), 5), ==, 0);
+  act ("step-difference(-1)");
+  act ("step-difference(-1)");
+  g_assert_cmpfloat (scene ().selected.y, ==, 720);
+
+  act ("mode::split");
+  ScPoint right = on_canvas (61, 720);
+  right.x += sc_canvas_viewport (sc_window_canvas (window)).width + 4;
+  g_assert_cmpint (count_colour (ONLY_A, on_canvas (61, 720), 5), >, 20);
+  g_assert_cmpint (count_colour (ONLY_A, right, 5), ==, 0);
+
+  act ("mode::blink");
+  WAIT_FOR (count_colour (ONLY_A, on_canvas (61, 720), 5) == 0);
+  WAIT_FOR (count_colour (ONLY_A, on_canvas (61, 720), 5) > 20);
+  close_window ();
+}
+
+static void
+test_waves (void)
+{
+  open_window ("demo:tall", "cpu", "emulated,waves=8,snr=3,fault=raw-main-loop");
+
+  const ScPoint gutter = { sc_canvas_viewport (sc_window_canvas (window)).width + 100,
+                           on_canvas (0, 64).y };
+  g_assert_cmpint (count_colour (0xd55e00, gutter, 20), >, 20);
+  g_assert_cmpint (count_colour (0xd55e00, (ScPoint){ gutter.x, on_canvas (0, 192).y }, 20), ==, 0);
+
+  type_into ("contrast-high", "100000");
+  const uint32_t priming = colour_at (on_canvas (20, 136));
+  const uint32_t main = colour_at (on_canvas (20, 190));
+  const uint32_t drain = colour_at (on_canvas (20, 248));
+  g_assert_true (priming != main && main != drain && drain != priming);
+  g_assert_cmphex (colour_at (on_canvas (20, 248 + 128)), ==, drain);
+  act ("show-waves");
+  g_assert_cmphex (colour_at (on_canvas (20, 248)), ==, 0xffffff);
+  close_window ();
+}
+
+static void
+test_linking (void)
+{
+  open_window ("demo:three", "cpu,min_pixels=1", "emulated,min_pixels=1");
+  type_into ("a-snr-entry", "3");
+  assert_contains (label_text ("verdict"), "agree: 2 spots");
+  type_into ("a-snr-entry", "three");
+  g_assert_true (gtk_widget_has_css_class (widget ("a-snr-entry"), "error"));
+  assert_contains (label_text ("verdict"), "agree: 2 spots");
+
+  act ("linked");
+  type_into ("b-snr-entry", "0");
+  assert_contains (label_text ("verdict"), "1 only in B");
+  g_assert_cmpint (count_colour (ONLY_B, on_canvas (25, 75), 30), >, 20);
+  act ("linked");
+  assert_contains (label_text ("verdict"), "agree: 2 spots");
+  close_window ();
+}
+
+static void
+test_slider_acts_while_dragged (void)
+{
+  open_window ("demo:three", "cpu,min_pixels=1", "emulated,min_pixels=1");
+
+  const int width = gtk_widget_get_width (widget ("a-snr-slider"));
+  if (xdotool (format ("%s mousedown 1", move_to ("a-snr-slider", width / 3.0, 2)))
+      && xdotool (move_to ("a-snr-slider", width * 0.95, 2)))
+    {
+      WAIT_FOR (strstr (label_text ("verdict"), "agree: 0 spots") != NULL);
+      xdotool (move_to ("a-snr-slider", -5, 2));
+      WAIT_FOR (strstr (label_text ("verdict"), "agree: 3 spots") != NULL);
+      g_assert_cmpstr (gtk_editable_get_text (widget ("a-snr-entry")), ==, "0");
+      xdotool ("mouseup 1");
+    }
+  close_window ();
+}
+
+/* Pixel (50, 50) is the darkest, so the picture shows where its edges are. */
+static void
+test_pointer (void)
+{
+  open_window ("demo:three", "cpu,snr=50", "reference,snr=50");
+
+  ScPoint edge = { floor (on_canvas (50, 50).x), floor (on_canvas (50, 50).y) };
+  while (colour_at ((ScPoint){ edge.x - 1, edge.y }) == 0)
+    edge.x--;
+  if (xdotool (move_to ("canvas", edge.x - 1, edge.y)))
+    {
+      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 49    y 50    value 10"));
+      xdotool (move_to ("canvas", edge.x, edge.y));
+      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 50    y 50    value 20"));
+
+      const double before = zoom ();
+      xdotool (format ("%s click --repeat 8 --delay 5 4",
+                       move_to ("canvas", on_canvas (26, 25).x, on_canvas (26, 25).y)));
+      WAIT_FOR (zoom () > 4 * before);
+      assert_contains (label_text ("readout"), "x 26    y 25");
+      g_assert_cmpint (count_colour (0xffffff, on_canvas (26, 25), 10), >, 0);
+
+      const ScPoint was = on_canvas (26, 25);
+      xdotool ("mousedown 1 mousemove_relative 40 30");
+      WAIT_FOR (fabs (on_canvas (26, 25).x - was.x - 40) < 0.01);
+      xdotool ("mouseup 1");
+      act ("zoom-actual");
+      g_assert_cmpfloat (zoom (), ==, 1);
+      act ("zoom-fit");
+      g_assert_cmpfloat (zoom (), ==, before);
+    }
+  close_window ();
+}
+
+static void
+test_colours (void)
+{
+  g_autoptr (ScFrame) frame = noisy_frame (20, 20, 3, 0);
+
+  PIXEL (frame, 2, 2) = SC_MASKED;
+  PIXEL (frame, 9, 2) = 2000000;
+
+  g_autoptr (GString) cbf = make_cbf (frame, PILATUS_HEADER);
+  open_window (write_string ("colours.cbf", cbf), "cpu", "cpu");
+  act ("show-values");
+  for (uint32_t i = 0; i < sc_n_colour_maps; i++)
+    {
+      act (format ("colour-map::%s", sc_colour_maps[i].name));
+      g_assert_cmphex (colour_at (on_canvas (2, 2)), ==, sc_colour_maps[i].masked);
+      g_assert_cmphex (colour_at (on_canvas (9, 2)), ==, sc_colour_maps[i].saturated);
+    }
+
+  const double high = scene ().contrast.high;
+  if (xdotool (format ("%s click 1",
+                       move_to ("histogram", gtk_widget_get_width (widget ("histogram")) - 8, 20))))
+    {
+      WAIT_FOR (scene ().contrast.high > high);
+      act ("auto-contrast");
+      g_assert_cmpfloat (scene ().contrast.high, ==, high);
+    }
+  close_window ();
+}
+
+static void
+test_sorted_list (void)
+{
+  open_window ("demo:crystal", "cpu", "emulated");
+  gtk_notebook_set_current_page (widget ("lists"), 1);
+
+  GtkColumnView *table = widget ("spots");
+  GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (table));
+  g_autoptr (GtkColumnViewColumn) intensity =
+      g_list_model_get_item (gtk_column_view_get_columns (table), 2);
+  const ScSpotList *list = &scene ().results[SC_SIDE_A]->list;
+  const ScSpot *brightest = list->spots;
+
+  WAIT_FOR (g_list_model_get_n_items (G_LIST_MODEL (rows)) == list->n_spots);
+  for (uint32_t i = 0; i < list->n_spots; i++)
+    brightest = list->spots[i].intensity > brightest->intensity ? &list->spots[i] : brightest;
+  gtk_column_view_sort_by_column (table, intensity, GTK_SORT_DESCENDING);
+  gtk_single_selection_set_selected (rows, 0);
+  g_assert_cmpfloat (scene ().selected.x, ==, brightest->x);
+  g_assert_cmpfloat (sc_canvas_viewport (sc_window_canvas (window)).centre.y, ==, brightest->y);
+  close_window ();
+}
+
+static void
+drop_file (const char *path)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (window));
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (GValue) value = G_VALUE_INIT;
+  gboolean taken = FALSE;
+
+  g_value_take_boxed (g_value_init (&value, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array (&file, 1));
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_DROP_TARGET (controller))
+        g_signal_emit_by_name (controller, "drop", &value, 0.0, 0.0, &taken);
+    }
+  g_assert_true (taken);
+  settle ();
+}
+
+static void
+test_files_and_errors (void)
+{
+  const char *master = write_dectris ("series", 3, 1);
+
+  remove (scratch ("series_data_000002.h5"));
+  open_window ("demo:short", "cpu", "emulated");
+  drop_file (write_file ("<b>junk & more.cbf", "junk", 4));
+  g_assert_true (gtk_widget_get_mapped (widget ("error")));
+  assert_contains (label_text ("error"), "<b>junk & more.cbf: not a detector image");
+  assert_contains (label_text ("verdict"), "agree: 2 spots");
+
+  drop_file (master);
+  g_assert_false (gtk_widget_get_mapped (widget ("error")));
+  act ("step-frame(1)");
+  assert_contains (label_text ("error"), "series_data_000002.h5");
+  assert_pattern (scene ().picture->frame, 0, 50, 30);
+  act ("step-frame(1)");
+  assert_pattern (scene ().picture->frame, 2, 50, 30);
+  close_window ();
+}
+
+static void
+test_failing_side (void)
+{
+  open_window ("demo:short", "cpu", "cuda:999");
+  assert_contains (label_text ("verdict"), "Side B failed");
+  assert_contains (label_text ("a-outcome"), "2 spots");
+  choose ("b-engine", "GPU kernel, emulated on CPU");
+  assert_contains (label_text ("verdict"), "agree");
+  close_window ();
+}
+
+static void
+test_closing_frees (void)
+{
+  open_window ("demo:crystal", "cpu", "emulated");
+
+  ScPipeline *pipeline = sc_view_pipeline (sc_window_view (window));
+  g_object_add_weak_pointer (G_OBJECT (pipeline), (void **) &pipeline);
+  gtk_range_set_value (widget ("a-snr-slider"), 30);
+  close_window ();
+  WAIT_FOR (pipeline == NULL);
+}
+
+static void
+skip_all (void)
+{
+  g_test_skip ("no display");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  if (!driver_init ())
+    {
+      g_test_add_func ("/window", skip_all);
+      return g_test_run ();
+    }
+  add_for_engines ("/window/fault-shows", KERNELS_ONLY, test_fault_shows);
+  g_test_add_func ("/window/differences", test_differences);
+  g_test_add_func ("/window/waves", test_waves);
+  g_test_add_func ("/window/linking", test_linking);
+  g_test_add_func ("/window/slider-acts-while-dragged", test_slider_acts_while_dragged);
+  g_test_add_func ("/window/pointer", test_pointer);
+  g_test_add_func ("/window/colours", test_colours);
+  g_test_add_func ("/window/sorted-list", test_sorted_list);
+  g_test_add_func ("/window/files-and-errors", test_files_and_errors);
+  g_test_add_func ("/window/failing-side", test_failing_side);
+  g_test_add_func ("/window/closing-frees", test_closing_frees);
+  return g_test_run ();
+}
