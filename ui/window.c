@@ -113,8 +113,11 @@ sc_window_finalize (GObject *object)
 static void
 sc_window_dispose (GObject *object)
 {
-  g_action_map_remove_action (G_ACTION_MAP (object), "show-controls");
-  g_action_map_remove_action (G_ACTION_MAP (object), "show-lists");
+  g_auto (GStrv) actions = g_action_group_list_actions (G_ACTION_GROUP (object));
+
+  /* GTK may keep the actions after the window, and they would keep the frame. */
+  for (char **name = actions; *name != NULL; name++)
+    g_action_map_remove_action (G_ACTION_MAP (object), *name);
   gtk_widget_dispose_template (GTK_WIDGET (object), SC_TYPE_WINDOW);
   G_OBJECT_CLASS (sc_window_parent_class)->dispose (object);
 }

@@ -10,6 +10,7 @@
 typedef struct
 {
   uint16_t y, begin, end;
+  uint16_t zero; /* leaves no padding to be copied uninitialised */
   uint32_t spot; /* an index into the spot list, or SC_NO_SPOT if a filter removed it */
 } ScRun;
 

@@ -39,7 +39,7 @@ labels_to_runs (const ScFrame *frame, const uint32_t *labels, ScSpotList *list)
 
       for (uint32_t x = 0; x < frame->width; x++)
         {
-          const ScRun pixel = { (uint16_t) y, (uint16_t) x, (uint16_t) (x + 1), row[x] };
+          const ScRun pixel = { (uint16_t) y, (uint16_t) x, (uint16_t) (x + 1), 0, row[x] };
 
           if (row[x] == EMPTY)
             continue;

@@ -6,7 +6,7 @@
 static void
 reserve (ScSpotList *list, uint32_t *capacity, uint32_t more)
 {
-  if (list->n_runs + more <= *capacity)
+  if (list->runs != NULL && list->n_runs + more <= *capacity)
     return;
   *capacity = 2 * (list->n_runs + more);
   list->runs = g_renew (ScRun, list->runs, *capacity);
@@ -37,7 +37,7 @@ collect_runs (ScSpotList *list, const ScMask *strong, const ScMask *allowed)
                 list->runs[list->n_runs - 1].end = x;
               else
                 list->runs[list->n_runs++] =
-                    (ScRun){ (uint16_t) y, x, (uint16_t) strong->width, SC_NO_SPOT };
+                    (ScRun){ (uint16_t) y, x, (uint16_t) strong->width, 0, SC_NO_SPOT };
             }
         }
     }

@@ -160,8 +160,8 @@ sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
   GtkWidget *stack = gtk_stack_new ();
   GtkWidget *empty =
       g_object_new (GTK_TYPE_LABEL, "label",
-                    _(klass->empty_text), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, "halign",
-                       GTK_ALIGN_CENTER, "max-width-chars", 28, NULL);
+                    _(klass->empty_text), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
+                       "margin-start", 24, "margin-end", 24, "max-width-chars", 28, NULL);
   List *self = sc_part_state (stack, sizeof *self);
 
   *self = (List){

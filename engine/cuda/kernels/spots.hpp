@@ -139,7 +139,7 @@ struct ListRuns
   add (uint32_t run, uint32_t y, uint32_t begin) const
   {
     forest.runs[run] = { static_cast<uint16_t> (y), static_cast<uint16_t> (begin),
-                         static_cast<uint16_t> (pixels.end_of_run (y, begin)), SC_NO_SPOT };
+                         static_cast<uint16_t> (pixels.end_of_run (y, begin)), 0, SC_NO_SPOT };
     forest.parents[run] = run;
     forest.sizes[run] = 0;
   }
