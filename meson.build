@@ -34,6 +34,10 @@ add_project_arguments(
 # Engines must round alike, so no fused multiply-add.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', language: ['c', 'cpp'])
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 # For the product's own source; tests are exempt.
 type_checks = ['-Wconversion', '-Wshadow']
 root_include = include_directories('.')

@@ -29,6 +29,77 @@ describe_settings (GOptionContext *context)
   g_option_context_set_description (context, text->str);
 }
 
+/* The options for reading, as they were typed. */
+typedef struct
+{
+  char *dataset, *channel, *poni, *poni_rows;
+  char *overrides[SC_N_OVERRIDES];
+} Reading;
+
+static void
+reading_clear (Reading *reading)
+{
+  g_free (reading->dataset);
+  g_free (reading->channel);
+  g_free (reading->poni);
+  g_free (reading->poni_rows);
+  for (size_t i = 0; i < SC_N_OVERRIDES; i++)
+    g_free (reading->overrides[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reading, reading_clear)
+
+static void
+add_reading_options (GOptionContext *context, Reading *reading)
+{
+  GOptionGroup *group =
+      g_option_group_new ("reading", _("Reading, and overriding what the file says:"),
+                                        _("Show options for datasets and geometry"), NULL, NULL);
+  const GOptionEntry entries[] = {
+    { "dataset", 0, 0, G_OPTION_ARG_FILENAME, &reading->dataset,
+      N_("The HDF5 dataset that holds the frames"), "PATH" },
+      { "channel", 0, 0, G_OPTION_ARG_STRING, &reading->channel,
+        N_("The channel of multi-threshold data, by name or from 1"), "NAME" },
+        { "poni", 0, 0, G_OPTION_ARG_FILENAME, &reading->poni,
+          N_("Take the geometry from a pyFAI calibration"), "FILE" },
+          { "poni-rows", 0, 0, G_OPTION_ARG_STRING, &reading->poni_rows,
+            N_("The row that it counts from"), "first|last" },
+            G_OPTION_ENTRY_NULL,
+        };
+
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_group_add_entries (group, entries);
+  for (size_t i = 0; i < SC_N_OVERRIDES; i++)
+    g_option_group_add_entries (
+        group, (GOptionEntry[]){ { sc_overrides[i].flag, 0, 0, G_OPTION_ARG_STRING,
+                                   &reading->overrides[i], sc_overrides[i].label, "N" },
+                                 G_OPTION_ENTRY_NULL });
+  g_option_context_add_group (context, group);
+}
+
+static bool
+parse_reading (const Reading *reading, ScOpenOptions *open, GError **error)
+{
+  *open = sc_open_options_default ();
+  open->dataset = g_intern_string (reading->dataset);
+  open->channel = g_intern_string (reading->channel);
+  for (size_t i = 0; i < SC_N_OVERRIDES; i++)
+    if (reading->overrides[i] != NULL
+        && !sc_override_parse (&sc_overrides[i], reading->overrides[i], open, error))
+      return false;
+  if (reading->poni != NULL && !sc_poni_load (reading->poni, &open->poni, error))
+    return false;
+  if (reading->poni_rows == NULL)
+    return true;
+  if (reading->poni == NULL
+      || (!g_str_equal (reading->poni_rows, "first") && !g_str_equal (reading->poni_rows, "last")))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("--poni-rows takes first or last, and needs --poni"));
+  open->poni.rows =
+      g_str_equal (reading->poni_rows, "first") ? SC_ROWS_FROM_FIRST : SC_ROWS_FROM_LAST;
+  return true;
+}
+
 static bool
 parse_frame (ScOptions *options, const char *text, GError **error)
 {
@@ -38,6 +109,7 @@ parse_frame (ScOptions *options, const char *text, GError **error)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _("--frame cannot be “%s”: frames count from 1"), text);
   options->frame_index = (uint32_t) number - 1;
+  options->frame_given = text != NULL;
   return true;
 }
 
@@ -47,6 +119,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
                   GError **error)
 {
   g_autofree char *frame = NULL;
+  g_auto (Reading) reading = { 0 };
   g_auto (GStrv) arguments = g_strdupv (argv);
   const struct
   {
@@ -78,13 +151,15 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     if (sets & all[i].set)
       g_option_context_add_main_entries (
           context, (GOptionEntry[]){ all[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
+  if (sets & SC_OPTIONS_FRAME)
+    add_reading_options (context, &reading);
   if (sets & SC_OPTIONS_SETTINGS)
     describe_settings (context);
   if (!g_option_context_parse_strv (context, &arguments, error))
     return false;
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
     return sc_fail (error, SC_ERROR_ARGUMENT, _("unexpected argument “%s”"), arguments[1]);
-  return parse_frame (options, frame, error);
+  return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error);
 }
 
 void

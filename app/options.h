@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  SC_OPTIONS_FRAME = 1 << 0,    /* FILE..., --frame */
+  SC_OPTIONS_FRAME = 1 << 0,    /* FILE..., --frame, and how to read them */
   SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set */
   SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
   SC_OPTIONS_JSON = 1 << 3,
@@ -17,6 +17,8 @@ typedef struct
 {
   GStrv files;
   uint32_t frame_index; /* from 0 */
+  bool frame_given;
+  ScOpenOptions open;
   char *sides[SC_N_SIDES];
   char *algorithm;
   GStrv assignments;

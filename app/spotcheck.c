@@ -26,8 +26,10 @@ start (char **argv, GError **error)
   if (!sc_options_parse (&options, context,
                          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS, argv, error))
     return NULL;
-  sc_source_open (source, options.files != NULL ? options.files[0] : SC_DEMO_DEFAULT,
-                  options.frame_index);
+  sc_source_open_all (source,
+                      options.files != NULL ? (const char *const *) options.files
+                                            : (const char *[]){ SC_DEMO_DEFAULT, NULL },
+                      &options.open, options.frame_given ? options.frame_index : SC_NAMED_FRAME);
   if (!sc_options_sides (&options, sides, error))
     return NULL;
   if (!gtk_init_check ())

@@ -1,7 +1,7 @@
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 
 support = static_library('test-support',
-  files('support/files.c', 'support/hdf5-files.c', 'support/support.c'),
+  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/support.c'),
   dependencies: [engine_dep, json_dep],
 )
 
@@ -24,7 +24,12 @@ foreach name : [
   'find/real-frames',
   'find/waves',
   'io/cbf',
+  'io/formats',
+  'io/geometry-files',
   'io/hdf5',
+  'io/hdf5-layouts',
+  'io/mutations',
+  'io/series',
   'io/real-files',
   'pipeline/pipeline',
   'render/scene',
@@ -36,6 +41,16 @@ foreach name : [
   )
   test(parts[1], program, suite: parts[0], protocol: 'tap', env: test_env, depends: programs, timeout: 600)
 endforeach
+
+# Always compiled, so that the checks cover it.
+libfuzzer_entry = static_library('libfuzzer-entry', 'fuzz/libfuzzer.c', dependencies: engine_dep)
+if get_option('fuzz')
+  executable('fuzz-target', 'fuzz/targets.c',
+    link_whole: libfuzzer_entry,
+    link_args: '-fsanitize=fuzzer',
+    dependencies: engine_dep,
+  )
+endif
 
 if have_gui
   # Not a test: it prints the window's response times for docs/performance.md.

@@ -35,7 +35,8 @@ answered (Choice *choice, int response)
 }
 
 void
-sc_choose_files (GtkWindow *parent, const char *title, const char *near, ScFilesChosen chosen)
+sc_choose_files (GtkWindow *parent, const char *title, const char *near,
+                 GtkFileChooserAction action, ScFilesChosen chosen)
 {
   Choice *choice = g_new (Choice, 1);
   g_autofree char *folder_path = near != NULL && g_file_test (near, G_FILE_TEST_EXISTS)
@@ -43,9 +44,8 @@ sc_choose_files (GtkWindow *parent, const char *title, const char *near, ScFiles
                                      : g_get_current_dir ();
   g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
 
-  *choice =
-      (Choice){ parent, gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN,
-                                                     _("_Open"), _("_Cancel")), chosen };
+  *choice = (Choice){ parent, gtk_file_chooser_native_new (title, parent, action,
+                                                           _("_Open"), _("_Cancel")), chosen };
   g_object_set_data_full (G_OBJECT (parent), choice_key, choice, choice_free);
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (choice->dialog), TRUE);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (choice->dialog), folder, NULL);

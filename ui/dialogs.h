@@ -7,6 +7,7 @@
 typedef void (*ScFilesChosen) (GtkWindow *parent, GListModel *files);
 
 /* @near is a file whose folder to start in, or NULL. */
-void sc_choose_files (GtkWindow *parent, const char *title, const char *near, ScFilesChosen chosen);
+void sc_choose_files (GtkWindow *parent, const char *title, const char *near,
+                      GtkFileChooserAction action, ScFilesChosen chosen);
 
 void sc_show_about (GtkWindow *parent);

@@ -87,3 +87,25 @@ sc_entry_on_commit (GtkWidget *entry, GCallback commit, void *state)
   sc_part_watch (entry, focus, "leave", commit, state);
   gtk_widget_add_controller (entry, focus);
 }
+
+void *
+sc_part_of (GtkWidget *widget)
+{
+  return g_object_get_data (G_OBJECT (widget), "sc-state");
+}
+
+GtkWidget *
+sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *content)
+{
+  GtkWidget *window = g_object_new (GTK_TYPE_WINDOW, "title", title, "transient-for", parent,
+                                    "destroy-with-parent", TRUE, "modal", TRUE, "default-width",
+                                    420, "titlebar", gtk_header_bar_new (), "child", content, NULL);
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_widget_add_css_class (content, "sheet");
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                                                        gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (window, keys);
+  return window;
+}

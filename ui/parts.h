@@ -8,6 +8,11 @@
 /* A zeroed @size bytes that live as long as @widget. */
 void *sc_part_state (GtkWidget *widget, size_t size);
 
+void *sc_part_of (GtkWidget *widget);
+
+/* A small modal window around @content, which Escape closes. */
+GtkWidget *sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *content);
+
 /* Calls @callback (@state, …) on a signal, for as long as @widget lives. */
 void sc_part_watch (GtkWidget *widget, void *instance, const char *signal, GCallback callback,
                     void *state);

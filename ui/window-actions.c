@@ -1,5 +1,6 @@
 #include "dialogs.h"
 #include "parts.h"
+#include "reading/reading.h"
 #include "window.h"
 
 #define ZOOM_STEP 1.6
@@ -11,16 +12,43 @@ source_of (void *window)
 }
 
 static void
+load_calibration (ScWindow *self, const char *path)
+{
+  ScOpenOptions options = *sc_source_options (source_of (self));
+  g_autoptr (GError) error = NULL;
+
+  if (sc_source_dataset (source_of (self)) == NULL)
+    sc_window_show_error (self, _("Open a frame before its calibration"));
+  else if (sc_poni_load (path, &options.poni, &error))
+    sc_source_reopen (source_of (self), &options);
+  else
+    sc_window_show_error (self, error->message);
+}
+
+static void
 open_files (GtkWindow *window, GListModel *files)
 {
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
-  if (file == NULL)
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_peek_path (file) == NULL)
+        {
+          sc_window_show_error (SC_WINDOW (window), _("Only local files can be opened"));
+          return;
+        }
+      g_strv_builder_add (builder, g_file_peek_path (file));
+    }
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  if (paths[0] == NULL)
     return;
-  if (g_file_peek_path (file) == NULL)
-    sc_window_show_error (SC_WINDOW (window), _("Only local files can be opened"));
+  if (paths[1] == NULL && g_str_has_suffix (paths[0], ".poni"))
+    load_calibration (SC_WINDOW (window), paths[0]);
   else
-    sc_source_open (source_of (window), g_file_peek_path (file), 0);
+    sc_source_open_all (source_of (window), (const char *const *) paths, NULL, SC_NAMED_FRAME);
 }
 
 static gboolean
@@ -35,19 +63,36 @@ dropped (GtkWindow *window, const GValue *value)
 }
 
 static void
-open_dialog (ScWindow *self)
+ask_for_files (ScWindow *self, const char *title, GtkFileChooserAction action)
 {
   const ScDataset *dataset = sc_source_dataset (source_of (self));
 
-  sc_choose_files (GTK_WINDOW (self), _("Open Frames"),
-                                         dataset != NULL ? sc_dataset_name (dataset) : NULL,
-                                         open_files);
+  sc_choose_files (GTK_WINDOW (self), title, dataset != NULL ? sc_dataset_file (dataset, 0) : NULL,
+                   action, open_files);
+}
+
+static void
+open_dialog (ScWindow *self)
+{
+  ask_for_files (self, _("Open Frames"), GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+open_folder (ScWindow *self)
+{
+  ask_for_files (self, _("Open a Folder of Frames"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
 }
 
 static void
 open_path (ScWindow *self, GVariant *path)
 {
-  sc_source_open (source_of (self), g_variant_get_string (path, NULL), 0);
+  sc_source_open (source_of (self), g_variant_get_string (path, NULL), SC_NAMED_FRAME);
+}
+
+static void
+show_overrides (ScWindow *self)
+{
+  sc_show_overrides (GTK_WINDOW (self), source_of (self));
 }
 
 static void
@@ -102,6 +147,8 @@ static const struct
   GCallback callback;
 } actions[] = {
   { "open", NULL, G_CALLBACK (open_dialog) },
+  { "open-folder", NULL, G_CALLBACK (open_folder) },
+  { "overrides", NULL, G_CALLBACK (show_overrides) },
   { "open-path", "s", G_CALLBACK (open_path) },
   { "step-frame", "i", G_CALLBACK (step_frame) },
   { "step-difference", "i", G_CALLBACK (step_difference) },

@@ -5,6 +5,7 @@
 #include "core/number.h"
 #include "lists/lists.h"
 #include "parts.h"
+#include "reading/reading.h"
 #include "resources.h"
 
 struct _ScWindow
@@ -62,7 +63,8 @@ source_changed (ScWindow *self)
   dismiss_error (self);
 
   const ScDataset *dataset = sc_source_dataset (source);
-  g_autofree char *name = g_path_get_basename (sc_dataset_name (dataset));
+  g_autofree char *name =
+      g_filename_display_basename (sc_dataset_file (dataset, sc_source_index (source)));
   g_autofree char *title = g_strdup_printf (_("%s – Spotcheck"), name);
   g_autofree char *subtitle = g_strdup_printf (
       _("Frame %s of %s · %u × %u"), sc_format_count (sc_source_index (source) + 1).text,
@@ -71,6 +73,12 @@ source_changed (ScWindow *self)
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, name);
   adw_window_title_set_subtitle (self->title, subtitle);
+}
+
+static void
+ask_for_dataset (ScWindow *self, const char *path, const char *const *datasets)
+{
+  sc_show_dataset_chooser (GTK_WINDOW (self), sc_view_source (self->view), path, datasets);
 }
 
 static void
@@ -92,6 +100,7 @@ add_parts (ScWindow *self)
 
   self->canvas = SC_CANVAS (sc_canvas_new (view));
   gtk_box_append (self->centre, sc_verdict_bar_new (view));
+  gtk_box_append (self->centre, sc_notes_bar_new (view));
   gtk_box_append (self->centre, GTK_WIDGET (self->canvas));
   gtk_box_append (self->centre, sc_legend_new (view));
   gtk_box_append (self->centre, sc_scrubber_new (view));
@@ -100,6 +109,7 @@ add_parts (ScWindow *self)
   gtk_notebook_append_page (self->lists, sc_differences_page_new (view),
                             gtk_label_new (_("Differences")));
   gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_("Spots")));
+  gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_("Header")));
 }
 
 /* The parts borrow the view, so it goes only after they have. */
@@ -190,6 +200,8 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
   g_signal_connect_object (source, "changed", G_CALLBACK (source_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (source, "failed", G_CALLBACK (sc_window_show_error), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "ambiguous", G_CALLBACK (ask_for_dataset), self,
                            G_CONNECT_SWAPPED);
   source_changed (self);
   return self;

@@ -53,7 +53,7 @@ tile_frame (const ScFrame *frame, const char *size, GError **error)
 }
 
 static void
-print_json (const Bench *bench, const ScDataset *dataset, const char *processor, const char *device)
+print_json (const Bench *bench, const char *file, const char *processor, const char *device)
 {
   ScJson json = { .file = stdout };
 
@@ -61,11 +61,7 @@ print_json (const Bench *bench, const ScDataset *dataset, const char *processor,
   sc_json_string (&json, "device", device);
   sc_json_string (&json, "cpu", processor);
   sc_json_string (&json, "isa", sc_isa_name (sc_isa ()));
-  sc_json_begin_object (&json, "frame");
-  sc_json_string (&json, "file", sc_dataset_name (dataset));
-  sc_json_count (&json, "width", bench->frame->width);
-  sc_json_count (&json, "height", bench->frame->height);
-  sc_json_end (&json);
+  sc_json_frame (&json, file, bench->frame);
   sc_json_begin_array (&json, "results");
   for (uint32_t i = 0; i < bench->count; i++)
     {
@@ -92,13 +88,11 @@ print_json (const Bench *bench, const ScDataset *dataset, const char *processor,
 }
 
 static void
-print_table (const Bench *bench, const ScDataset *dataset, const char *processor,
-             const char *device)
+print_table (const Bench *bench, const char *file, const char *processor, const char *device)
 {
   g_autoptr (ScTable) table = sc_table_new ("lrrrrrrrr");
 
-  g_print (_("Frame: %s, %u × %u\n"), sc_dataset_name (dataset), bench->frame->width,
-              bench->frame->height);
+  g_print (_("Frame: %s, %u × %u\n"), file, bench->frame->width, bench->frame->height);
   g_print (_("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
   g_print (_("GPU:   %s\n"), device != NULL ? device : sc_gpus ()->why_none);
   g_print ("\n");
@@ -127,25 +121,18 @@ print_table (const Bench *bench, const ScDataset *dataset, const char *processor
 }
 
 static bool
-run_sides (Bench *bench, const ScOptions *options, GError **error)
+run_sides (Bench *bench, const ScOptions *options, uint32_t threads, GError **error)
 {
   const char *const usual[] = { sc_cpu_engine.name, sc_emulated_engine.name,
                                 sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL, NULL };
   const char *const *texts = bench->engines != NULL ? (const char *const *) bench->engines : usual;
-  uint64_t threads = SC_ALL_THREADS;
-
-  if (bench->threads != NULL
-      && !g_ascii_string_to_unsigned (bench->threads, 10, 1, MAX_THREADS, &threads, NULL))
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("--threads cannot be “%s”: it takes a whole number from 1 to %d"),
-                       bench->threads, MAX_THREADS);
   bench->count = g_strv_length ((char **) texts);
   bench->sides = g_new (ScSide, bench->count);
   bench->timings = g_new (ScTiming, bench->count);
   if (!sc_sides_parse (texts, bench->count, sc_options_defaults (options), bench->sides, error))
     return false;
   for (uint32_t i = 0; i < bench->count; i++)
-    if (!sc_bench (&bench->sides[i], bench->frame, (uint32_t) threads, &bench->timings[i], error))
+    if (!sc_bench (&bench->sides[i], bench->frame, threads, &bench->timings[i], error))
       return false;
   return true;
 }
@@ -156,15 +143,19 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   g_auto (Bench) bench = { 0 };
+  uint64_t threads = SC_ALL_THREADS;
+  gboolean reading = FALSE;
   const GOptionEntry entries[] = {
-    { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
-      N_("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
-      { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile,
-        N_("Repeat the frame to this size"), "WxH" },
-        { "threads", 0, 0, G_OPTION_ARG_STRING, &bench.threads,
-          N_("Threads to use (default: all cores)"), "N" },
-          G_OPTION_ENTRY_NULL,
-      };
+    { "read", 0, 0, G_OPTION_ARG_NONE, &reading,
+      N_("Time opening the dataset and reading its frames instead"), NULL },
+      { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
+        N_("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
+        { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile,
+          N_("Repeat the frame to this size"), "WxH" },
+          { "threads", 0, 0, G_OPTION_ARG_STRING, &bench.threads,
+            N_("Threads to use (default: all cores)"), "N" },
+            G_OPTION_ENTRY_NULL,
+        };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context,
@@ -172,15 +163,25 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   if (options.files == NULL)
     options.files = g_strdupv ((char *[]){ SC_DEMO_DEFAULT, NULL });
+  if (bench.threads != NULL
+      && !g_ascii_string_to_unsigned (bench.threads, 10, 1, MAX_THREADS, &threads, NULL))
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT,
+               _("--threads cannot be “%s”: it takes a whole number from 1 to %d"), bench.threads,
+                  MAX_THREADS);
+      return SC_EXIT_ERROR;
+    }
+  if (reading)
+    return sc_bench_reading (&options, (uint32_t) threads, error);
   if (!sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
   bench.frame = tile_frame (subject.frame, bench.tile, error);
-  if (bench.frame == NULL || !run_sides (&bench, &options, error))
+  if (bench.frame == NULL || !run_sides (&bench, &options, (uint32_t) threads, error))
     return SC_EXIT_ERROR;
 
   g_autofree char *processor = sc_processor_name ();
-  (options.json ? print_json : print_table) (&bench, subject.dataset, processor,
-                                             sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name
-                                                                   : NULL);
+  g_autofree char *file = sc_printable (sc_subject_file (&subject));
+  (options.json ? print_json : print_table) (
+      &bench, file, processor, sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name : NULL);
   return SC_EXIT_DONE;
 }

@@ -6,12 +6,29 @@
 bool
 sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
 {
-  if (options->files == NULL || options->files[1] != NULL)
-    return sc_fail (error, SC_ERROR_ARGUMENT, _("name one FILE, or a demo such as demo:crystal"));
-  subject->dataset = sc_dataset_open (options->files[0], error);
+  if (options->files == NULL)
+    return sc_fail (error, SC_ERROR_ARGUMENT, _("name a FILE, or a demo such as demo:crystal"));
+  subject->index = options->frame_index;
+  subject->dataset =
+      sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
   if (subject->dataset != NULL)
-    subject->frame = sc_dataset_read (subject->dataset, options->frame_index, error);
+    subject->frame = sc_dataset_read (subject->dataset, subject->index, error);
   return subject->frame != NULL;
+}
+
+const char *
+sc_subject_file (const ScSubject *subject)
+{
+  return sc_dataset_file (subject->dataset, subject->index);
+}
+
+void
+sc_subject_print_warnings (const ScSubject *subject)
+{
+  const GPtrArray *warnings = subject->frame->header->warnings;
+
+  for (guint i = 0; i < warnings->len; i++)
+    g_print (_("Note: %s\n"), (const char *) warnings->pdata[i]);
 }
 
 void
@@ -27,7 +44,7 @@ sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error)
   ScResult *result = sc_find (side, subject->frame, error);
 
   if (result == NULL)
-    sc_error_name_file (error, sc_dataset_name (subject->dataset));
+    sc_error_name_file (error, sc_subject_file (subject));
   return result;
 }
 
@@ -55,4 +72,14 @@ sc_json_result (ScJson *json, const ScResult *result)
   sc_json_count (json, "strong_pixels", result->strong_pixels);
   sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
   sc_json_number (json, "time_ms", result->time_ms);
+}
+
+void
+sc_json_frame (ScJson *json, const char *file, const ScFrame *frame)
+{
+  sc_json_begin_object (json, "frame");
+  sc_json_string (json, "file", file);
+  sc_json_count (json, "width", frame->width);
+  sc_json_count (json, "height", frame->height);
+  sc_json_end (json);
 }

@@ -17,21 +17,31 @@ typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **err
 
 ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench;
 
+/* bench --read. */
+ScExit sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error);
+
 /* The frame that the options name. Starts zeroed. */
 typedef struct
 {
   ScDataset *dataset;
+  uint32_t index;
   ScFrame *frame;
 } ScSubject;
 
 bool sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error);
 void sc_subject_clear (ScSubject *subject);
 
+const char *sc_subject_file (const ScSubject *subject);
+void sc_subject_print_warnings (const ScSubject *subject);
+
 /* Runs a side once. An error names the file. */
 ScResult *sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error);
 
 /* Prints why there is no GPU, if that is why @side is emulated. */
 void sc_print_emulation_reason (const ScSide *side);
+
+/* A benchmark's "frame". */
+void sc_json_frame (ScJson *json, const char *file, const ScFrame *frame);
 
 /* The keys that every report of a result has. */
 void sc_json_result (ScJson *json, const ScResult *result);

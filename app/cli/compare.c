@@ -78,6 +78,8 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
 
   g_autoptr (ScComparison) comparison = sc_compare (a, b);
   (options.json ? print_json : print_table) (comparison);
+  if (!options.json)
+    sc_subject_print_warnings (&subject);
   if (!options.json && options.sides[SC_SIDE_B] == NULL)
     sc_print_emulation_reason (&sides[SC_SIDE_B]);
   return comparison->agree ? SC_EXIT_DONE : SC_EXIT_DIFFER;

@@ -86,5 +86,7 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   if (result == NULL)
     return SC_EXIT_ERROR;
   (options.json ? print_json : print_table) (result);
+  if (!options.json)
+    sc_subject_print_warnings (&subject);
   return SC_EXIT_DONE;
 }

@@ -1,64 +1,83 @@
 #include "cli/command.h"
 #include "cli/table.h"
-#include "core/number.h"
+#include "io/facts.h"
 
-typedef struct
+static void
+print_json (const ScSubject *subject, ScFrameTotals totals)
 {
-  const char *key, *label;
-  double value;
-} Fact;
+  const ScHeader *header = subject->frame->header;
+  ScJson json = { .file = stdout };
+  ScFact facts[SC_N_FACTS];
+  ScPanel panel;
+
+  sc_frame_facts (subject->dataset, subject->index, subject->frame, totals, facts);
+  sc_json_begin_object (&json, NULL);
+  sc_json_string (&json, "path", sc_subject_file (subject));
+  sc_json_string (&json, "format", sc_dataset_format (subject->dataset));
+  for (size_t i = 0; i < SC_N_FACTS; i++)
+    sc_json_number (&json, facts[i].key, facts[i].value);
+  sc_json_bool (&json, "has_resolution", sc_geometry_panel (&subject->frame->geometry, &panel));
+  sc_json_string (&json, "mask_source", header->mask_source);
+  sc_json_string (&json, "saturation_source", header->saturation_source);
+  sc_json_begin_array (&json, "warnings");
+  for (guint i = 0; i < header->warnings->len; i++)
+    sc_json_string (&json, NULL, header->warnings->pdata[i]);
+  sc_json_end (&json);
+  sc_json_begin_array (&json, "header");
+  for (guint i = 0; i < header->entries->len; i++)
+    {
+      sc_json_begin_object (&json, NULL);
+      sc_json_string (&json, "key", g_array_index (header->entries, ScHeaderEntry, i).key);
+      sc_json_string (&json, "value", g_array_index (header->entries, ScHeaderEntry, i).value);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+  sc_json_end (&json);
+}
+
+static void
+print_entries (const ScHeader *header)
+{
+  g_autoptr (ScTable) table = sc_table_new ("ll");
+
+  for (guint i = 0; i < header->entries->len; i++)
+    sc_table_add_all (table, g_array_index (header->entries, ScHeaderEntry, i).key,
+                      g_array_index (header->entries, ScHeaderEntry, i).value, NULL);
+  sc_table_print (table);
+}
 
 ScExit
 sc_command_info (GOptionContext *context, char **argv, GError **error)
 {
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
+  gboolean whole = FALSE;
+  const GOptionEntry entries[] = {
+    { "header", 0, 0, G_OPTION_ARG_NONE, &whole,
+      N_("Also print everything that the file’s header says"), NULL },
+      G_OPTION_ENTRY_NULL,
+  };
 
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context, SC_OPTIONS_FRAME | SC_OPTIONS_JSON, argv, error)
       || !sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
 
-  const ScFrame *frame = subject.frame;
-  const ScFrameTotals totals = sc_frame_totals (frame);
-  const Fact facts[] = {
-    { "frames", _("Frames"), sc_dataset_count (subject.dataset) },
-      { "frame", _("Frame"), options.frame_index + 1 },
-        { "width", _("Width (px)"), frame->width },
-          { "height", _("Height (px)"), frame->height },
-            { "masked", _("Masked pixels"), totals.masked },
-              { "saturated", _("Saturated pixels"), totals.saturated },
-                { "saturation_value", _("Saturation value"), frame->saturation_value },
-                  { "sum", _("Sum"), totals.sum },
-                    { "max", _("Maximum"), totals.max },
-                      { "wavelength_a", _("Wavelength (Å)"), frame->geometry.wavelength_a },
-                        { "distance_mm", _("Distance (mm)"), frame->geometry.distance_mm },
-                          { "pixel_mm", _("Pixel size (mm)"), frame->geometry.pixel_x_mm },
-                            { "beam_x_px", _("Beam x (px)"), frame->geometry.beam_x_px },
-                              { "beam_y_px", _("Beam y (px)"), frame->geometry.beam_y_px },
-                            };
-
+  const ScFrameTotals totals = sc_frame_totals (subject.frame);
   if (options.json)
     {
-      ScJson json = { .file = stdout };
-
-      sc_json_begin_object (&json, NULL);
-      sc_json_string (&json, "format", sc_dataset_format (subject.dataset));
-      for (size_t i = 0; i < G_N_ELEMENTS (facts); i++)
-        sc_json_number (&json, facts[i].key, facts[i].value);
-      sc_json_end (&json);
+      print_json (&subject, totals);
       return SC_EXIT_DONE;
     }
 
-  g_autoptr (ScTable) table = sc_table_new ("ll");
-  sc_table_add_all (table, _("File"), sc_dataset_name (subject.dataset),
-                              _("Format"), sc_dataset_format (subject.dataset), NULL);
-  for (size_t i = 0; i < G_N_ELEMENTS (facts); i++)
+  g_autoptr (ScHeader) summary =
+      sc_frame_summary (subject.dataset, subject.index, subject.frame, totals);
+  print_entries (summary);
+  sc_subject_print_warnings (&subject);
+  if (whole)
     {
-      const ScNumberText number = sc_format_exact (facts[i].value);
-
-      sc_table_add_all (table, facts[i].label,
-                        isnan (facts[i].value) ? _("not stated") : number.text, NULL);
+      g_print ("\n");
+      print_entries (subject.frame->header);
     }
-  sc_table_print (table);
   return SC_EXIT_DONE;
 }

@@ -44,6 +44,18 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
 
   if (tiled == NULL)
     return NULL;
+  if (frame->stored != NULL)
+    {
+      tiled->stored = sc_try_alloc (sc_frame_size (tiled), sizeof *tiled->stored, error);
+      if (tiled->stored == NULL)
+        {
+          sc_frame_unref (tiled);
+          return NULL;
+        }
+      for (size_t i = 0; i < sc_frame_size (tiled); i++)
+        tiled->stored[i] =
+            frame->stored[i / width % frame->height * frame->width + i % width % frame->width];
+    }
   tiled->saturation_value = frame->saturation_value;
   tiled->geometry = frame->geometry;
   for (uint32_t y = 0; y < tiled->height; y++)
@@ -51,6 +63,28 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
       memcpy (sc_frame_row (tiled, y) + x, sc_frame_row (frame, y % frame->height),
               MIN (frame->width, tiled->width - x) * sizeof (int32_t));
   return tiled;
+}
+
+ScFrame *
+sc_frame_scale (const ScFrame *frame, double scale, GError **error)
+{
+  if (scale == 1)
+    return sc_frame_ref (frame);
+
+  ScFrame *scaled = sc_frame_new (frame->width, frame->height, error);
+  if (scaled == NULL)
+    return NULL;
+  scaled->saturation_value = rint (frame->saturation_value * scale);
+  scaled->geometry = frame->geometry;
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    {
+      const int32_t pixel = frame->pixels[i];
+
+      scaled->pixels[i] = pixel == SC_MASKED || pixel == SC_SATURATED
+                              ? pixel
+                              : sc_pixel_from_value (sc_frame_value (frame, i) * scale);
+    }
+  return scaled;
 }
 
 ScFrame *
@@ -75,26 +109,42 @@ sc_frame_unref (ScFrame *frame)
   g_atomic_rc_box_release_full (frame, frame_clear);
 }
 
+SC_VECTORISED static ScFrameTotals
+pixel_totals (const int32_t *pixels, size_t count)
+{
+  uint32_t masked = 0;
+  uint32_t saturated = 0;
+  int64_t sum = 0;
+  int32_t max = SC_MASKED;
+
+  for (size_t i = 0; i < count; i++)
+    {
+      const int32_t value = pixels[i] == SC_SATURATED ? SC_MASKED : pixels[i];
+
+      masked += pixels[i] == SC_MASKED;
+      saturated += pixels[i] == SC_SATURATED;
+      sum += value;
+      max = MAX (max, value);
+    }
+  sum -= (int64_t) SC_MASKED * (masked + saturated);
+  return (ScFrameTotals){ masked, saturated, (double) sum, max == SC_MASKED ? (double) NAN : max };
+}
+
 ScFrameTotals
 sc_frame_totals (const ScFrame *frame)
 {
-  ScFrameTotals totals = { .max = -INFINITY };
+  ScFrameTotals totals = pixel_totals (frame->pixels, sc_frame_size (frame));
   long double sum = 0;
 
+  if (frame->stored == NULL || isnan (totals.max))
+    return totals;
+  totals.max = -INFINITY;
   for (size_t i = 0; i < sc_frame_size (frame); i++)
-    {
-      if (frame->pixels[i] == SC_MASKED)
-        totals.masked++;
-      else if (frame->pixels[i] == SC_SATURATED)
-        totals.saturated++;
-      else
-        {
-          sum += sc_frame_value (frame, i);
-          totals.max = MAX (totals.max, sc_frame_value (frame, i));
-        }
-    }
+    if (frame->pixels[i] != SC_MASKED && frame->pixels[i] != SC_SATURATED)
+      {
+        sum += frame->stored[i];
+        totals.max = MAX (totals.max, frame->stored[i]);
+      }
   totals.sum = (double) sum;
-  if (isinf (totals.max))
-    totals.max = NAN;
   return totals;
 }

@@ -32,6 +32,9 @@ ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 /* @frame repeated or cropped to the given size. */
 ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error);
 
+/* The frame as finders see it: its stored values and its saturation value times @scale, rounded. */
+ScFrame *sc_frame_scale (const ScFrame *frame, double scale, GError **error);
+
 ScFrame *sc_frame_ref (const ScFrame *frame);
 void sc_frame_unref (ScFrame *frame);
 

@@ -53,11 +53,21 @@ new_pool (G_GNUC_UNUSED void *unused)
   return g_thread_pool_new (help, NULL, (int) sc_thread_count (SC_ALL_THREADS), TRUE, NULL);
 }
 
+static atomic_uint thread_limit;
+
+void
+sc_thread_limit (uint32_t threads)
+{
+  thread_limit = threads;
+}
+
 uint32_t
 sc_thread_count (uint32_t threads)
 {
   cpu_set_t usable;
 
+  if (threads == SC_ALL_THREADS)
+    threads = thread_limit;
   if (threads != SC_ALL_THREADS)
     return threads;
   /* A cluster job is often pinned to fewer cores than the node has. */

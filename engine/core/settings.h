@@ -15,6 +15,7 @@ typedef enum
 {
   SC_GROUP_FINDER,     /* decides which pixels and spots are found */
   SC_GROUP_RESOLUTION, /* the same, but needs geometry */
+  SC_GROUP_FLOATS,     /* the same, but mostly of use for floating-point frames */
   SC_GROUP_KERNEL,     /* belongs to one side's GPU kernel */
 } ScSettingGroup;
 

@@ -10,6 +10,8 @@ struct ScFinder
   const char *argument;
   void *state; /* NULL while no engine is open */
   ScResolutionMask limits;
+  ScFrame *unscaled, *scaled;
+  double scale;
 };
 
 ScFinder *
@@ -33,6 +35,8 @@ sc_finder_free (ScFinder *finder)
 {
   close_engine (finder);
   sc_resolution_mask_clear (&finder->limits);
+  g_clear_pointer (&finder->unscaled, sc_frame_unref);
+  g_clear_pointer (&finder->scaled, sc_frame_unref);
   g_free (finder);
 }
 
@@ -48,6 +52,19 @@ open_engine (ScFinder *finder, const ScSide *side, GError **error)
   return finder->state != NULL;
 }
 
+static bool
+update_scaled (ScFinder *finder, const ScFrame *frame, double scale, GError **error)
+{
+  if (finder->scaled != NULL && frame == finder->unscaled && scale == finder->scale)
+    return true;
+  g_clear_pointer (&finder->unscaled, sc_frame_unref);
+  g_clear_pointer (&finder->scaled, sc_frame_unref);
+  finder->unscaled = sc_frame_ref (frame);
+  finder->scaled = sc_frame_scale (frame, scale, error);
+  finder->scale = scale;
+  return finder->scaled != NULL;
+}
+
 ScResult *
 sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GError **error)
 {
@@ -55,10 +72,11 @@ sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GErro
   const double d_max = sc_settings_get (&side->settings, "d_max");
 
   if (!sc_side_check (side, error) || !open_engine (finder, side, error)
+      || !update_scaled (finder, frame, sc_settings_get (&side->settings, "scale"), error)
       || !sc_resolution_mask_update (&finder->limits, frame, d_min, d_max, finder->threads, error))
     return NULL;
 
-  const ScFindTask task = { frame, side, finder->limits.mask };
+  const ScFindTask task = { finder->scaled, side, finder->limits.mask };
   g_autoptr (ScResult) result = sc_result_new (frame, side);
   if (!side->engine->run (finder->state, &task, result, error))
     {

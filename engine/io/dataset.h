@@ -1,19 +1,29 @@
 /* A series of frames, from whatever files hold them. Any thread may use a dataset. */
 #pragma once
 
-#include "core/frame.h"
+#include "io/options.h"
 
 typedef struct ScDataset ScDataset;
 
-/* @path is a file, or "demo:NAME". Errors here and in reading begin with the file's name. */
+/* Each of @paths is a file, a folder, a template such as name_####.cbf, or "demo:NAME". @options
+ * may be NULL. Errors here and in reading begin with the file's name. */
+ScDataset *sc_dataset_open_all (const char *const *paths, const ScOpenOptions *options,
+                                GError **error);
+
+/* One path, with the default options. */
 ScDataset *sc_dataset_open (const char *path, GError **error);
+
 ScDataset *sc_dataset_ref (ScDataset *dataset);
 void sc_dataset_unref (ScDataset *dataset);
 
-/* Printable. */
-const char *sc_dataset_name (const ScDataset *dataset);
 const char *sc_dataset_format (const ScDataset *dataset);
 uint32_t sc_dataset_count (const ScDataset *dataset);
+
+/* The file that holds a frame. Its name may not be printable. */
+const char *sc_dataset_file (const ScDataset *dataset, uint32_t index);
+
+/* The frame of the file that was named, among its siblings; otherwise 0. */
+uint32_t sc_dataset_named_index (const ScDataset *dataset);
 
 /* @index counts from 0; messages count from 1, as users do. */
 ScFrame *sc_dataset_read (ScDataset *dataset, uint32_t index, GError **error);

@@ -3,31 +3,51 @@
 #include "io/cbf/cbf.h"
 #include "io/demo/demo.h"
 #include "io/hdf5/hdf5.h"
+#include "io/images/images.h"
 
-static const ScFormat *const formats[] = { &sc_hdf5_format, &sc_cbf_format };
+/* MRC comes last, since old files of it have no signature. */
+static const ScFormat *const formats[] = { &sc_hdf5_format, &sc_tiff_format, &sc_smv_format,
+                                           &sc_edf_format,  &sc_cbf_format,  &sc_mrc_format };
 
-static ScReader *
-open_file (const char *path, const ScOpenOptions *options, GError **error)
+static const ScFormat *
+recognise (ScInput *input, GError **error)
 {
   uint8_t head[SC_PROBE_BYTES + 1] = { 0 };
-  g_autoptr (ScInput) input = sc_input_open (path, error);
   g_autoptr (GString) known = g_string_new (NULL);
 
   if (input == NULL || sc_input_read_some (input, 0, head, SC_PROBE_BYTES, error) < 0)
     return NULL;
   for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
     {
+      if (formats[i]->recognises (head))
+        return formats[i];
       g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", formats[i]->name);
-      if (!formats[i]->recognises (head))
-        continue;
-      if (formats[i] == &sc_hdf5_format || (options->dataset == NULL && options->channel == NULL))
-        return formats[i]->open (g_steal_pointer (&input), options, error);
-      sc_fail (error, SC_ERROR_ARGUMENT,
-               _("--dataset and --channel are for HDF5 files, and this is %s"), formats[i]->name);
-      return NULL;
     }
   sc_fail (error, SC_ERROR_UNSUPPORTED,
            _("not a detector image in a known format (%s)"), known->str);
+  return NULL;
+}
+
+bool
+sc_is_image_file (const char *path)
+{
+  g_autoptr (ScInput) input = sc_input_peek (path, NULL);
+
+  return recognise (input, NULL) != NULL;
+}
+
+static ScReader *
+open_file (const char *path, const ScOpenOptions *options, GError **error)
+{
+  g_autoptr (ScInput) input = sc_input_open (path, error);
+  const ScFormat *format = recognise (input, error);
+
+  if (format == NULL)
+    return NULL;
+  if (format == &sc_hdf5_format || (options->dataset == NULL && options->channel == NULL))
+    return format->open (g_steal_pointer (&input), options, error);
+  sc_fail (error, SC_ERROR_ARGUMENT,
+           _("--dataset and --channel are for HDF5 files, and this is %s"), format->name);
   return NULL;
 }
 

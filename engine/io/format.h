@@ -14,6 +14,9 @@ struct ScReader
   uint32_t count;
   ScFrame *(*read) (ScReader *reader, uint32_t index, GError **error);
   void (*free) (ScReader *reader);
+  bool
+      may_hold_several; /* other files of its kind may have several frames, and are quick to open */
+  bool is_container;    /* files numbered like it are not more of its frames */
   double saturation_override; /* or NAN; set once the reader is open */
 };
 
@@ -28,6 +31,8 @@ typedef struct
 
 /* Recognises a file by its content. Errors leave naming the file to the caller. */
 ScReader *sc_reader_open (const char *path, const ScOpenOptions *options, GError **error);
+
+bool sc_is_image_file (const char *path);
 
 /* The value above which to mark pixels saturated, given the file's own. */
 static inline double

@@ -62,6 +62,16 @@ try_whole_bzip2 (ScInput *input)
 ScInput *
 sc_input_open (const char *path, GError **error)
 {
+  ScInput *input = sc_input_peek (path, error);
+
+  if (input != NULL)
+    try_whole_bzip2 (input);
+  return input;
+}
+
+ScInput *
+sc_input_peek (const char *path, GError **error)
+{
   g_autoptr (ScInput) input = g_new0 (ScInput, 1);
   struct stat status;
 
@@ -79,7 +89,6 @@ sc_input_open (const char *path, GError **error)
     {
       input->file_size = (uint64_t) status.st_size;
       input->expander = sc_expander_new (input->fd);
-      try_whole_bzip2 (input);
       return g_steal_pointer (&input);
     }
   return NULL;
@@ -209,14 +218,19 @@ sc_input_read (ScInput *input, uint64_t offset, void *to, size_t count, GError *
   return got >= 0 && ((size_t) got == count || fail_truncated (offset, count, error));
 }
 
+bool
+sc_input_can_hold (const ScInput *input, uint64_t offset, uint64_t count, GError **error)
+{
+  const uint64_t bound = sc_input_size_bound (input);
+
+  return (count <= bound && offset <= bound - count) || fail_truncated (offset, count, error);
+}
+
 uint8_t *
 sc_input_load (ScInput *input, uint64_t offset, uint64_t count, GError **error)
 {
-  if (count > sc_input_size_bound (input))
-    {
-      fail_truncated (offset, count, error);
-      return NULL;
-    }
+  if (!sc_input_can_hold (input, offset, count, error))
+    return NULL;
 
   g_autofree uint8_t *bytes = sc_try_alloc (count + 1, 1, error);
   if (bytes == NULL || !sc_input_read (input, offset, bytes, count, error))
@@ -238,4 +252,27 @@ sc_input_check_end (ScInput *input, uint64_t end, GError **error)
     return sc_fail (error, SC_ERROR_TOO_LARGE,
                     _("the compressed file expands past the size that its header declares"));
   return got == 0;
+}
+
+char *
+sc_load_text (const char *path, size_t most_bytes, GError **error)
+{
+  g_autoptr (ScInput) input = sc_input_open (path, error);
+  const size_t room = input != NULL ? MIN (most_bytes, sc_input_size_bound (input)) + 1 : 0;
+  g_autofree char *bytes = input != NULL ? sc_try_alloc (room + 2, 1, error) : NULL;
+  const int64_t size = bytes != NULL ? sc_input_read_some (input, 0, bytes, room, error) : -1;
+
+  if (size < 0)
+    return NULL;
+  if ((size_t) size > most_bytes)
+    {
+      sc_fail (error, SC_ERROR_TOO_LARGE,
+               _("the file is too large: the limit for its kind is %.0f kB"),
+                  (double) most_bytes / 1e3);
+      return NULL;
+    }
+  bytes[size] = bytes[size + 1] = '\0';
+  if (g_str_has_prefix (bytes, "\xff\xfe") || g_str_has_prefix (bytes, "\xfe\xff"))
+    return g_convert (bytes, size, "UTF-8", "UTF-16", NULL, NULL, error);
+  return g_utf8_make_valid (bytes + (g_str_has_prefix (bytes, "\xef\xbb\xbf") ? 3 : 0), -1);
 }

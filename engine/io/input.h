@@ -6,6 +6,12 @@
 typedef struct ScInput ScInput;
 
 ScInput *sc_input_open (const char *path, GError **error);
+
+/* The same, for reading only the start: it does no work in advance. */
+ScInput *sc_input_peek (const char *path, GError **error);
+
+/* A whole text file as UTF-8, whatever byte-order mark it has. */
+char *sc_load_text (const char *path, size_t most_bytes, GError **error);
 void sc_input_free (ScInput *input);
 
 const char *sc_input_path (const ScInput *input);
@@ -17,6 +23,9 @@ uint64_t sc_input_size_bound (const ScInput *input);
 /* Returns how many bytes there were, which is under @count only at the end, or −1. */
 int64_t sc_input_read_some (ScInput *input, uint64_t offset, void *to, size_t count,
                             GError **error);
+
+/* Fails, without reading, if the file is too small for such a range. */
+bool sc_input_can_hold (const ScInput *input, uint64_t offset, uint64_t count, GError **error);
 
 /* Fails if the file ends early. */
 bool sc_input_read (ScInput *input, uint64_t offset, void *to, size_t count, GError **error);

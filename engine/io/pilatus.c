@@ -4,60 +4,127 @@
 
 #define MAX_NUMBERS 2
 
-/* The numbers on a line, and the word after the last of them. */
+/* A line this long was cut at a column, maybe in the middle of a word. */
+#define FULL_LINE 78
+
+/* The numbers in a value, and the first word after one of them. */
 typedef struct
 {
   double numbers[MAX_NUMBERS];
   char unit[16];
 } Entry;
 
-static Entry
-find_entry (char *const *lines, const char *key)
+static void
+add_line (ScHeader *header, char *line)
 {
-  Entry entry = { { NAN, NAN }, "" };
+  const size_t length = strcspn (line, " \t:=(");
 
-  for (; *lines != NULL; lines++)
+  if (g_ascii_isdigit (line[0]))
+    sc_header_add (header, "Date", line);
+  else if (length > 0)
     {
-      const char *start = *lines + strspn (*lines, "#; \t");
-      size_t found = 0;
+      g_autofree char *key = g_strndup (line, length);
 
-      if (g_ascii_strncasecmp (start, key, strlen (key)) != 0
-          || strchr (" \t:=(", start[strlen (key)]) == NULL)
+      sc_header_add (header, key, line + length + strspn (line + length, " \t:="));
+    }
+}
+
+/* Where lines start with "#", one that doesn't is the rest of the one before. */
+static void
+add_entries (ScHeader *header, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
+  g_autoptr (GString) entry = g_string_new (NULL);
+  const bool has_hashes = text[strspn (text, " \t\r\n")] == '#';
+  size_t last_length = 0;
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      const char *start = *line + strspn (*line, " \t");
+
+      if (*start == '\0')
         continue;
-
-      g_auto (GStrv) words = g_strsplit_set (start + strlen (key), " \t:=(),", -1);
-      for (char **word = words; *word != NULL; word++)
+      if (*start == '#' || !has_hashes)
         {
-          char *rest = *word;
-
-          if (found < MAX_NUMBERS && strspn (*word, "+-.0123456789") > 0)
-            entry.numbers[found++] = g_ascii_strtod (*word, &rest);
-          if (found > 0 && *rest != '\0' && entry.unit[0] == '\0' && !g_str_equal (rest, "x"))
-            g_strlcpy (entry.unit, rest, sizeof entry.unit);
+          add_line (header, entry->str);
+          g_string_assign (entry, start + strspn (start, "# \t"));
         }
-      break;
+      else
+        g_string_append_printf (entry, "%s%s", last_length >= FULL_LINE ? "" : " ", *line);
+      last_length = strlen (*line);
+    }
+  add_line (header, entry->str);
+}
+
+static Entry
+find_entry (const ScHeader *header, const char *key)
+{
+  const char *value = sc_header_find (header, key);
+  g_auto (GStrv) words = g_strsplit_set (value != NULL ? value : "", " \t(),", -1);
+  Entry entry = { { NAN, NAN }, "" };
+  size_t found = 0;
+
+  for (char **word = words; *word != NULL; word++)
+    {
+      char *rest = *word;
+
+      if (found < MAX_NUMBERS && strspn (*word, "+-.0123456789") > 0)
+        entry.numbers[found++] = g_ascii_strtod (*word, &rest);
+      if (found > 0 && *rest != '\0' && entry.unit[0] == '\0' && !g_str_equal (rest, "x"))
+        g_strlcpy (entry.unit, rest, sizeof entry.unit);
     }
   return entry;
 }
 
-ScPilatusHeader
-sc_pilatus_parse (const char *text)
+/* NAN too if more numbers follow: "0,25 m" is not 0 m. */
+static double
+single (Entry entry)
 {
-  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
-  const Entry pixel = find_entry (lines, "Pixel_size");
-  const Entry wavelength = find_entry (lines, "Wavelength");
-  const Entry distance = find_entry (lines, "Detector_distance");
-  const Entry beam = find_entry (lines, "Beam_xy");
-  const double cutoff = find_entry (lines, "Count_cutoff").numbers[0];
-  ScPilatusHeader header = { sc_geometry_unknown (), cutoff > 0 ? cutoff : NAN };
-  ScGeometry *geometry = &header.geometry;
+  return isnan (entry.numbers[1]) ? entry.numbers[0] : NAN;
+}
 
-  geometry->wavelength_a = sc_length_in (wavelength.numbers[0], wavelength.unit, "A", "A");
-  geometry->distance_mm = sc_length_in (distance.numbers[0], distance.unit, "m", "mm");
+static bool
+detector_is (const ScHeader *header, const char *name)
+{
+  const char *detector = sc_header_find (header, "Detector");
+
+  return detector != NULL && strcasestr (detector, name) != NULL;
+}
+
+void
+sc_pilatus_parse (const char *text, ScMetadata *metadata)
+{
+  ScGeometry *geometry = &metadata->geometry;
+
+  add_entries (metadata->header, text);
+
+  const Entry pixel = find_entry (metadata->header, "Pixel_size");
+  const Entry wavelength = find_entry (metadata->header, "Wavelength");
+  const Entry distance = find_entry (metadata->header, "Detector_distance");
+  const Entry beam = find_entry (metadata->header, "Beam_xy");
+  const Entry two_theta = find_entry (metadata->header, "Detector_2theta");
+  geometry->wavelength_a = sc_length_in (single (wavelength), wavelength.unit, "A", "A");
+  geometry->distance_mm = sc_length_in (single (distance), distance.unit, "m", "mm");
   geometry->pixel_x_mm = sc_length_in (pixel.numbers[0], pixel.unit, "m", "mm");
   geometry->pixel_y_mm = sc_length_in (pixel.numbers[1], pixel.unit, "m", "mm");
   geometry->beam_x_px = sc_position_in_pixels (beam.numbers[0], beam.unit, geometry->pixel_x_mm);
   geometry->beam_y_px = sc_position_in_pixels (beam.numbers[1], beam.unit, geometry->pixel_y_mm);
   sc_geometry_drop_placeholders (geometry);
-  return header;
+  sc_geometry_swing (geometry, sc_angle_in_radians (single (two_theta), two_theta.unit, "deg"));
+  if (detector_is (metadata->header, "PILATUS 12M"))
+    geometry->unmodelled = _("the PILATUS 12M is curved");
+  sc_metadata_offer_saturation (metadata, find_entry (metadata->header, "Count_cutoff").numbers[0],
+                                "Count_cutoff");
+}
+
+ScMarkers
+sc_pilatus_markers (const ScMetadata *metadata, ScSampleType type, double saturation)
+{
+  ScMarkers markers = sc_markers_for_type (type, saturation);
+
+  if (type.kind == SC_SAMPLE_SIGNED)
+    markers.lowest = 0;
+  if (detector_is (metadata->header, "EIGER") && metadata->saturation_value < UINT16_MAX)
+    markers.widened_marker = UINT16_MAX;
+  return markers;
 }

@@ -1,12 +1,12 @@
 /* The "# Key value" header that PILATUS and EIGER detectors put in CBF and TIFF files. */
 #pragma once
 
-#include "core/frame.h"
+#include "io/format.h"
+#include "io/samples.h"
 
-typedef struct
-{
-  ScGeometry geometry;
-  double count_cutoff; /* or NAN */
-} ScPilatusHeader;
+/* Sets the geometry and the saturation value, and adds the header's entries. */
+void sc_pilatus_parse (const char *text, ScMetadata *metadata);
 
-ScPilatusHeader sc_pilatus_parse (const char *text);
+/* Negative values are gaps and bad pixels. So is 65535 in 16-bit EIGER data, also once they have
+ * been widened. */
+ScMarkers sc_pilatus_markers (const ScMetadata *metadata, ScSampleType type, double saturation);

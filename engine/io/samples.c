@@ -27,11 +27,15 @@ sc_markers_plain (double saturation_value)
 }
 
 ScMarkers
-sc_markers_counting (double saturation_value)
+sc_markers_for_type (ScSampleType type, double saturation_value)
 {
   ScMarkers markers = sc_markers_plain (saturation_value);
 
-  markers.lowest = 0;
+  if (type.kind == SC_SAMPLE_UNSIGNED && type.bytes >= 4)
+    {
+      markers.marker_high = exp2 (8.0 * type.bytes) - 1;
+      markers.marker_low = markers.marker_high - 1;
+    }
   return markers;
 }
 
@@ -39,9 +43,10 @@ void
 sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header)
 {
   g_autofree char *below = g_strdup_printf (_("values below %.0f"), ceil (markers->lowest));
-  g_autofree char *top = g_strdup_printf (markers->marker_low < markers->marker_high
-                                          ? _("values from %.0f up")
-                                          : _("the value %.0f"), markers->marker_low);
+  g_autofree char *top = markers->marker_low < markers->marker_high
+      ? g_strdup_printf (_("values from %.12g to %.12g"), markers->marker_low,
+                            markers->marker_high)
+      : g_strdup_printf (_("the value %.20g"), markers->marker_low);
   g_autofree char *widened = g_strdup_printf (_("the value %.0f"), markers->widened_marker);
 
   if (isfinite (markers->lowest))

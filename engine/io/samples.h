@@ -35,8 +35,9 @@ typedef bool (*ScFillFunc) (ScSink *sink, void *data, GError **error);
 /* Nothing is masked; values above @saturation_value, unless that is NAN, are saturated. */
 ScMarkers sc_markers_plain (double saturation_value);
 
-/* Also masks negative values, as photon counters mark gaps and bad pixels. */
-ScMarkers sc_markers_counting (double saturation_value);
+/* Also masks −1 and −2, a detector's gaps and bad pixels, where they were written as unsigned
+ * numbers of 32 bits or more. */
+ScMarkers sc_markers_for_type (ScSampleType type, double saturation_value);
 
 /* Adds the masked values to the header's mask source. */
 void sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header);

@@ -263,7 +263,7 @@ sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id)
 bool
 sc_pipeline_is_busy (ScPipeline *self)
 {
-  return sc_source_is_loading (self->source) || sc_pipeline_side_is_busy (self, SC_SIDE_A)
+  return sc_source_is_busy (self->source) || sc_pipeline_side_is_busy (self, SC_SIDE_A)
          || sc_pipeline_side_is_busy (self, SC_SIDE_B) || sc_lane_is_busy (&self->compare_lane);
 }
 

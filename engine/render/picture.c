@@ -72,20 +72,6 @@ build_levels (ScPicture *picture, GError **error)
   return true;
 }
 
-SC_VECTORISED static int32_t
-largest_key (const int32_t *keys, size_t count)
-{
-  int32_t top = SC_MASKED;
-
-  for (size_t i = 0; i < count; i++)
-    {
-      const int32_t key = keys[i] == SC_SATURATED ? SC_MASKED : keys[i];
-
-      top = MAX (top, key);
-    }
-  return top;
-}
-
 /* One pixel from each stretch of the frame, at random so as not to fall in step with the modules.
  */
 static void
@@ -94,7 +80,6 @@ take_sample (ScPicture *picture)
   const size_t size = sc_frame_size (picture->frame);
   const uint32_t stretch = (uint32_t) (size / SAMPLE_SIZE) + 1;
   const int32_t *keys = picture->levels[0].keys;
-  const int32_t top = largest_key (keys, size);
   ScRandom random = sc_random_new (0, 0);
 
   picture->sample = g_new (double, SAMPLE_SIZE + 1);
@@ -105,7 +90,8 @@ take_sample (ScPicture *picture)
       if (key != SC_MASKED && key != SC_SATURATED)
         picture->sample[picture->n_sample++] = sc_picture_value (picture, key);
     }
-  picture->max = top == SC_MASKED ? 0 : sc_picture_value (picture, top);
+  picture->totals = sc_frame_totals (picture->frame);
+  picture->max = isnan (picture->totals.max) ? 0 : CLAMP (picture->totals.max, -FLT_MAX, FLT_MAX);
   if (picture->n_sample == 0)
     picture->sample[picture->n_sample++] = picture->max;
   sc_sort_numbers (picture->sample, picture->n_sample);

@@ -27,7 +27,8 @@ typedef struct
   bool float_keys;
   double *sample; /* sorted values of pixels spread over the frame */
   uint32_t n_sample;
-  double max;
+  ScFrameTotals totals;
+  double max; /* 0 if no pixel has a value */
 } ScPicture;
 
 ScPicture *sc_picture_new (const ScFrame *frame, GError **error);

@@ -44,8 +44,7 @@ test_expected (void)
     {
       JsonObject *entry = json_array_get_object_element (entries, i);
       const char *name = json_object_get_string_member (entry, "file");
-      const char *path =
-          strstr (name, ".cbf") != NULL || strstr (name, ".h5") != NULL ? data_file (name) : NULL;
+      const char *path = data_file (name);
 
       if (path == NULL)
         continue;

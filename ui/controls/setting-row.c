@@ -85,6 +85,9 @@ update (Row *self)
 
   if (value != self->shown && !(isnan (value) && isnan (self->shown)))
     show_value (self, value);
+  if (self->spec->group == SC_GROUP_FLOATS)
+    gtk_widget_set_visible (self->row, value != self->spec->initial
+                                           || (picture != NULL && picture->float_keys));
   if (self->spec->group == SC_GROUP_RESOLUTION)
     gtk_widget_set_sensitive (self->row,
                               !isnan (value) || picture == NULL

@@ -7,3 +7,4 @@
 
 GtkWidget *sc_differences_page_new (ScView *view);
 GtkWidget *sc_spots_page_new (ScView *view);
+GtkWidget *sc_header_page_new (ScView *view);

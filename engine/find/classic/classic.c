@@ -11,6 +11,7 @@ enum
   MAX_PIXELS,
   D_MIN,
   D_MAX,
+  SCALE,
   WAVES,
   FAULT,
   N_SETTINGS
@@ -69,25 +70,37 @@ static const ScSettingSpec specs[N_SETTINGS] = {
                                                               .slider_min = 100, .slider_max = 2,
                                                               .slider_logarithmic = true,
                                                   },
-                                          [WAVES] = {
-                                              .name = "waves",
-                                              .label = N_("Waves"),
-                                                  .help = N_("Horizontal bands that the GPU kernel cuts the frame into"),
-                                                              .group = SC_GROUP_KERNEL, .min = 1,
-                                                              .max = SC_MAX_WAVES, .initial = NAN,
-                                                              .unset_word = "auto", .slider_min = 1,
-                                                              .slider_max = 512,
-                                                              .slider_logarithmic = true,
-                                                  },
-                                              [FAULT] = {
-                                                  .name = "fault",
-                                                  .label = N_("Fault"),
-                                                               .help = N_("A known bug to switch on in the GPU kernel"),
+                                          [SCALE] = {
+                                              .name = "scale",
+                                              .label = N_("Scale"),
+                                                           .help = N_("Finders see pixel values times this, rounded"),
+                                                                       .group = SC_GROUP_FLOATS,
+                                                                       .min = 1e-9, .max = 1e9,
+                                                                       .initial = 1, .decimals = 9,
+                                                                       .slider_min = 0.01,
+                                                                       .slider_max = 10000,
+                                                                       .slider_logarithmic = true,
+                                                           },
+                                              [WAVES] = {
+                                                  .name = "waves",
+                                                  .label = N_("Waves"),
+                                                      .help = N_("Horizontal bands that the GPU kernel cuts the frame into"),
+                                                          .group = SC_GROUP_KERNEL, .min = 1,
+                                                          .max = SC_MAX_WAVES, .initial = NAN,
+                                                          .unset_word = "auto", .slider_min = 1,
+                                                          .slider_max = 512,
+                                                          .slider_logarithmic = true,
+                                                      },
+                                                  [FAULT] = {
+                                                      .name = "fault",
+                                                      .label = N_("Fault"),
+                                                                   .help =
+                                                                       N_("A known bug to switch on in the GPU kernel"),
                                                                            .kind = SC_SETTING_FLAGS,
                                                                            .group = SC_GROUP_KERNEL,
                                                                            .flags = fault_names,
-                                                               },
-                                                  };
+                                                                   },
+                                                      };
 
 static bool
 check_order (const double *values, uint32_t low, uint32_t high, GError **error)

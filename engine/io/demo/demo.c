@@ -50,9 +50,8 @@ fill_square (ScFrame *frame, Feature at, uint32_t reach, int32_t value)
 }
 
 static ScFrame *
-demo_read (ScReader *reader, uint32_t index, GError **error)
+generate (const Case *small, uint32_t index, GError **error)
 {
-  const Case *small = ((const Demo *) reader)->small;
 
   if (small == NULL)
     return sc_demo_crystal (index, error);
@@ -68,6 +67,18 @@ demo_read (ScReader *reader, uint32_t index, GError **error)
   return frame;
 }
 
+static ScFrame *
+demo_read (ScReader *reader, uint32_t index, GError **error)
+{
+  ScFrame *frame = generate (((const Demo *) reader)->small, index, error);
+
+  for (size_t i = 0;
+       frame != NULL && !isnan (reader->saturation_override) && i < sc_frame_size (frame); i++)
+    if (frame->pixels[i] > reader->saturation_override)
+      frame->pixels[i] = SC_SATURATED;
+  return frame;
+}
+
 static void
 demo_free (ScReader *reader)
 {
@@ -77,7 +88,12 @@ demo_free (ScReader *reader)
 ScReader *
 sc_demo_open (const char *name, GError **error)
 {
-  Demo demo = { { "demo", SC_DEMO_CRYSTAL_FRAMES, demo_read, demo_free, NAN }, NULL };
+  Demo demo = { { .format = "demo",
+                  .count = SC_DEMO_CRYSTAL_FRAMES,
+                  .read = demo_read,
+                  .free = demo_free,
+                  .is_container = true },
+                NULL };
   g_autoptr (GString) known = g_string_new ("crystal");
 
   if (g_str_equal (name, known->str))

@@ -144,7 +144,9 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
   Hdf5 *self = g_new0 (Hdf5, 1);
   g_autoptr (ScReader) reader = &self->base;
 
-  self->base = (ScReader){ .read = hdf5_read, .free = hdf5_free };
+  self->base = (ScReader){
+    .read = hdf5_read, .free = hdf5_free, .may_hold_several = true, .is_container = true
+  };
   self->metadata = sc_metadata_new ();
   if (sc_input_is_compressed (owned))
     {
@@ -153,6 +155,15 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
       return NULL;
     }
   return load (self, sc_input_path (owned), options, error) ? g_steal_pointer (&reader) : NULL;
+}
+
+GStrv
+sc_hdf5_datasets (const char *path)
+{
+  SC_H5_LOCKED;
+  g_auto (ScHid) file = sc_h5_open_file (path, NULL);
+
+  return file >= 0 ? sc_h5_candidates (file) : g_new0 (char *, 1);
 }
 
 const ScFormat sc_hdf5_format = { "HDF5", recognises, hdf5_open };

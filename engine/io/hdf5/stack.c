@@ -228,7 +228,9 @@ open_source (ScH5Stack *stack, const char *file_name, const char *path, GError *
 
   if (array != NULL)
     return array;
-  if (g_hash_table_size (stack->open_arrays) >= MAX_OPEN_ARRAYS)
+  /* An open file holds half a megabyte, so only those that one frame may need stay open. */
+  if (g_hash_table_size (stack->open_arrays)
+      >= MIN (2 * stack->pieces_a_frame + 2, MAX_OPEN_ARRAYS))
     g_hash_table_remove_all (stack->open_arrays);
 
   g_auto (ScHid) file = sc_h5_open_linked_file (stack->origin, file_name, error);
@@ -294,8 +296,8 @@ static bool
 fill (ScSink *sink, void *data, GError **error)
 {
   const Request *request = data;
-  const ScH5Stack *stack = request->stack;
-  bool found = false;
+  ScH5Stack *stack = request->stack;
+  uint32_t found = 0;
 
   for (uint32_t i = 0; i < stack->pieces->len; i++)
     {
@@ -307,9 +309,10 @@ fill (ScSink *sink, void *data, GError **error)
         continue;
       if (!found && (piece->window.width < stack->width || piece->window.height < stack->height))
         sc_sink_mask (sink, 0, stack->width * stack->height);
+      found++;
+      stack->pieces_a_frame = MAX (stack->pieces_a_frame, found);
       if (!read_piece (request, piece, rank, sink, error))
         return false;
-      found = true;
     }
   return found
          || sc_fail (error, SC_ERROR_CORRUPT, _("the virtual dataset maps no data to this frame"));

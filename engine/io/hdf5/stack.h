@@ -29,6 +29,7 @@ typedef struct
   uint64_t frames, channels, width, height;
   bool floats;
   GArray *pieces;
+  uint32_t pieces_a_frame; /* the most so far */
   GHashTable *open_arrays; /* by file and path */
 } ScH5Stack;
 

@@ -1,0 +1,6 @@
+/* Formats that are one file each. */
+#pragma once
+
+#include "io/format.h"
+
+extern const ScFormat sc_smv_format, sc_edf_format, sc_mrc_format, sc_tiff_format;

@@ -1,0 +1,15 @@
+/* From what the user named to the files of a dataset. Lists are GPtrArrays of paths. */
+#pragma once
+
+#include "core/error.h"
+
+/* Expands folders, and templates such as name_####.cbf, and sorts all in numeric order. Errors
+ * name the path. */
+GPtrArray *sc_list_files (const char *const *paths, GError **error);
+
+/* The files whose names differ from @path's only in its last number, in order, with @path itself
+ * at @position. */
+GPtrArray *sc_list_siblings (const char *path, uint32_t *position);
+
+/* Like strcmp(), but runs of digits compare as numbers. */
+int sc_compare_numerically (const char *a, const char *b);

@@ -1,0 +1,150 @@
+#include "fuzz/targets.h"
+
+#include "io/cbf/cbf.h"
+#include "io/hdf5/chunk.h"
+#include "io/images/images.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Legitimate frames can be far larger, but only slow the search down. */
+#define MAX_EXPANDED (1 << 20)
+
+static const char *
+as_file (const uint8_t *bytes, size_t size)
+{
+  static int fd = -1;
+  static char path[64];
+
+  if (fd < 0)
+    {
+      fd = memfd_create ("fuzz", 0);
+      g_snprintf (path, sizeof path, "/proc/self/fd/%d", fd);
+    }
+  g_assert_true (ftruncate (fd, size) == 0 && pwrite (fd, bytes, size, 0) == (ssize_t) size);
+  return path;
+}
+
+static int
+check (bool accepted, const GError *error)
+{
+  g_assert_true (accepted == (error == NULL));
+  g_assert_true (
+      accepted
+      || (strchr (error->message, '\n') == NULL && g_utf8_validate (error->message, -1, NULL)));
+  return accepted;
+}
+
+static int
+read_as (const ScFormat *format, const uint8_t *bytes, size_t size)
+{
+  const ScOpenOptions options = sc_open_options_default ();
+  uint8_t head[SC_PROBE_BYTES + 1] = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  memcpy (head, bytes, MIN (size, SC_PROBE_BYTES));
+  if (!format->recognises (head))
+    return false;
+
+  g_autoptr (ScReader) reader = sc_reader_open (as_file (bytes, size), &options, &error);
+  g_autoptr (ScFrame) frame =
+      reader != NULL ? reader->read (reader, size % reader->count, &error) : NULL;
+  if (frame != NULL)
+    g_assert_cmpuint (sc_frame_totals (frame).masked, <=, sc_frame_size (frame));
+  return check (frame != NULL, error);
+}
+
+static int
+run_cbf (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_cbf_format, bytes, size);
+}
+
+static int
+run_smv (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_smv_format, bytes, size);
+}
+
+static int
+run_edf (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_edf_format, bytes, size);
+}
+
+static int
+run_mrc (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_mrc_format, bytes, size);
+}
+
+static int
+run_tiff (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_tiff_format, bytes, size);
+}
+
+/* Four bytes choose the format; the rest is the chunk. */
+static int
+run_chunk (const uint8_t *bytes, size_t size)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (size < 4)
+    return false;
+
+  const uint32_t element = 1U << (bytes[1] & 3);
+  const ScChunkFormat format = { bytes[0] % 6, bytes[1] >> 2 & 1, element, bytes[1] >> 3,
+                                 (size_t) element * (bytes[2] + 256 * bytes[3]) };
+  g_autofree uint8_t *output = g_malloc (format.bytes + 1);
+  const bool accepted =
+      format.bytes == 0
+      || sc_chunk_decode (&format, bytes + 4, size - 4, 1, sc_chunk_copy, output, &error);
+  return check (accepted, error);
+}
+
+/* Whatever streaming accepts, expanding bzip2's blocks in parallel must give too. */
+static int
+run_compressed (const uint8_t *bytes, size_t size)
+{
+  static uint8_t streamed[MAX_EXPANDED], whole[MAX_EXPANDED];
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ScInput) stream = sc_input_peek (as_file (bytes, size), &error);
+  const int64_t length =
+      stream != NULL ? sc_input_read_some (stream, 0, streamed, MAX_EXPANDED, &error) : -1;
+  g_autoptr (ScInput) input = sc_input_open (as_file (bytes, size), NULL);
+  const int64_t again =
+      input != NULL ? sc_input_read_some (input, 0, whole, MAX_EXPANDED, NULL) : -1;
+
+  if (length >= 0)
+    g_assert_cmpmem (streamed, length, whole, again);
+  return check (length >= 0, error);
+}
+
+static int
+run_poni (const uint8_t *bytes, size_t size)
+{
+  g_autofree char *text = g_utf8_make_valid ((const char *) bytes, size);
+  g_autoptr (ScFrame) frame = sc_frame_new (8, 6, NULL);
+  g_autoptr (GError) error = NULL;
+  ScPoni poni;
+
+  for (int i = 0; i < 8 * 6; i++)
+    frame->pixels[i] = i;
+
+  const bool accepted =
+      sc_poni_parse (text, &poni, &error) && sc_poni_apply (&poni, NAN, frame, &error);
+  return check (accepted, error);
+}
+
+const FuzzTarget fuzz_targets[] = {
+  { "cbf", run_cbf },
+  { "smv", run_smv },
+  { "edf", run_edf },
+  { "mrc", run_mrc },
+  { "tiff", run_tiff },
+  { "chunk", run_chunk },
+  { "compressed", run_compressed },
+  { "poni", run_poni },
+  { NULL, NULL },
+};
