@@ -71,6 +71,14 @@ test_bench (void)
 }
 
 static void
+test_bench_read (void)
+{
+  g_autoptr (JsonObject) bench = cli_json (0, "bench --read demo:tall");
+
+  assert_keys (json_object_get_object_member (bench, "read"), "frames open_ms read_ms memory_mb");
+}
+
+static void
 test_errors (void)
 {
   static const char *const cases[][2] = {
@@ -100,6 +108,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/find", test_find);
   g_test_add_func ("/cli/compare", test_compare);
   g_test_add_func ("/cli/bench", test_bench);
+  g_test_add_func ("/cli/bench-read", test_bench_read);
   g_test_add_func ("/cli/errors", test_errors);
   return g_test_run ();
 }

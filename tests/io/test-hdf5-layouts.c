@@ -1,4 +1,5 @@
 /* HDF5 beyond DECTRIS's own layout, and faults that other viewers have had. */
+#include "io/hdf5/rehearsal.h"
 #include "support/hdf5-files.h"
 
 #include <fcntl.h>
@@ -172,6 +173,35 @@ test_loops (void)
   assert_refused (scratch ("pipe.h5"), 0, "regular file");
 }
 
+/* A heap object of size zero keeps some versions of HDF5 going round for ever; others refuse it. */
+static void
+test_library_hang (void)
+{
+  const hid_t creation = H5Pcreate (H5P_DATASET_CREATE);
+
+  map (creation, "absent.h5", "/d", 0, 1, 3, 0, 50);
+
+  g_autoptr (GString) file = read_string (write_virtual ("heap.h5", creation));
+  memset ((char *) memmem (file->str, file->len, "GCOL", 4) + 16, 0, 16);
+  assert_refused (write_string ("heap.h5", file), 0, "heap.h5: ");
+}
+
+static void
+crash (G_GNUC_UNUSED void *data)
+{
+  abort ();
+}
+
+static void
+test_library_crash (void)
+{
+  SC_H5_LOCKED;
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (sc_h5_rehearse (crash, NULL, 0, &error));
+  assert_contains (error->message, "crashes");
+}
+
 static void
 test_choosing (void)
 {
@@ -324,6 +354,8 @@ main (int argc, char **argv)
   g_test_add_func ("/hdf5-layouts/virtual-interleaved", test_virtual_interleaved);
   g_test_add_func ("/hdf5-layouts/virtual-modules", test_virtual_modules);
   g_test_add_func ("/hdf5-layouts/loops", test_loops);
+  g_test_add_func ("/hdf5-layouts/library-hang", test_library_hang);
+  g_test_add_func ("/hdf5-layouts/library-crash", test_library_crash);
   g_test_add_func ("/hdf5-layouts/choosing", test_choosing);
   g_test_add_func ("/hdf5-layouts/channels", test_channels);
   g_test_add_func ("/hdf5-layouts/filters-and-holes", test_filters_and_holes);

@@ -81,8 +81,11 @@ search (GtkWidget *from, const char *name)
 void *
 widget (const char *name)
 {
-  GtkWidget *found = search (GTK_WIDGET (window), name);
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+  GtkWidget *found = NULL;
 
+  for (const GList *item = windows; found == NULL && item != NULL; item = item->next)
+    found = search (item->data, name);
   if (found == NULL)
     g_error ("no widget %s", name);
   return found;

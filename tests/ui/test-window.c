@@ -256,6 +256,65 @@ test_files_and_errors (void)
   close_window ();
 }
 
+static const char *
+header_text (void)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (widget ("header"));
+  g_autofree char *text = NULL;
+
+  g_object_get (buffer, "text", &text, NULL);
+  return g_intern_string (text);
+}
+
+static void
+test_siblings_and_header (void)
+{
+  g_autoptr (ScFrame) frame = noisy_frame (60, 40, 3, 0);
+  g_autoptr (GString) cbf = make_cbf (frame, PILATUS_HEADER "# Comment <b>bold</b> & more\n");
+
+  for (int i = 8; i < 12; i++)
+    write_string (format ("run/shot_%d.cbf", i), cbf);
+  open_window ("demo:short", "cpu", "emulated");
+  drop_file (scratch ("run/shot_10.cbf"));
+  g_assert_cmpfloat (gtk_spin_button_get_value (widget ("frame")), ==, 3);
+  act ("step-frame(1)");
+  assert_contains (gtk_window_get_title (GTK_WINDOW (window)), "shot_11.cbf");
+
+  gtk_notebook_set_current_page (widget ("lists"), 2);
+  WAIT_FOR (strstr (header_text (), "<b>bold</b> & more") != NULL);
+  assert_contains (header_text (), "Saturation from\tCount_cutoff");
+
+  act ("overrides");
+  type_into ("distance", "far");
+  assert_contains (label_text ("complaint"), "far");
+  type_into ("distance", "99");
+  g_assert_cmpfloat (scene ().picture->frame->geometry.distance_mm, ==, 99);
+  assert_contains (label_text ("notes"), "distance");
+  assert_contains (gtk_window_get_title (GTK_WINDOW (window)), "shot_11.cbf");
+  close_window ();
+}
+
+static void
+test_dataset_chooser (void)
+{
+  const hid_t file = h5_create ("two.h5");
+
+  h5_array (file, "/a", H5T_STD_I32LE, 2, (hsize_t[]){ 1, 2 }, H5P_DEFAULT, (double[]){ 4, 5 });
+  h5_array (file, "/b", H5T_IEEE_F32LE, 2, (hsize_t[]){ 1, 3 }, H5P_DEFAULT,
+            (double[]){ 0, 0.002, 0.004 });
+  H5Fclose (file);
+  open_window ("demo:short", "cpu", "cpu");
+  g_assert_false (gtk_widget_get_mapped (widget ("a-scale-entry")));
+  drop_file (scratch ("two.h5"));
+  gtk_widget_activate (GTK_WIDGET (gtk_list_box_get_row_at_index (widget ("datasets"), 1)));
+  settle ();
+  g_assert_cmpuint (scene ().picture->frame->width, ==, 3);
+  g_assert_true (gtk_widget_get_mapped (widget ("a-scale-entry")));
+  act ("show-values");
+  g_assert_cmphex (colour_at (on_canvas (0, 0)), >, colour_at (on_canvas (1, 0)));
+  close_window ();
+}
+
 static void
 test_failing_side (void)
 {
@@ -303,6 +362,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/colours", test_colours);
   g_test_add_func ("/window/sorted-list", test_sorted_list);
   g_test_add_func ("/window/files-and-errors", test_files_and_errors);
+  g_test_add_func ("/window/siblings-and-header", test_siblings_and_header);
+  g_test_add_func ("/window/dataset-chooser", test_dataset_chooser);
   g_test_add_func ("/window/failing-side", test_failing_side);
   g_test_add_func ("/window/closing-frees", test_closing_frees);
   return g_test_run ();

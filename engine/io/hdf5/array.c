@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #define MAX_CHUNK_BYTES ((double) (1 << 30))
+#define EXERCISED_BYTES ((size_t) 1 << 20)
 #define SLAB_BYTES ((size_t) 64 << 20)
 
 /* Chunks decoded at once may take this much together. */
@@ -347,4 +348,23 @@ sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink
   read.corner[array->rank - 2] = window->y;
   read.corner[array->rank - 1] = window->x;
   return array->direct ? read_chunks (&read, error) : read_through_hdf5 (&read, error);
+}
+
+void
+sc_h5_array_exercise (const ScH5Array *array)
+{
+  const hsize_t origin[SC_H5_MAX_RANK] = { 0 };
+  const hsize_t one[SC_H5_MAX_RANK] = { 1, 1, 1, 1 };
+  const Read read = { .array = array };
+  uint64_t pixel = 0;
+
+  H5Dget_storage_size (array->dataset);
+  /* A large chunk may rightly take a filter longer than a rehearsal allows. */
+  if (array->direct || array->format.bytes > EXERCISED_BYTES || !check_written (&read, NULL))
+    return;
+
+  g_auto (ScHid) memory = H5Screate_simple (array->rank, one, NULL);
+  g_auto (ScHid) space = H5Dget_space (array->dataset);
+  H5Sselect_hyperslab (space, H5S_SELECT_SET, origin, NULL, one, NULL);
+  H5Dread (array->dataset, memory_type (array->type), memory, space, H5P_DEFAULT, &pixel);
 }

@@ -35,6 +35,9 @@ ScH5Array *sc_h5_array_new (ScHid dataset, GError **error);
 ScH5Array *sc_h5_array_open (hid_t from, const char *path, GError **error);
 void sc_h5_array_free (ScH5Array *array);
 
+/* For a rehearsal: has HDF5 walk the whole chunk index, and read a pixel if reading is up to it. */
+void sc_h5_array_exercise (const ScH5Array *array);
+
 /* A plane that was never written is an error, not a blank. Call it without the lock. */
 bool sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink,
                        const ScMarkers *markers, GError **error);

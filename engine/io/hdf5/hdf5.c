@@ -2,6 +2,7 @@
 
 #include "io/hdf5/bad-pixels.h"
 #include "io/hdf5/metadata.h"
+#include "io/hdf5/rehearsal.h"
 #include "io/hdf5/values.h"
 
 typedef struct
@@ -107,6 +108,13 @@ announced_frames (hid_t file, const ScH5Layout *layout)
          * fmax (sc_h5_number (detector, "detectorSpecific/ntrigger"), 1);
 }
 
+typedef struct
+{
+  Hdf5 *self;
+  const char *path;
+  const ScOpenOptions *options;
+} Opening;
+
 static bool
 load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error)
 {
@@ -137,9 +145,18 @@ load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error
   return true;
 }
 
+static void
+try_load (void *data)
+{
+  const Opening *opening = data;
+
+  load (opening->self, opening->path, opening->options, NULL);
+}
+
 static ScReader *
 hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
 {
+  SC_H5_LOCKED;
   g_autoptr (ScInput) owned = input;
   Hdf5 *self = g_new0 (Hdf5, 1);
   g_autoptr (ScReader) reader = &self->base;
@@ -154,7 +171,11 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
                _("HDF5 cannot be read inside gzip or bzip2; decompress the file first"));
       return NULL;
     }
-  return load (self, sc_input_path (owned), options, error) ? g_steal_pointer (&reader) : NULL;
+  Opening opening = { self, sc_input_path (owned), options };
+  return sc_h5_rehearse (try_load, &opening, sc_input_size_bound (owned), error)
+                 && load (self, opening.path, options, error)
+             ? g_steal_pointer (&reader)
+             : NULL;
 }
 
 GStrv

@@ -11,6 +11,7 @@ typedef struct
 {
   GStrvBuilder *paths;
   uint32_t visited;
+  GError **unreadable; /* gets the first thing that could not be opened */
 } Search;
 
 static char *
@@ -54,7 +55,9 @@ consider (hid_t root, const char *name, const H5L_info_t *link, void *data)
 {
   Search *search = data;
   g_auto (ScHid) object =
-      link->type != H5L_TYPE_SOFT ? sc_h5_open (root, name, NULL) : H5I_INVALID_HID;
+      link->type != H5L_TYPE_SOFT
+          ? sc_h5_open (root, name, *search->unreadable == NULL ? search->unreadable : NULL)
+          : H5I_INVALID_HID;
 
   if (is_image (object))
     {
@@ -65,14 +68,23 @@ consider (hid_t root, const char *name, const H5L_info_t *link, void *data)
   return ++search->visited >= MAX_VISITED;
 }
 
+static GStrv
+search_file (hid_t file, GError **unreadable)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  Search search = { paths, 0, unreadable };
+
+  if (H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, consider, &search) < 0 && *unreadable == NULL)
+    sc_h5_fail (unreadable, _("cannot list its contents"));
+  return g_strv_builder_end (paths);
+}
+
 GStrv
 sc_h5_candidates (hid_t file)
 {
-  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-  Search search = { paths, 0 };
+  g_autoptr (GError) unreadable = NULL;
 
-  H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, consider, &search);
-  return g_strv_builder_end (paths);
+  return search_file (file, &unreadable);
 }
 
 GStrv
@@ -165,7 +177,8 @@ is_calibration (const char *path)
 static char *
 only_candidate (hid_t file, GError **error)
 {
-  g_auto (GStrv) all = sc_h5_candidates (file);
+  g_autoptr (GError) unreadable = NULL;
+  g_auto (GStrv) all = search_file (file, &unreadable);
   g_autoptr (GString) names = g_string_new (NULL);
   const char *last = NULL;
   uint32_t count = 0;
@@ -180,7 +193,9 @@ only_candidate (hid_t file, GError **error)
     }
   if (count == 1)
     return g_strdup (last);
-  if (count == 0)
+  if (count == 0 && unreadable != NULL)
+    g_propagate_error (error, g_steal_pointer (&unreadable));
+  else if (count == 0)
     sc_fail (error, SC_ERROR_UNSUPPORTED,
              _("this HDF5 file holds no frames: no dataset of numbers in 2 to 4 dimensions, other than masks"));
   else

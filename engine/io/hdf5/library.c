@@ -1,17 +1,37 @@
 #include "io/hdf5/library.h"
 
+#include "io/hdf5/rehearsal.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
 #define MAX_LINK_HOPS 32
 #define MAX_LINK_BYTES 8192
 
-GRecMutexLocker *
+/* A recursive mutex knows its owner by thread id, which a fork changes. This one counts instead. */
+struct ScH5Lock
+{
+  GMutex mutex;
+};
+
+static _Thread_local uint32_t lock_depth;
+
+void
+sc_h5_unlock (ScH5Lock *lock)
+{
+  if (--lock_depth == 0)
+    g_mutex_unlock (&lock->mutex);
+}
+
+ScH5Lock *
 sc_h5_lock (void)
 {
-  static GRecMutex lock;
+  static ScH5Lock lock;
   static _Thread_local bool silenced;
-  GRecMutexLocker *locker = g_rec_mutex_locker_new (&lock);
+
+  if (lock_depth++ == 0)
+    g_mutex_lock (&lock.mutex);
+  sc_h5_made_progress ();
 
   if (!silenced)
     {
@@ -20,7 +40,7 @@ sc_h5_lock (void)
       H5Eset_auto2 (H5E_DEFAULT, NULL, NULL);
       silenced = true;
     }
-  return locker;
+  return &lock;
 }
 
 void
@@ -46,6 +66,10 @@ sc_h5_fail (GError **error, const char *what)
   g_autofree char *reason = NULL;
 
   H5Ewalk2 (H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &reason);
+  if (reason != NULL && strstr (reason, "bad version number") != NULL)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _("%s: it is damaged, or needs a newer HDF5 than %d.%d (%.100s)"), what,
+                       H5_VERS_MAJOR, H5_VERS_MINOR, reason);
   return sc_fail (error, SC_ERROR_CORRUPT, "%s: %.200s", what,
                   reason != NULL ? reason : _("the file is damaged"));
 }
@@ -102,6 +126,15 @@ char *
 sc_h5_file_name (hid_t object)
 {
   return read_name (H5Fget_name, object);
+}
+
+uint64_t
+sc_h5_file_bytes (hid_t file)
+{
+  hsize_t bytes = 0;
+
+  H5Fget_filesize (file, &bytes);
+  return bytes;
 }
 
 /* Data get moved, so a path that leads nowhere is also tried as a bare name beside the linking

@@ -7,8 +7,11 @@
 
 /* Not every build of HDF5 is thread-safe, so every call to it is made under one recursive lock.
  * SC_H5_LOCKED holds it to the end of the scope. Never start a parallel loop under it. */
-GRecMutexLocker *sc_h5_lock (void);
-#define SC_H5_LOCKED G_GNUC_UNUSED g_autoptr (GRecMutexLocker) h5_locker = sc_h5_lock ()
+typedef struct ScH5Lock ScH5Lock;
+ScH5Lock *sc_h5_lock (void);
+void sc_h5_unlock (ScH5Lock *lock);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScH5Lock, sc_h5_unlock)
+#define SC_H5_LOCKED G_GNUC_UNUSED g_autoptr (ScH5Lock) h5_locker = sc_h5_lock ()
 
 /* Any identifier; negative for none. Closing takes the lock. */
 typedef hid_t ScHid;
@@ -49,6 +52,7 @@ GStrv sc_h5_children (hid_t group);
 char *sc_h5_path (hid_t object);
 
 char *sc_h5_file_name (hid_t object);
+uint64_t sc_h5_file_bytes (hid_t file);
 
 /* Fills @dims, of H5S_MAX_RANK entries. Returns the rank, or −1 for anything but a dataset. */
 int32_t sc_h5_shape (hid_t object, hsize_t *dims);

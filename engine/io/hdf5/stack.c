@@ -1,10 +1,12 @@
 #include "io/hdf5/stack.h"
 
+#include "io/hdf5/rehearsal.h"
 #include "io/hdf5/values.h"
 #include "io/hdf5/virtual.h"
 
 #define SERIES_PREFIX "data_"
 #define MAX_OPEN_ARRAYS 64
+#define INDEX_BYTES_A_FRAME 64
 
 /* With more data files than this, only the first and last are opened to count frames; the others
  * are checked when they are read. */
@@ -219,6 +221,32 @@ series_rank (ScH5Series series, uint64_t value, uint64_t *rank)
   return block < series.count && within < series.block;
 }
 
+typedef struct
+{
+  hid_t origin;
+  const char *file_name, *path;
+} Source;
+
+static ScH5Array *
+open_array (const Source *source, GError **error)
+{
+  g_auto (ScHid) file = sc_h5_open_linked_file (source->origin, source->file_name, error);
+  ScH5Array *array = file >= 0 ? sc_h5_array_open (file, source->path, error) : NULL;
+
+  if (array == NULL && file >= 0 && !g_str_equal (source->file_name, "."))
+    sc_error_name_file (error, source->file_name);
+  return array;
+}
+
+static void
+try_source (void *source)
+{
+  g_autoptr (ScH5Array) array = open_array (source, NULL);
+
+  if (array != NULL)
+    sc_h5_array_exercise (array);
+}
+
 static const ScH5Array *
 open_source (ScH5Stack *stack, const char *file_name, const char *path, GError **error)
 {
@@ -233,12 +261,17 @@ open_source (ScH5Stack *stack, const char *file_name, const char *path, GError *
       >= MIN (2 * stack->pieces_a_frame + 2, MAX_OPEN_ARRAYS))
     g_hash_table_remove_all (stack->open_arrays);
 
-  g_auto (ScHid) file = sc_h5_open_linked_file (stack->origin, file_name, error);
-  array = file >= 0 ? sc_h5_array_open (file, path, error) : NULL;
+  Source source = { stack->origin, file_name, path };
+  if (!sc_h5_rehearse (try_source, &source,
+                       stack->frames * INDEX_BYTES_A_FRAME + sc_h5_file_bytes (stack->origin),
+                       error))
+    {
+      sc_error_name_file (error, g_str_equal (file_name, ".") ? path : file_name);
+      return NULL;
+    }
+  array = open_array (&source, error);
   if (array != NULL)
     g_hash_table_insert (stack->open_arrays, g_steal_pointer (&key), array);
-  else if (file >= 0 && !g_str_equal (file_name, "."))
-    sc_error_name_file (error, file_name);
   return array;
 }
 

@@ -1,0 +1,85 @@
+#include "io/hdf5/rehearsal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Processor time for one call, so a slow disk is no fault. A virtual dataset of many mappings
+ * takes long to open, and makes a large file. */
+#define BASE_MS 500
+#define MS_PER_MB 300
+#define MOST_MS 8000
+
+/* A child that only waits, on a disk or on a lock that another thread held at the fork, has shown
+ * nothing against the file. */
+#define PATIENCE_MS (MOST_MS + 2000)
+
+static struct itimerval allowance; /* zero, except in a child */
+
+static bool
+in_child (void)
+{
+  return allowance.it_value.tv_sec != 0 || allowance.it_value.tv_usec != 0;
+}
+
+void
+sc_h5_made_progress (void)
+{
+  if (in_child ())
+    setitimer (ITIMER_PROF, &allowance, NULL);
+}
+
+static G_NORETURN void
+run_child (void (*action) (void *), void *data, uint64_t file_bytes)
+{
+  const int64_t ms = (int64_t) MIN (BASE_MS + (file_bytes >> 20) * MS_PER_MB, MOST_MS);
+
+  prctl (PR_SET_DUMPABLE, 0);
+  const int nowhere = open ("/dev/null", O_WRONLY);
+  if (nowhere >= 0)
+    dup2 (nowhere, STDERR_FILENO);
+  signal (SIGPROF, SIG_DFL);
+  allowance.it_value = (struct timeval){ ms / 1000, ms % 1000 * 1000 };
+  sc_h5_made_progress ();
+  action (data);
+  _exit (EXIT_SUCCESS);
+}
+
+bool
+sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GError **error)
+{
+  int ends[2];
+  int status = 0;
+  int ready = 0;
+
+  if (in_child () || pipe2 (ends, O_CLOEXEC) != 0)
+    return true;
+
+  const pid_t child = fork ();
+  if (child == 0)
+    run_child (action, data, file_bytes);
+  close (ends[1]);
+  /* The pipe closes when the child ends. */
+  do
+    ready = poll (&(struct pollfd){ ends[0], POLLIN, 0 }, 1, PATIENCE_MS);
+  while (ready < 0 && errno == EINTR);
+  close (ends[0]);
+  if (child < 0)
+    return true;
+  if (ready <= 0)
+    kill (child, SIGKILL);
+  while (waitpid (child, &status, 0) < 0 && errno == EINTR)
+    {
+    }
+  if (ready <= 0 || status == 0)
+    return true;
+  return sc_fail (error, SC_ERROR_CORRUPT,
+                  WIFSIGNALED (status) && WTERMSIG (status) == SIGPROF
+                  ? _("the file is damaged: the HDF5 library never finishes reading it")
+                  : _("the file is damaged: the HDF5 library crashes on it"));
+}
