@@ -15,6 +15,7 @@ config.set_quoted('GETTEXT_PACKAGE', 'spotcheck')
 config.set_quoted('SC_VERSION', meson.project_version())
 config.set_quoted('SC_APP_ID', 'org.spotcheck.Spotcheck')
 config.set_quoted('SC_LIBDIR', get_option('libdir'))
+config.set_quoted('SC_LIBEXECDIR', get_option('libexecdir'))
 config.set_quoted('SC_LOCALEDIR', get_option('localedir'))
 config.set10('SC_HAVE_X86', have_x86)
 configure_file(output: 'config.h', configuration: config)
@@ -55,7 +56,9 @@ endif
 subdir('app')
 subdir('po')
 
-programs = [cli]
+subdir('examples')
+
+programs = [cli, plugin_host, example_plugin]
 if have_gui
   programs += gui
 endif

@@ -6,10 +6,13 @@ cli = executable('spotcheck-cli',
     'cli/bench.c',
     'cli/command.c',
     'cli/compare.c',
+    'cli/conform.c',
+    'cli/explain.c',
     'cli/find.c',
     'cli/info.c',
     'cli/main.c',
-    'cli/table.c',
+    'cli/shrink.c',
+    'cli/waves.c',
   ),
   c_args: type_checks,
   link_with: app_options,
@@ -25,3 +28,11 @@ if have_gui
     install: true,
   )
 endif
+
+plugin_host = executable('spotcheck-plugin-host', 'plugin-host.c',
+  c_args: type_checks,
+  include_directories: [engine_include, root_include],
+  dependencies: [dependency('dl'), dependency('threads')],
+  install: true,
+  install_dir: get_option('libexecdir'),
+)

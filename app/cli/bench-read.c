@@ -1,9 +1,9 @@
 /* How long opening a dataset and reading its frames take. */
 #include "cli/command.h"
-#include "cli/table.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
+#include "core/table.h"
 
 #include <sys/resource.h>
 
@@ -103,7 +103,7 @@ sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error)
         sc_table_add_all (table, figures[i].label,
                           (i < 3 ? sc_format_count : sc_format_rounded) (figures[i].value).text,
                           NULL);
-      sc_table_print (table);
+      sc_print_table (table);
       return SC_EXIT_DONE;
     }
   sc_json_begin_object (&json, NULL);

@@ -1,9 +1,9 @@
 #include "pipeline/bench.h"
 #include "cli/command.h"
-#include "cli/table.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
+#include "core/table.h"
 #include "find/engine.h"
 #include "find/gpu.h"
 #include "io/demo/demo.h"
@@ -117,7 +117,7 @@ print_table (const Bench *bench, const char *file, const char *processor, const 
           sc_format_rounded (timing->threshold_ms / timing->floor_ms).text,
           sc_format_count (timing->strong_pixels).text, sc_format_count (timing->spots).text, NULL);
     }
-  sc_table_print (table);
+  sc_print_table (table);
 }
 
 static bool

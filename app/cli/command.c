@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "compare/case.h"
 #include "find/finder.h"
 #include "find/gpu.h"
 
@@ -14,6 +15,25 @@ sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
   if (subject->dataset != NULL)
     subject->frame = sc_dataset_read (subject->dataset, subject->index, error);
   return subject->frame != NULL;
+}
+
+bool
+sc_subject_load_with_sides (ScSubject *subject, const ScOptions *options, char *const *texts,
+                            uint32_t count, ScSide *sides, GError **error)
+{
+  if (!sc_subject_load (subject, options, error))
+    return false;
+  return sc_sides_for_frame (subject->frame, (const char *const *) texts, count,
+                             sc_options_defaults (options), sides, error);
+}
+
+void
+sc_print_table (const ScTable *table)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  sc_table_append (table, text);
+  g_print ("%s", text->str);
 }
 
 const char *
@@ -69,8 +89,13 @@ sc_json_result (ScJson *json, const ScResult *result)
   sc_json_string (json, "algorithm", result->side.algorithm->name);
   sc_json_settings (json, "settings", &used);
   sc_json_number (json, "waves", sc_settings_get (&used, "waves"));
-  sc_json_count (json, "strong_pixels", result->strong_pixels);
-  sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
+  sc_json_number (json, "strong_pixels",
+                  result->strong != NULL ? (double) result->strong_pixels : NAN);
+  if (result->strong != NULL)
+    sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
+  else
+    sc_json_number (json, "strong_index_sum", NAN);
+  sc_json_string (json, "note", result->note);
   sc_json_number (json, "time_ms", result->time_ms);
 }
 
@@ -82,4 +107,17 @@ sc_json_frame (ScJson *json, const char *file, const ScFrame *frame)
   sc_json_count (json, "width", frame->width);
   sc_json_count (json, "height", frame->height);
   sc_json_end (json);
+}
+
+ScComparison *
+sc_subject_compare (ScSubject *subject, const ScOptions *options, GError **error)
+{
+  ScSide sides[SC_N_SIDES];
+
+  if (!sc_subject_load_with_sides (subject, options, options->sides, SC_N_SIDES, sides, error))
+    return NULL;
+
+  g_autoptr (ScResult) a = sc_subject_find (subject, &sides[SC_SIDE_A], error);
+  g_autoptr (ScResult) b = a != NULL ? sc_subject_find (subject, &sides[SC_SIDE_B], error) : NULL;
+  return b != NULL ? sc_compare (a, b) : NULL;
 }

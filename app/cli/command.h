@@ -1,7 +1,8 @@
 /* The subcommands of spotcheck-cli, and what they share. */
 #pragma once
 
-#include "find/result.h"
+#include "compare/comparison.h"
+#include "core/table.h"
 #include "io/json.h"
 #include "options.h"
 
@@ -15,7 +16,10 @@ typedef enum
 /* @argv begins with the subcommand's name; @context has its summary already. */
 typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **error);
 
-ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench;
+ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench,
+    sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform;
+
+void sc_print_table (const ScTable *table);
 
 /* bench --read. */
 ScExit sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error);
@@ -31,11 +35,19 @@ typedef struct
 bool sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error);
 void sc_subject_clear (ScSubject *subject);
 
+/* Loads the frame and reads @count sides, of which NULL texts take their default, or what a case
+ * file holds. One side is A. */
+bool sc_subject_load_with_sides (ScSubject *subject, const ScOptions *options, char *const *texts,
+                                 uint32_t count, ScSide *sides, GError **error);
+
 const char *sc_subject_file (const ScSubject *subject);
 void sc_subject_print_warnings (const ScSubject *subject);
 
 /* Runs a side once. An error names the file. */
 ScResult *sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error);
+
+/* Loads the frame, and runs and compares the options' two sides. */
+ScComparison *sc_subject_compare (ScSubject *subject, const ScOptions *options, GError **error);
 
 /* Prints why there is no GPU, if that is why @side is emulated. */
 void sc_print_emulation_reason (const ScSide *side);

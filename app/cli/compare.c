@@ -1,16 +1,20 @@
 #include "cli/command.h"
-#include "cli/table.h"
+#include "compare/diagnosis.h"
 #include "compare/verdict.h"
 #include "core/number.h"
+#include "core/table.h"
 
 static void
-print_json (const ScComparison *comparison)
+print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis)
 {
   ScJson json = { .file = stdout };
 
   sc_json_begin_object (&json, NULL);
   sc_json_bool (&json, "agree", comparison->agree);
-  sc_json_count (&json, "differing_pixels", comparison->differing_pixels);
+  sc_json_number (&json, "differing_pixels",
+                  comparison->differing != NULL ? (double) comparison->differing_pixels : NAN);
+  sc_json_number (&json, "median_offset_x", comparison->offset_x);
+  sc_json_number (&json, "median_offset_y", comparison->offset_y);
   sc_json_count (&json, "matched", comparison->counts[SC_MATCH_SAME]);
   sc_json_count (&json, "changed", comparison->counts[SC_MATCH_CHANGED]);
   sc_json_count (&json, "only_a", comparison->counts[SC_MATCH_ONLY_A]);
@@ -24,11 +28,15 @@ print_json (const ScComparison *comparison)
       sc_json_count (&json, "spots", comparison->results[id]->list.n_spots);
       sc_json_end (&json);
     }
+  if (diagnosis != NULL)
+    sc_diagnosis_json (diagnosis, &json, "diagnosis");
+  else
+    sc_json_number (&json, "diagnosis", NAN);
   sc_json_end (&json);
 }
 
 static void
-print_table (const ScComparison *comparison)
+print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
 {
   g_autoptr (ScTable) table = sc_table_new ("llrrrr");
   g_autofree char *verdict = sc_verdict (comparison);
@@ -44,18 +52,29 @@ print_table (const ScComparison *comparison)
       sc_table_add_all (table, id == SC_SIDE_A ? "A" : "B", result->label, NULL);
       sc_table_addf (table, result->partition.waves > 0 ? "%u" : "-", result->partition.waves);
       sc_table_add_all (table, sc_format_rounded (result->time_ms).text,
-                        sc_format_count (result->list.n_spots).text,
-                        sc_format_count (result->strong_pixels).text, NULL);
+                        sc_format_count (result->list.n_spots).text, NULL);
+      sc_table_addf (table, result->strong != NULL ? "%s" : "-",
+                     sc_format_count (result->strong_pixels).text);
     }
-  sc_table_print (table);
+  sc_print_table (table);
   g_print ("\n");
-  g_print (_("Speed-up:  %s (%s)\n"), sc_format_rounded (sc_comparison_speedup (comparison)).text,
-              speedup);
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    if (comparison->results[id]->note != NULL)
+      g_print (_("Read as:   %s\n"), comparison->results[id]->note);
+  if (*speedup != '\0')
+    g_print (_("Speed-up:  %s (%s)\n"),
+                sc_format_rounded (sc_comparison_speedup (comparison)).text, speedup);
   /* Rounding down keeps 100 for full agreement. */
   g_print (_("Agreement: %.1f%% (%s matched)\n"),
               floor (sc_comparison_agreement (comparison) * 10) / 10,
               sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
   g_print ("%s\n", verdict);
+  if (diagnosis != NULL)
+    {
+      g_autofree char *text = sc_diagnosis_text (diagnosis);
+
+      g_print ("\n%s\n", text);
+    }
 }
 
 ScExit
@@ -63,24 +82,31 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
 {
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
-  ScSide sides[SC_N_SIDES];
+  gboolean skip_diagnosis = FALSE;
+  const GOptionEntry entries[] = {
+    { "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, &skip_diagnosis,
+      N_("Don’t work out why the sides differ"), NULL },
+      G_OPTION_ENTRY_NULL,
+  };
 
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (
           &options, context,
-          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
-      || !sc_options_sides (&options, sides, error) || !sc_subject_load (&subject, &options, error))
+          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
     return SC_EXIT_ERROR;
 
-  g_autoptr (ScResult) a = sc_subject_find (&subject, &sides[SC_SIDE_A], error);
-  g_autoptr (ScResult) b = a != NULL ? sc_subject_find (&subject, &sides[SC_SIDE_B], error) : NULL;
-  if (b == NULL)
+  g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
+  if (comparison == NULL)
     return SC_EXIT_ERROR;
 
-  g_autoptr (ScComparison) comparison = sc_compare (a, b);
-  (options.json ? print_json : print_table) (comparison);
+  g_autoptr (ScDiagnosis) diagnosis =
+      comparison->agree || skip_diagnosis ? NULL : sc_diagnose (comparison, NULL, error);
+  if (*error != NULL)
+    return SC_EXIT_ERROR;
+  (options.json ? print_json : print_table) (comparison, diagnosis);
   if (!options.json)
     sc_subject_print_warnings (&subject);
   if (!options.json && options.sides[SC_SIDE_B] == NULL)
-    sc_print_emulation_reason (&sides[SC_SIDE_B]);
+    sc_print_emulation_reason (&comparison->results[SC_SIDE_B]->side);
   return comparison->agree ? SC_EXIT_DONE : SC_EXIT_DIFFER;
 }

@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/table.h"
 #include "compare/verdict.h"
 #include "core/number.h"
+#include "core/table.h"
 #include "find/engine.h"
 
 static void
@@ -20,8 +20,8 @@ print_json (const ScResult *result)
       sc_json_number (&json, "x", spot->x);
       sc_json_number (&json, "y", spot->y);
       sc_json_number (&json, "intensity", spot->intensity);
-      sc_json_count (&json, "pixels", spot->pixels);
-      sc_json_number (&json, "max", spot->max);
+      sc_json_number (&json, "pixels", spot->pixels > 0 ? (double) spot->pixels : NAN);
+      sc_json_number (&json, "max", result->strong != NULL ? (double) spot->max : NAN);
       sc_json_number (&json, "d_a", spot->d_a);
       sc_json_end (&json);
     }
@@ -33,7 +33,7 @@ static void
 print_table (const ScResult *result)
 {
   g_autoptr (ScTable) table = sc_table_new ("rrrrrr");
-  g_autofree char *spots = sc_spots_text (result->list.n_spots);
+  g_autofree char *outcome = sc_outcome_text (result);
 
   sc_table_add_all (table, "x", "y",
                     _("Intensity"), _("Pixels"), _("Maximum"), _("d (Å)"), NULL);
@@ -43,20 +43,16 @@ print_table (const ScResult *result)
 
       sc_table_addf (table, "%.2f", spot->x);
       sc_table_addf (table, "%.2f", spot->y);
-      sc_table_addf (table, "%.0f", spot->intensity);
-      sc_table_addf (table, "%u", spot->pixels);
-      sc_table_addf (table, "%d", spot->max);
+      sc_table_addf (table, isnan (spot->intensity) ? "-" : "%.0f", spot->intensity);
+      sc_table_addf (table, spot->pixels > 0 ? "%u" : "-", spot->pixels);
+      sc_table_addf (table, result->strong != NULL ? "%d" : "-", spot->max);
       sc_table_addf (table, isnan (spot->d_a) ? "-" : "%.2f", spot->d_a);
     }
   if (result->list.n_spots > 0)
-    sc_table_print (table);
-  g_print (_("%s; strong pixels: %s; %s ms on %s"), spots,
-              sc_format_count (result->strong_pixels).text,
-              sc_format_rounded (result->time_ms).text, result->label);
-  if (result->partition.waves > 0)
-    g_print (ngettext (", %u wave", ", %u waves", result->partition.waves),
-             result->partition.waves);
-  g_print ("\n");
+    sc_print_table (table);
+  g_print ("%s: %s\n", result->label, outcome);
+  if (result->strong != NULL)
+    g_print (_("Strong pixels: %s\n"), sc_format_count (result->strong_pixels).text);
 }
 
 ScExit
@@ -77,9 +73,7 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
                          SC_OPTIONS_FRAME | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
     return SC_EXIT_ERROR;
 
-  const char *text = engine != NULL ? engine : sc_default_engine (SC_SIDE_A);
-  if (!sc_sides_parse (&text, 1, sc_options_defaults (&options), &side, error)
-      || !sc_subject_load (&subject, &options, error))
+  if (!sc_subject_load_with_sides (&subject, &options, &engine, 1, &side, error))
     return SC_EXIT_ERROR;
 
   g_autoptr (ScResult) result = sc_subject_find (&subject, &side, error);

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/table.h"
+#include "core/table.h"
 #include "io/facts.h"
 
 static void
@@ -43,7 +43,7 @@ print_entries (const ScHeader *header)
   for (guint i = 0; i < header->entries->len; i++)
     sc_table_add_all (table, g_array_index (header->entries, ScHeaderEntry, i).key,
                       g_array_index (header->entries, ScHeaderEntry, i).value, NULL);
-  sc_table_print (table);
+  sc_print_table (table);
 }
 
 ScExit

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/table.h"
 #include "core/system.h"
+#include "core/table.h"
 
 #include <errno.h>
 
@@ -15,8 +15,16 @@ static const Command commands[] = {
     { "find", "FILE", N_("List a frame’s spots"), sc_command_find },
       { "compare", "FILE",
         N_("Run two sides on a frame and say how they differ"), sc_command_compare },
-        { "bench", "[FILE]", N_("Time the engines"), sc_command_bench },
-      };
+        { "explain", "FILE --pixel X,Y",
+          N_("Say why a pixel is strong or not, on each side"), sc_command_explain },
+          { "shrink", "FILE -o CASE.h5",
+            N_("Reduce a disagreement to a small case"), sc_command_shrink },
+            { "conform", "--engine SIDE",
+              N_("Test an engine against the reference"), sc_command_conform },
+              { "waves", "--height H --waves N",
+                N_("Print the GPU’s partition of a frame"), sc_command_waves },
+                { "bench", "[FILE]", N_("Time the engines"), sc_command_bench },
+              };
 
 static void
 print_usage (void)
@@ -26,7 +34,7 @@ print_usage (void)
   g_print ("%s\n\n", _("Usage: spotcheck-cli COMMAND [FILE] [OPTION…]"));
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
     sc_table_add_all (table, "", commands[i].name, _(commands[i].summary), NULL);
-  sc_table_print (table);
+  sc_print_table (table);
   g_print ("\n%s\n", _("“spotcheck-cli COMMAND --help” lists a command’s options.\nExit status: 0 done or agreeing, 1 the sides differ, 2 error."));
 }
 

@@ -1,5 +1,6 @@
 #include "compare/comparison.h"
 
+#include "compare/positions.h"
 #include "core/sets.h"
 #include "find/label.h"
 
@@ -178,13 +179,18 @@ sc_compare (const ScResult *a, const ScResult *b)
   self->results[SC_SIDE_B] = sc_result_ref (b);
   self->matches[SC_SIDE_A] = g_new0 (uint8_t, a->list.n_spots);
   self->matches[SC_SIDE_B] = g_new0 (uint8_t, b->list.n_spots);
-  self->differing = sc_mask_xor (a->strong, b->strong);
-  self->differing_pixels = sc_mask_count_rows (self->differing, 0, self->differing->height);
-
-  if (same_runs (&a->list, &b->list))
-    self->counts[SC_MATCH_SAME] = a->list.n_spots;
+  self->offset_x = self->offset_y = NAN;
+  if (a->strong == NULL || b->strong == NULL)
+    sc_match_by_position (self, differences);
   else
-    match_spots (self, differences);
+    {
+      self->differing = sc_mask_xor (a->strong, b->strong);
+      self->differing_pixels = sc_mask_count_rows (self->differing, 0, self->differing->height);
+      if (same_runs (&a->list, &b->list))
+        self->counts[SC_MATCH_SAME] = a->list.n_spots;
+      else
+        match_spots (self, differences);
+    }
   g_array_sort (differences, top_to_bottom);
   if (self->differing_pixels > 0)
     list_stray_pixels (self, differences);
@@ -192,7 +198,7 @@ sc_compare (const ScResult *a, const ScResult *b)
   self->n_differences = differences->len;
   self->differences = (ScDifference *) g_array_free (differences, FALSE);
   self->agree = self->n_differences == 0 && self->differing_pixels == 0
-                && measured_alike (&a->list, &b->list);
+                && (self->differing == NULL || measured_alike (&a->list, &b->list));
   return self;
 }
 
@@ -212,7 +218,7 @@ comparison_clear (void *data)
       sc_result_unref (self->results[side]);
       g_free (self->matches[side]);
     }
-  sc_mask_unref (self->differing);
+  g_clear_pointer (&self->differing, sc_mask_unref);
   g_free (self->differences);
 }
 

@@ -25,8 +25,9 @@ typedef struct
 typedef struct
 {
   ScResult *results[SC_N_SIDES];
-  bool agree; /* equal masks and spot lists */
-  ScMask *differing;
+  bool agree;        /* equal masks and spot lists; if a side has no mask, every spot matched */
+  ScMask *differing; /* NULL unless both sides have a mask */
+  double offset_x, offset_y; /* the median of B − A over spots matched by position, or NAN */
   uint32_t differing_pixels;
   uint32_t counts[SC_N_MATCHES]; /* a changed group counts once */
   uint8_t *matches[SC_N_SIDES];  /* an ScMatch for each spot */

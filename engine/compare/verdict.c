@@ -18,6 +18,22 @@ sc_spots_text (uint32_t count)
   return with_count (ngettext ("%s spot", "%s spots", count), count);
 }
 
+char *
+sc_outcome_text (const ScResult *result)
+{
+  g_autofree char *spots = sc_spots_text (result->list.n_spots);
+  GString *text = g_string_new (spots);
+
+  if (!isnan (result->time_ms))
+    g_string_printf (text, _("%s in %s ms"), spots, sc_format_rounded (result->time_ms).text);
+  if (result->partition.waves > 0)
+    g_string_append_printf (text, ngettext (", %u wave", ", %u waves", result->partition.waves),
+                            result->partition.waves);
+  if (result->note != NULL)
+    g_string_append_printf (text, ". %s", result->note);
+  return g_string_free (text, FALSE);
+}
+
 static char *
 side_name (const ScComparison *comparison, ScSideId id)
 {
@@ -44,6 +60,18 @@ details (const ScComparison *comparison)
   const ScResult *a = comparison->results[SC_SIDE_A];
   const uint32_t *counts = comparison->counts;
 
+  if (comparison->differing == NULL)
+    {
+      GString *text = g_string_new (NULL);
+
+      g_string_printf (text, _("%s matched"), sc_format_count (counts[SC_MATCH_SAME]).text);
+      add_part (text, _("%s only in A"), counts[SC_MATCH_ONLY_A]);
+      add_part (text, _("%s only in B"), counts[SC_MATCH_ONLY_B]);
+      if (!isnan (comparison->offset_x))
+        g_string_append_printf (text, _("; median offset of B %+.2f, %+.2f px"),
+                                         comparison->offset_x, comparison->offset_y);
+      return g_string_free (text, FALSE);
+    }
   if (comparison->agree)
     {
       g_autofree char *spots = sc_spots_text (a->list.n_spots);
@@ -89,6 +117,8 @@ sc_speedup_text (const ScComparison *comparison)
 {
   const double speedup = sc_comparison_speedup (comparison);
 
+  if (!isfinite (speedup))
+    return g_strdup ("");
   return speedup >= 1
       ? g_strdup_printf (_("B is %s times as fast as A"), sc_format_rounded (speedup).text)
       : g_strdup_printf (_("A is %s times as fast as B"), sc_format_rounded (1 / speedup).text);

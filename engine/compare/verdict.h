@@ -12,4 +12,7 @@ char *sc_speedup_text (const ScComparison *comparison);
 /* "472 spots" */
 char *sc_spots_text (uint32_t count);
 
+/* "472 spots in 6.10 ms, 32 waves", and the result's note. */
+char *sc_outcome_text (const ScResult *result);
+
 const char *sc_match_label (ScMatch match);

@@ -16,6 +16,7 @@ typedef enum
   SC_ERROR_TOO_LARGE,   /* beyond a stated limit, or the memory there is */
   SC_ERROR_ARGUMENT,    /* a bad setting, side or frame number */
   SC_ERROR_AMBIGUOUS,   /* an HDF5 file has several datasets that could be the frames */
+  SC_ERROR_PLUGIN,      /* a plugin loaded, but crashed, hung or failed */
   SC_ERROR_DEVICE,      /* no GPU, or a CUDA call failed */
 } ScError;
 

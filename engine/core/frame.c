@@ -66,6 +66,23 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
 }
 
 ScFrame *
+sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width, uint32_t height,
+               GError **error)
+{
+  ScFrame *part = sc_frame_new (width, height, error);
+
+  if (part == NULL)
+    return NULL;
+  part->saturation_value = frame->saturation_value;
+  part->geometry = frame->geometry;
+  part->geometry.beam_x_px -= x;
+  part->geometry.beam_y_px -= y;
+  for (uint32_t row = 0; row < height; row++)
+    memcpy (sc_frame_row (part, row), sc_frame_row (frame, y + row) + x, width * sizeof (int32_t));
+  return part;
+}
+
+ScFrame *
 sc_frame_scale (const ScFrame *frame, double scale, GError **error)
 {
   if (scale == 1)
@@ -100,6 +117,7 @@ frame_clear (void *data)
 
   g_free (frame->pixels);
   g_free (frame->stored);
+  g_free (frame->path);
   sc_header_free (frame->header);
 }
 

@@ -16,6 +16,11 @@ typedef struct
   double saturation_value; /* the highest trusted count, or NAN */
   ScGeometry geometry;
   ScHeader *header;
+
+  /* Where it came from, if from a dataset. */
+  char *path;
+  uint32_t index, index_in_file;
+  bool is_whole_file;
 } ScFrame;
 
 typedef struct
@@ -31,6 +36,10 @@ ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 
 /* @frame repeated or cropped to the given size. */
 ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error);
+
+/* A rectangle within @frame, as finders see it at scale 1. Its geometry moves along. */
+ScFrame *sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width,
+                        uint32_t height, GError **error);
 
 /* The frame as finders see it: its stored values and its saturation value times @scale, rounded. */
 ScFrame *sc_frame_scale (const ScFrame *frame, double scale, GError **error);

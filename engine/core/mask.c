@@ -62,3 +62,24 @@ sc_mask_xor (const ScMask *a, const ScMask *b)
     result->words[i] = a->words[i] ^ b->words[i];
   return result;
 }
+
+ScMask *
+sc_mask_from_bytes (const uint8_t *bytes, uint32_t width, uint32_t height)
+{
+  ScMask *mask = sc_mask_new (width, height);
+
+  for (uint32_t y = 0; y < height; y++)
+    for (uint32_t x = 0; x < width; x++)
+      if (bytes[(size_t) y * width + x] != 0)
+        sc_mask_set (mask, x, y);
+  return mask;
+}
+
+bool
+sc_mask_rows_equal (const ScMask *a, uint32_t a_row, const ScMask *b, uint32_t b_row,
+                    uint32_t count)
+{
+  return memcmp (sc_mask_row (a, a_row), sc_mask_row (b, b_row),
+                 (size_t) count * a->stride * sizeof *a->words)
+         == 0;
+}

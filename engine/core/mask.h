@@ -25,6 +25,19 @@ uint64_t sc_mask_index_sum (const ScMask *mask);
 /* The pixels set in exactly one of two masks of the same size. */
 ScMask *sc_mask_xor (const ScMask *a, const ScMask *b);
 
+/* From a byte a pixel, where non-zero is set. */
+ScMask *sc_mask_from_bytes (const uint8_t *bytes, uint32_t width, uint32_t height);
+
+/* Whether @count rows of two masks of the same width are equal. */
+bool sc_mask_rows_equal (const ScMask *a, uint32_t a_row, const ScMask *b, uint32_t b_row,
+                         uint32_t count);
+
+static inline bool
+sc_mask_equal (const ScMask *a, const ScMask *b)
+{
+  return sc_mask_rows_equal (a, 0, b, 0, a->height);
+}
+
 static inline uint64_t *
 sc_mask_row (const ScMask *mask, uint32_t y)
 {

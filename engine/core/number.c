@@ -79,6 +79,8 @@ sc_format_rounded (double value)
   const double size = fabs (value);
   ScNumberText number;
 
+  if (isnan (value))
+    return (ScNumberText){ "-" };
   g_snprintf (number.text, sizeof number.text, "%.*f",
               size >= 99.95    ? 0
               : size >= 9.995  ? 1

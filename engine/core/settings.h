@@ -16,7 +16,9 @@ typedef enum
   SC_GROUP_FINDER,     /* decides which pixels and spots are found */
   SC_GROUP_RESOLUTION, /* the same, but needs geometry */
   SC_GROUP_FLOATS,     /* the same, but mostly of use for floating-point frames */
-  SC_GROUP_KERNEL,     /* belongs to one side's GPU kernel */
+  /* From here on a setting belongs to one side alone. */
+  SC_GROUP_KERNEL,  /* describes its GPU kernel */
+  SC_GROUP_FOREIGN, /* for a plugin or a file */
 } ScSettingGroup;
 
 /* @label, @help and @unit are untranslated. */

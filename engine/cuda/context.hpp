@@ -69,9 +69,26 @@ public:
   }
 
   void
-  fetch (uint64_t *mask, ScRun *to)
+  instrument (const ScKernelJob &job, uint32_t x, uint32_t y, ScKernelProbe *to_probes,
+              ScWarpTime *to_times)
+  {
+    const size_t n_times = to_times != nullptr ? 2 * size_t{ count_warps (job) } : 0;
+
+    begin ();
+    device.zero (probes.reserve (2), 2 * sizeof *to_probes);
+    if (n_times > 0)
+      device.zero (times.reserve (n_times), n_times * sizeof *to_times);
+    threshold<true> (job, { x, y, probes.get (), n_times > 0 ? times.get () : nullptr });
+    device.download (to_probes, probes.get (), 2 * sizeof *to_probes);
+    device.download (to_times, times.get (), n_times * sizeof *to_times);
+  }
+
+  void
+  fetch (uint64_t *first_mask, uint64_t *mask, ScRun *to)
   {
     begin ();
+    device.download (first_mask, ran_twice ? first.get () : strong.get (),
+                     mask_words () * sizeof *mask);
     device.download (mask, strong.get (), mask_words () * sizeof *mask);
     device.download (to, runs.get (), n_runs * sizeof *to);
   }
@@ -93,7 +110,9 @@ public:
 private:
   Device device;
   DeviceFrame frame = {};
-  bool has_limits = false;
+  bool has_limits = false, ran_twice = false;
+  Buffer<Device, ScKernelProbe> probes;
+  Buffer<Device, ScWarpTime> times;
   uint32_t n_runs = 0;
   Buffer<Device, int32_t> pixels;
   Buffer<Device, uint64_t> first, strong, allowed;
@@ -123,17 +142,25 @@ private:
     return { runs.get (), parents.get (), sizes.get () };
   }
 
+  static uint32_t
+  count_warps (const ScKernelJob &job)
+  {
+    return sc_partition_busy_waves (job.partition) * sc_partition_blocks (job.partition);
+  }
+
   template <bool FAULTY>
   void
-  threshold (const ScKernelJob &job)
+  threshold (const ScKernelJob &job, Instruments instruments = {})
   {
-    const uint32_t warps =
-        sc_partition_busy_waves (job.partition) * sc_partition_blocks (job.partition);
+    const uint32_t warps = count_warps (job);
     auto *first_bytes = reinterpret_cast<uint8_t *> (first.get ());
     auto *strong_bytes = reinterpret_cast<uint8_t *> (strong.get ());
     const bool twice = (job.faults & SC_FAULT_SINGLE_PASS) == 0;
-    ClassicArgs args = { frame,      job.partition, job.classic,
-                         job.faults, first_bytes,   twice ? first_bytes : strong_bytes };
+    ClassicArgs args = { frame,           job.partition, job.classic,
+                         job.faults,      first_bytes,   twice ? first_bytes : strong_bytes,
+                         job.fault_block, instruments };
+
+    ran_twice = twice;
 
     device.for_warps (warps, ClassicPass<false, FAULTY>{ args });
     args.strong = strong_bytes;

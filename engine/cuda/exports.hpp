@@ -77,9 +77,17 @@ template <typename Device> struct Exports
   }
 
   static bool
-  fetch (ScKernelContext *context, uint64_t *strong, ScRun *runs, ScKernelError *error)
+  fetch (ScKernelContext *context, uint64_t *first, uint64_t *strong, ScRun *runs,
+         ScKernelError *error)
   {
-    return guarded (error, [=] { unwrap (context)->fetch (strong, runs); });
+    return guarded (error, [=] { unwrap (context)->fetch (first, strong, runs); });
+  }
+
+  static bool
+  instrument (ScKernelContext *context, const ScKernelJob *job, uint32_t x, uint32_t y,
+              ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->instrument (*job, x, y, probes, times); });
   }
 
   static bool
@@ -89,7 +97,7 @@ template <typename Device> struct Exports
   }
 
   static constexpr ScKernelModule module = {
-    SC_MODULE_VERSION, count_devices, describe, open,  close,
-    load_frame,        load_allowed,  find,     fetch, time_read
+    SC_MODULE_VERSION, count_devices, describe, open,       close,    load_frame,
+    load_allowed,      find,          fetch,    instrument, time_read
   };
 };

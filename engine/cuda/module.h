@@ -12,7 +12,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 1U
+#define SC_MODULE_VERSION 2U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -42,7 +42,22 @@ extern "C"
     uint32_t faults; /* of ScFault */
     ScSpotRule spot_rule;
     ScClassicParams classic;
+    uint32_t fault_block; /* the columns that short-halo takes a block to have */
   } ScKernelJob;
+
+  /* What the kernel held as it decided one pixel. */
+  typedef struct
+  {
+    ScMoments around; /* without the pixel */
+    int32_t value;
+    uint32_t reached; /* 0 if the pass never ran */
+  } ScKernelProbe;
+
+  typedef struct
+  {
+    uint64_t start_ns, end_ns;
+    uint64_t multiprocessor;
+  } ScWarpTime;
 
   typedef struct
   {
@@ -68,8 +83,13 @@ extern "C"
     bool (*load_allowed) (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error);
     bool (*find) (ScKernelContext *context, const ScKernelJob *job, ScKernelOutput *output,
                   ScKernelError *error);
-    /* Copies out the last job's mask and runs. */
-    bool (*fetch) (ScKernelContext *context, uint64_t *strong, ScRun *runs, ScKernelError *error);
+    /* Copies out the last job's masks and runs. */
+    bool (*fetch) (ScKernelContext *context, uint64_t *first, uint64_t *strong, ScRun *runs,
+                   ScKernelError *error);
+    /* Runs the job's passes in the kernel that also has the faults, and fills in two @probes and,
+     * unless it is NULL, the @times of both passes' warps. */
+    bool (*instrument) (ScKernelContext *context, const ScKernelJob *job, uint32_t x, uint32_t y,
+                        ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
     /* Times one read of the frame. */
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);
   } ScKernelModule;

@@ -175,10 +175,11 @@ run (void *state, const ScFindTask *task, ScResult *result, GError **error)
   result->partition = job.partition;
 
   result->strong = sc_mask_new (task->frame->width, task->frame->height);
+  result->first = sc_mask_new (task->frame->width, task->frame->height);
   result->list.runs = g_new (ScRun, output.n_runs);
   result->list.n_runs = output.n_runs;
-  return kernels->module->fetch (kernels->context, result->strong->words, result->list.runs,
-                                 &failure)
+  return kernels->module->fetch (kernels->context, result->first->words, result->strong->words,
+                                 result->list.runs, &failure)
          || fail (kernels, &failure, error);
 }
 
@@ -191,6 +192,31 @@ time_read (void *state, const ScFrame *frame, double *ms, GError **error)
   return (load (kernels, frame, kernels->frame == frame ? kernels->allowed : NULL, &failure)
           && kernels->module->time_read (kernels->context, ms, &failure))
          || fail (kernels, &failure, error);
+}
+
+static bool
+instrument (void *state, const ScFindTask *task, uint32_t x, uint32_t y, ScInstruments *instruments,
+            GError **error)
+{
+  Kernels *kernels = state;
+  const ScKernelJob job = make_job (kernels, task);
+  const bool timed = kernels->device.resident_warps > 0;
+  g_autofree ScWarpTime *times =
+      timed ? g_new0 (ScWarpTime, (size_t) 2 * sc_partition_busy_waves (job.partition)
+                                      * sc_partition_blocks (job.partition))
+            : NULL;
+  ScKernelError failure;
+
+  if (!load (kernels, task->frame, NULL, &failure))
+    return fail (kernels, &failure, error);
+  /* The first launch on a GPU would mostly time the loading of its code. */
+  for (int32_t launch = 0; launch <= timed; launch++)
+    if (!kernels->module->instrument (kernels->context, &job, x, y, instruments->probes, times,
+                                      &failure))
+      return fail (kernels, &failure, error);
+  instruments->partition = job.partition;
+  instruments->times = g_steal_pointer (&times);
+  return true;
 }
 
 static char *
@@ -211,12 +237,13 @@ label_emulated (G_GNUC_UNUSED const char *argument)
 const ScEngine sc_cuda_engine = {
   .name = "cuda",
   .short_label = N_("GPU"), .takes_argument = true, .runs_kernels = true, .label = label_cuda,
-                     .open = open_cuda, .close = close_kernels, .run = run, .time_read = time_read,
+                     .instrument = instrument, .open = open_cuda, .close = close_kernels,
+                     .run = run, .time_read = time_read,
   };
 
 const ScEngine sc_emulated_engine = {
   .name = "emulated",
   .short_label = N_("emulated GPU kernel"), .runs_kernels = true, .is_threaded = true,
-                     .label = label_emulated, .open = open_emulated, .close = close_kernels,
-                     .run = run, .time_read = time_read,
+                     .label = label_emulated, .instrument = instrument, .open = open_emulated,
+                     .close = close_kernels, .run = run, .time_read = time_read,
   };

@@ -10,6 +10,15 @@ typedef struct
   const ScMask *allowed; /* within the resolution limits; NULL for all */
 } ScFindTask;
 
+typedef struct
+{
+  ScPartition partition;
+  ScKernelProbe probes[2]; /* for each pass */
+  /* For each pass, wave that owns rows, and block, in that order; for g_free(). NULL when emulated.
+   */
+  ScWarpTime *times;
+} ScInstruments;
+
 struct ScEngine
 {
   const char *name;
@@ -17,6 +26,7 @@ struct ScEngine
   bool takes_argument;
   bool runs_kernels; /* and so has waves and faults */
   bool is_threaded;
+  bool is_foreign; /* its argument is the path of someone else's work */
   char *(*label) (const char *argument);
 
   void *(*open) (const char *argument, uint32_t threads, GError **error);
@@ -25,9 +35,13 @@ struct ScEngine
   bool (*run) (void *state, const ScFindTask *task, ScResult *result, GError **error);
   /* Times one read of the frame in the engine's memory. */
   bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
+  /* Only where it runs kernels. */
+  bool (*instrument) (void *state, const ScFindTask *task, uint32_t x, uint32_t y,
+                      ScInstruments *instruments, GError **error);
 };
 
-extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine;
+extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine,
+    sc_plugin_engine, sc_file_engine;
 
 /* NULL-terminated. */
 extern const ScEngine *const sc_engines[];
@@ -37,3 +51,6 @@ const ScEngine *sc_engine_lookup (const char *name, GError **error);
 /* "cpu" for side A; for B, "cuda" if there is a GPU, else "emulated". May start the GPU's driver.
  */
 const char *sc_default_engine (ScSideId side);
+
+/* The partition that a foreign engine reports; where that is 0, what the side's settings state. */
+ScPartition sc_stated_partition (const ScFindTask *task, uint32_t waves, uint32_t block);

@@ -83,7 +83,8 @@ sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GErro
       close_engine (finder);
       return NULL;
     }
-  result->strong_pixels = sc_mask_count_rows (result->strong, 0, frame->height);
+  if (result->strong != NULL)
+    result->strong_pixels = sc_mask_count_rows (result->strong, 0, frame->height);
   return g_steal_pointer (&result);
 }
 
@@ -91,8 +92,23 @@ bool
 sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
                      GError **error)
 {
+  *ms = NAN;
+  if (side->engine->time_read == NULL)
+    return true;
   return open_engine (finder, side, error)
          && side->engine->time_read (finder->state, frame, ms, error);
+}
+
+bool
+sc_instrument (const ScSide *side, const ScFrame *frame, uint32_t x, uint32_t y,
+               ScInstruments *instruments, GError **error)
+{
+  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+
+  return open_engine (finder, side, error)
+         && update_scaled (finder, frame, sc_settings_get (&side->settings, "scale"), error)
+         && side->engine->instrument (finder->state, &(ScFindTask){ finder->scaled, side, NULL }, x,
+                                      y, instruments, error);
 }
 
 ScResult *

@@ -18,6 +18,10 @@ ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *fr
 bool sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
                           GError **error);
 
+/* A separate, instrumented run of a side that runs kernels, watching pixel (@x, @y). */
+bool sc_instrument (const ScSide *side, const ScFrame *frame, uint32_t x, uint32_t y,
+                    ScInstruments *instruments, GError **error);
+
 /* One run on all threads. */
 ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
 

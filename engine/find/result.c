@@ -24,6 +24,8 @@ result_clear (void *data)
 
   sc_frame_unref (result->frame);
   g_free (result->label);
+  g_free (result->note);
+  g_clear_pointer (&result->first, sc_mask_unref);
   g_clear_pointer (&result->strong, sc_mask_unref);
   sc_spot_list_clear (&result->list);
 }

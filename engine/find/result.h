@@ -9,7 +9,9 @@ typedef struct
   ScFrame *frame;
   ScSide side;
   char *label;    /* sc_side_label() */
-  ScMask *strong; /* before resolution limits and spot filters */
+  char *note;     /* how a file was understood, or NULL */
+  ScMask *strong; /* before resolution limits and spot filters; NULL for a list of spots */
+  ScMask *first;  /* the first pass's, if the engine gives it */
   uint32_t strong_pixels;
   ScSpotList list;
   ScPartition partition; /* the one that ran */

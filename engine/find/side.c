@@ -41,6 +41,9 @@ sc_side_set_engine (ScSide *side, const char *text, GError **error)
   if (parts[1] != NULL && !engine->takes_argument)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _("the engine %s takes nothing after “:”"), engine->name);
+  if (engine->is_foreign && (parts[1] == NULL || *parts[1] == '\0'))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _("the engine %s needs a path, as in %s:PATH"), engine->name, engine->name);
   side->engine = engine;
   side->argument = g_intern_string (parts[1]);
   return true;
@@ -119,7 +122,8 @@ sc_side_parse (const char *text, ScSide *side, GError **error)
 bool
 sc_side_has_waves (const ScSide *side)
 {
-  return side->engine->runs_kernels && sc_settings_find (&side->settings, "waves") >= 0;
+  return (side->engine->runs_kernels || side->engine->is_foreign)
+         && sc_settings_find (&side->settings, "waves") >= 0;
 }
 
 uint32_t
@@ -169,7 +173,7 @@ sc_side_follow (ScSide *side, const ScSide *leader)
 {
   sc_side_set_algorithm (side, leader->algorithm);
   for (uint32_t i = 0; i < side->settings.table->count; i++)
-    if (side->settings.table->specs[i].group != SC_GROUP_KERNEL)
+    if (side->settings.table->specs[i].group < SC_GROUP_KERNEL)
       side->settings.values[i] = leader->settings.values[i];
 }
 
@@ -191,6 +195,15 @@ sc_side_engine_text (const ScSide *side)
 char *
 sc_side_to_text (const ScSide *side)
 {
+  ScSide usual = *side;
+
+  usual.settings = sc_settings_defaults (side->settings.table);
+  return sc_side_to_text_against (side, &usual);
+}
+
+char *
+sc_side_to_text_against (const ScSide *side, const ScSide *shared)
+{
   g_autofree char *engine = sc_side_engine_text (side);
   GString *text = g_string_new (engine);
 
@@ -201,7 +214,10 @@ sc_side_to_text (const ScSide *side)
     {
       const ScSettingSpec *spec = &side->settings.table->specs[i];
       g_autofree char *value = sc_setting_format (spec, side->settings.values[i]);
-      g_autofree char *initial = sc_setting_format (spec, spec->initial);
+      g_autofree char *initial = sc_setting_format (
+          spec, spec->group < SC_GROUP_KERNEL && shared->algorithm == side->algorithm
+                    ? shared->settings.values[i]
+                    : spec->initial);
 
       if (!g_str_equal (value, initial))
         g_string_append_printf (text, ",%s=%s", spec->name, value);
@@ -221,4 +237,13 @@ sc_side_label (const ScSide *side)
       &side->settings.table->specs[sc_settings_find (&side->settings, fault_key)];
   g_autofree char *faults = sc_setting_format (spec, sc_side_faults (side));
   return g_strdup_printf (_("%s, with fault %s"), engine, faults);
+}
+
+void
+sc_side_set (ScSide *side, const char *name, double value)
+{
+  const int32_t index = sc_settings_find (&side->settings, name);
+
+  if (index >= 0)
+    side->settings.values[index] = value;
 }

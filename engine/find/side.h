@@ -53,6 +53,9 @@ void sc_side_follow (ScSide *side, const ScSide *leader);
 /* Changes the algorithm, keeping the kernel and resolution settings that the new one also has. */
 void sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm);
 
+/* Does nothing if its algorithm has no such setting. */
+void sc_side_set (ScSide *side, const char *name, double value);
+
 bool sc_side_has_waves (const ScSide *side);
 
 uint32_t sc_side_faults (const ScSide *side);
@@ -62,6 +65,9 @@ char *sc_side_engine_text (const ScSide *side);
 
 /* The engine and each setting that isn't the default, for sc_side_parse(). */
 char *sc_side_to_text (const ScSide *side);
+
+/* The same, where @shared's settings, other than its kernel's, stand in for the defaults. */
+char *sc_side_to_text_against (const ScSide *side, const ScSide *shared);
 
 /* For people: "GPU kernel, emulated on CPU, with fault square-32". */
 char *sc_side_label (const ScSide *side);

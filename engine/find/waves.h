@@ -31,7 +31,7 @@ typedef struct
 {
   uint32_t width, height;
   uint32_t waves; /* 0 for an engine without waves */
-  uint32_t block; /* columns a block */
+  uint32_t block; /* columns a block; 0 if a foreign engine doesn't say */
   uint32_t halo;  /* half the window, less its centre */
 } ScPartition;
 
@@ -52,7 +52,7 @@ sc_partition_rows (ScPartition partition)
 SC_SHARED_CODE uint32_t
 sc_partition_blocks (ScPartition partition)
 {
-  return (partition.width + partition.block - 1) / partition.block;
+  return partition.block > 0 ? (partition.width + partition.block - 1) / partition.block : 1;
 }
 
 /* The waves that own a row; the rest are empty. */

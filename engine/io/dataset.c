@@ -187,6 +187,10 @@ read_open_file (ScDataset *self, uint32_t index, GError **error)
   g_autoptr (ScFrame) frame = self->reader->read (self->reader, index, error);
   if (frame == NULL || !sc_open_options_apply (&self->options, frame, error))
     return NULL;
+  frame->path = g_strdup (self->files->pdata[self->open_file]);
+  frame->index = self->starts[self->open_file] + index;
+  frame->index_in_file = index;
+  frame->is_whole_file = self->reader->count == 1 && !self->reader->is_container;
   if (self->reader->count > expected)
     sc_header_warn (frame->header, _("This file holds %u frames; open it alone to see them all"),
                                       self->reader->count);

@@ -7,6 +7,8 @@
 /* Deeper values stay on one line. */
 #define BROKEN_DEPTH 2
 
+#define MAX_READ_DEPTH 64
+
 static void
 write_string (const ScJson *json, const char *text)
 {
@@ -123,4 +125,31 @@ sc_json_settings (ScJson *json, const char *key, const ScSettings *settings)
         sc_json_string (json, spec->name, text);
     }
   sc_json_end (json);
+}
+
+JsonObject *
+sc_json_parse_object (const char *text, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  int32_t depth = 0;
+
+  for (const char *c = text; *c != '\0' && depth <= MAX_READ_DEPTH; c++)
+    depth = MAX (depth + (*c == '[' || *c == '{') - (*c == ']' || *c == '}'), 0);
+
+  g_autoptr (JsonNode) root = depth <= MAX_READ_DEPTH ? json_from_string (text, &failure) : NULL;
+  if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
+    return json_node_dup_object (root);
+  sc_fail (error, SC_ERROR_CORRUPT,
+           _("not a JSON object: %.200s"),
+              failure != NULL ? failure->message : _("it is of another shape"));
+  return NULL;
+}
+
+double
+sc_json_member (JsonObject *object, const char *key)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+  const GType type = node != NULL ? json_node_get_value_type (node) : G_TYPE_NONE;
+
+  return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double (node) : NAN;
 }

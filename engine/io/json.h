@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/settings.h"
 
+#include <json-glib/json-glib.h>
 #include <stdio.h>
 
 /* Start with { .file = … }. In an object each value has a @key; elsewhere that is NULL. */
@@ -28,3 +29,9 @@ void sc_json_bool (ScJson *json, const char *key, bool value);
 
 /* An object with every setting; an unset one is null. */
 void sc_json_settings (ScJson *json, const char *key, const ScSettings *settings);
+
+/* Reading is JSON-GLib's. This refuses nesting deep enough to overflow its stack. */
+JsonObject *sc_json_parse_object (const char *text, GError **error);
+
+/* NAN unless @object, which may be NULL, has a number called @key. */
+double sc_json_member (JsonObject *object, const char *key);

@@ -250,3 +250,12 @@ sc_list_siblings (const char *path, uint32_t *position)
   g_ptr_array_find_with_equal_func (files, path, g_str_equal, position);
   return files;
 }
+
+int64_t
+sc_file_number (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+  const Pattern pattern = find_pattern (slash != NULL ? slash + 1 : path, DIGITS);
+
+  return pattern.length > 0 ? g_ascii_strtoll (pattern.name + pattern.start, NULL, 10) : -1;
+}

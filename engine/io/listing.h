@@ -11,5 +11,8 @@ GPtrArray *sc_list_files (const char *const *paths, GError **error);
  * at @position. */
 GPtrArray *sc_list_siblings (const char *path, uint32_t *position);
 
+/* The last number in a file's name, or −1. */
+int64_t sc_file_number (const char *path);
+
 /* Like strcmp(), but runs of digits compare as numbers. */
 int sc_compare_numerically (const char *a, const char *b);

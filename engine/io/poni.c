@@ -2,9 +2,8 @@
 
 #include "core/number.h"
 #include "io/input.h"
+#include "io/json.h"
 #include "io/units.h"
-
-#include <json-glib/json-glib.h>
 
 #define MAX_FILE_BYTES 65536
 #define RINGS 1024
@@ -13,31 +12,19 @@
 /* The other row order must explain this much more of the image to be preferred. */
 #define CLEAR_LEAD 1.1
 
-static double
-json_number (JsonObject *object, const char *key)
-{
-  JsonNode *node = json_object_get_member (object, key);
-  const GType type = node != NULL ? json_node_get_value_type (node) : G_TYPE_NONE;
-
-  return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double (node) : NAN;
-}
-
 static bool
 parse_detector (const char *text, ScPoni *poni, GError **error)
 {
-  /* The parser recurses, and a real configuration nests twice at most. */
-  g_auto (GStrv) levels = g_strsplit_set (text, "[{", 17);
-  g_autoptr (JsonNode) root = g_strv_length (levels) <= 16 && g_utf8_validate (text, -1, NULL)
-                                  ? json_from_string (text, NULL)
-                                  : NULL;
+  g_autoptr (JsonObject) config = sc_json_parse_object (text, error);
 
-  if (root == NULL || !JSON_NODE_HOLDS_OBJECT (root))
-    return sc_fail (error, SC_ERROR_CORRUPT, _("Detector_config is not a JSON object"));
-
-  JsonObject *config = json_node_get_object (root);
-  const double orientation = json_number (config, "orientation");
-  poni->pixel1 = json_number (config, "pixel1");
-  poni->pixel2 = json_number (config, "pixel2");
+  if (config == NULL)
+    {
+      g_prefix_error (error, "Detector_config: ");
+      return false;
+    }
+  const double orientation = sc_json_member (config, "orientation");
+  poni->pixel1 = sc_json_member (config, "pixel1");
+  poni->pixel2 = sc_json_member (config, "pixel2");
   poni->has_spline = json_object_has_member (config, "splineFile")
                      && !json_object_get_null_member (config, "splineFile");
   poni->rows = orientation == 1 || orientation == 2   ? SC_ROWS_FROM_LAST

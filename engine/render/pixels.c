@@ -69,7 +69,8 @@ draw_pixel (const ScPainter *painter, const ScMask *strong, uint32_t x, uint32_t
   const ScScene *scene = painter->scene;
   const ScComparison *comparison = scene->comparison;
 
-  if (comparison != NULL && sc_mask_get (comparison->differing, x, y))
+  if (comparison != NULL && comparison->differing != NULL
+      && sc_mask_get (comparison->differing, x, y))
     {
       const ScSideId side =
           sc_mask_get (comparison->results[SC_SIDE_A]->strong, x, y) ? SC_SIDE_A : SC_SIDE_B;
@@ -88,7 +89,7 @@ sc_paint_strong_pixels (const ScPainter *painter)
 {
   const ScResult *result = sc_scene_single_result (painter->scene);
 
-  if (!(painter->scene->layers & SC_LAYER_PIXELS) || result == NULL
+  if (!(painter->scene->layers & SC_LAYER_PIXELS) || result == NULL || result->strong == NULL
       || painter->view.zoom < DIFFERING_FROM_ZOOM * painter->scale)
     return;
 

@@ -84,7 +84,7 @@ sc_paint_waves (const ScPainter *painter)
       cairo_fill (cr);
     }
   sc_set_colour (cr, ink, fmin (0.15 + view->zoom / 10, 0.5));
-  for (uint32_t x = partition.block; x < partition.width; x += partition.block)
+  for (uint32_t x = partition.block; x > 0 && x < partition.width; x += partition.block)
     cairo_rectangle (cr, view_x (view, x), top, painter->scale,
                      view_y (view, (int32_t) partition.height) - top);
   cairo_fill (cr);

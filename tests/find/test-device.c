@@ -25,9 +25,11 @@ static void
 test_cuda_error (void)
 {
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
-  const ScKernelJob job = {
-    { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO }, 0, { 1, 100, INT32_MAX, 0 }, { 3000, 0 }
-  };
+  const ScKernelJob job = { { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO },
+                            0,
+                            { 1, 100, INT32_MAX, 0 },
+                            { 3000, 0 },
+                            SC_BLOCK_COLUMNS };
   ScKernelError failure;
   ScKernelOutput output;
 

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "find/gpu.h"
+#include "io/demo/demo.h"
 
 #include <ftw.h>
 #include <locale.h>
@@ -175,25 +176,7 @@ assert_same_pixels (const ScFrame *a, const ScFrame *b)
 ScFrame *
 noisy_frame (uint32_t width, uint32_t height, double mean, uint64_t seed)
 {
-  ScFrame *frame = sc_frame_new (width, height, NULL);
-  ScRandom random = sc_random_new (seed, 0);
-
-  for (size_t i = 0; i < sc_frame_size (frame); i++)
-    frame->pixels[i] = sc_random_poisson (&random, mean);
-  for (size_t spot = 0; spot <= sc_frame_size (frame) / 1500; spot++)
-    {
-      const int cx = sc_random_below (&random, width);
-      const int cy = sc_random_below (&random, height);
-      const double peak = sqrt (mean + 1) * (5 + sc_random_below (&random, 200));
-
-      for (int y = MAX (cy - 4, 0); y < MIN (cy + 5, (int) height); y++)
-        for (int x = MAX (cx - 4, 0); x < MIN (cx + 5, (int) width); x++)
-          PIXEL (frame, x, y) +=
-              (int) (peak * exp (-((x - cx) * (x - cx) + (y - cy) * (y - cy)) / 3.0));
-    }
-  for (size_t i = 0; i < sc_frame_size (frame) / 300; i++)
-    frame->pixels[sc_random_below (&random, width * height)] = SC_MASKED;
-  return frame;
+  return sc_demo_noise (width, height, mean, seed, NULL);
 }
 
 const char *

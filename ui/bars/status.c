@@ -33,10 +33,10 @@ describe_value (GString *text, const ScFrame *frame, uint32_t x, uint32_t y)
 static void
 describe_finding (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
 {
-  const bool in_a =
-      scene->results[SC_SIDE_A] != NULL && sc_mask_get (scene->results[SC_SIDE_A]->strong, x, y);
-  const bool in_b =
-      scene->results[SC_SIDE_B] != NULL && sc_mask_get (scene->results[SC_SIDE_B]->strong, x, y);
+  const ScResult *a = scene->results[SC_SIDE_A];
+  const ScResult *b = scene->results[SC_SIDE_B];
+  const bool in_a = a != NULL && a->strong != NULL && sc_mask_get (a->strong, x, y);
+  const bool in_b = b != NULL && b->strong != NULL && sc_mask_get (b->strong, x, y);
   const ScResult *waved = sc_scene_wave_result (scene);
 
   if (waved != NULL)
@@ -46,9 +46,10 @@ describe_finding (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
           sc_partition_wave (waved->partition, index).decides[SC_STAGE_MAIN], (int32_t) y);
 
       g_string_append (text, GAP);
-      g_string_append_printf (text, main ? _("wave %u, block %u, decided in main")
-                                         : _("wave %u, block %u, decided in drain"), index,
-                                              x / waved->partition.block);
+      g_string_append_printf (text, main
+                              ? _("wave %u, block %u, decided in main")
+                              : _("wave %u, block %u, decided in drain"), index,
+                                   waved->partition.block > 0 ? x / waved->partition.block : 0);
     }
   if (in_a || in_b)
     g_string_append_printf (

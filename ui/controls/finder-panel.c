@@ -32,7 +32,7 @@ update_page (Page *self)
   GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
   for (const ScSettingSpec *spec = algorithm->settings.specs;
        spec < algorithm->settings.specs + algorithm->settings.count; spec++)
-    if (spec->group != SC_GROUP_KERNEL)
+    if (spec->group < SC_GROUP_KERNEL)
       gtk_box_append (GTK_BOX (rows), sc_setting_row_new (self->view, self->side, spec));
   adw_bin_set_child (ADW_BIN (self->rows), rows);
 }

@@ -119,6 +119,7 @@ update_choices (Card *self)
   self->updating = false;
   sc_set_style (self->fault.widget, "faulty", sc_side_faults (side) != 0);
   gtk_widget_set_visible (self->kernel, sc_side_has_waves (side));
+  gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels);
   gtk_widget_set_visible (self->note,
                           side->engine == &sc_emulated_engine && sc_gpus ()->count == 0);
 }
@@ -129,18 +130,10 @@ update_outcome (Card *self)
   ScPipeline *pipeline = sc_view_pipeline (self->view);
   const ScResult *result = sc_pipeline_result (pipeline, self->side);
   const char *failure = sc_pipeline_failure (pipeline, self->side);
-  g_autoptr (GString) text = g_string_new (failure != NULL ? failure : result == NULL ? "…" : "");
+  g_autofree char *text =
+      result != NULL ? sc_outcome_text (result) : g_strdup (failure != NULL ? failure : "…");
 
-  if (result != NULL)
-    {
-      g_autofree char *spots = sc_spots_text (result->list.n_spots);
-
-      g_string_printf (text, _("%s in %s ms"), spots, sc_format_rounded (result->time_ms).text);
-      if (result->partition.waves > 0)
-        g_string_append_printf (text, ngettext (", %u wave", ", %u waves", result->partition.waves),
-                                result->partition.waves);
-    }
-  sc_label_update (self->outcome, text->str);
+  sc_label_update (self->outcome, text);
   sc_set_style (self->outcome, "error", failure != NULL);
 }
 
@@ -171,7 +164,8 @@ fill_choosers (const Card *self, const ScSettingSpec *faults)
 {
   for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)
     {
-      offer_engine (self, *engine, NULL);
+      if (!(*engine)->is_foreign)
+        offer_engine (self, *engine, NULL);
       for (uint32_t gpu = 1; *engine == &sc_cuda_engine && gpu < sc_gpus ()->count; gpu++)
         offer_engine (self, *engine, sc_format_exact (gpu).text);
     }

@@ -6,6 +6,7 @@
 #include "cuda/kernels/classic-faults.hpp"
 #include "cuda/kernels/frame.hpp"
 #include "cuda/kernels/wave.hpp"
+#include "cuda/module.h"
 
 /* Moments in 16 bytes. A window has fewer than 1024 pixels, so n fits beneath the sum. */
 struct alignas (16) PackedMoments
@@ -19,6 +20,14 @@ struct ClassicShared
   PackedMoments prefix[LANE_COLUMNS][WARP];
 };
 
+/* Only the FAULTY kernel looks at these. The pointers may be null. */
+struct Instruments
+{
+  uint32_t x, y;
+  ScKernelProbe *probes;
+  ScWarpTime *times;
+};
+
 struct ClassicArgs
 {
   DeviceFrame frame;
@@ -27,6 +36,8 @@ struct ClassicArgs
   uint32_t faults;
   const uint8_t *first; /* the first pass's mask, with an empty row below */
   uint8_t *strong;
+  uint32_t fault_block;
+  Instruments instruments;
 };
 
 template <bool SECOND, bool FAULTY> class ClassicWindow
@@ -67,6 +78,9 @@ public:
         in[lane] = read (entering, lane);
         out[lane] = read (leaving, lane);
       }
+    if (FAULTY && args.instruments.probes != nullptr
+        && static_cast<uint32_t> (y) == args.instruments.y)
+      probe (centre);
     decide (static_cast<uint32_t> (y), centre);
     for (const uint32_t lane : Lanes ())
       {
@@ -236,9 +250,8 @@ private:
       }
   }
 
-  /* Clears the bits of the candidates that fail the exact test. */
   SC_DEVICE void
-  confirm (const PerLane<LanePixels> &centre, PerLane<uint32_t> &strong)
+  share_sums ()
   {
     for (const uint32_t lane : Lanes ())
       {
@@ -253,6 +266,31 @@ private:
           }
       }
     sync_lanes ();
+  }
+
+  SC_DEVICE void
+  probe (const PerLane<LanePixels> &centre)
+  {
+    const uint32_t column = args.instruments.x - left + SC_BLOCK_MARGIN;
+
+    if (args.instruments.x - left >= SC_BLOCK_COLUMNS)
+      return;
+    share_sums ();
+    for (const uint32_t lane : Lanes ())
+      if (lane == column / LANE_COLUMNS)
+        {
+          const int32_t value = pick (centre[lane], column % LANE_COLUMNS);
+
+          args.instruments.probes[SECOND] = { around (value, column), value, 1 };
+        }
+    sync_lanes ();
+  }
+
+  /* Clears the bits of the candidates that fail the exact test. */
+  SC_DEVICE void
+  confirm (const PerLane<LanePixels> &centre, PerLane<uint32_t> &strong)
+  {
+    share_sums ();
     for (const uint32_t lane : Lanes ())
       for (uint32_t rest = strong[lane]; rest != 0; rest &= rest - 1)
         {
@@ -293,21 +331,27 @@ private:
     return { total.sum_and_n - head.sum_and_n, total.squares - head.squares };
   }
 
+  /* The window of a column of the block, without its own @value. */
+  SC_DEVICE ScMoments
+  around (int32_t value, uint32_t column) const
+  {
+    const bool short_halo = faults.has (SC_FAULT_SHORT_HALO);
+    const uint32_t place = short_halo ? (left + column - SC_BLOCK_MARGIN) % args.fault_block : 0;
+    const uint32_t to_left = SC_CLASSIC_HALO - (short_halo && place == 0);
+    const uint32_t to_right = SC_CLASSIC_HALO - (short_halo && place == args.fault_block - 1);
+    const PackedMoments window = span (column - to_left - 1, column + to_right);
+    const bool counted = !FAULTY || sc_classic_valid (value); /* a probe may land on any pixel */
+    const int32_t own = counted ? value : 0;
+
+    return { (window.sum_and_n & 1023) - counted, (window.sum_and_n >> 10) - own,
+             window.squares - faults.square (own) };
+  }
+
   SC_DEVICE bool
   passes (int32_t value, uint32_t column) const
   {
-    if (value >= SC_CLASSIC_LIMIT)
-      return true;
-
-    const bool short_halo = faults.has (SC_FAULT_SHORT_HALO);
-    const uint32_t to_left = SC_CLASSIC_HALO - (short_halo && column == SC_BLOCK_MARGIN);
-    const uint32_t to_right =
-        SC_CLASSIC_HALO - (short_halo && column == SC_BLOCK_MARGIN + SC_BLOCK_COLUMNS - 1);
-    const PackedMoments window = span (column - to_left - 1, column + to_right);
-    const ScMoments around = { (window.sum_and_n & 1023) - 1, (window.sum_and_n >> 10) - value,
-                               window.squares - faults.square (value) };
-
-    return faults.stands_out (value, around, args.params.snr_milli);
+    return value >= SC_CLASSIC_LIMIT
+           || faults.stands_out (value, around (value, column), args.params.snr_milli);
   }
 };
 
@@ -324,6 +368,12 @@ template <bool SECOND, bool FAULTY> struct ClassicPass
     const ScWave wave = sc_partition_wave (args.partition, warp / blocks);
     ClassicWindow<SECOND, FAULTY> window (args, wave, warp % blocks, shared);
 
+    const uint64_t start = FAULTY ? clock_ns () : 0;
+
     run_wave (wave, SC_CLASSIC_HALO, window);
+    for (const uint32_t lane : Lanes ())
+      if (FAULTY && args.instruments.times != nullptr && lane == 0)
+        args.instruments.times[(SECOND ? sc_partition_busy_waves (args.partition) * blocks : 0)
+                               + warp] = { start, clock_ns (), multiprocessor () };
   }
 };

@@ -93,6 +93,24 @@ sync_lanes ()
   __syncwarp ();
 }
 
+SC_DEVICE uint64_t
+clock_ns ()
+{
+  uint64_t now;
+
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)::"memory");
+  return now;
+}
+
+SC_DEVICE uint32_t
+multiprocessor ()
+{
+  uint32_t id;
+
+  asm("mov.u32 %0, %%smid;" : "=r"(id));
+  return id;
+}
+
 SC_DEVICE uint32_t
 count_bits (uint64_t word)
 {
@@ -207,6 +225,19 @@ any_lane (const PerLane<uint32_t> &values)
 inline void
 sync_lanes ()
 {
+}
+
+/* The emulation has no timeline to give. */
+inline uint64_t
+clock_ns ()
+{
+  return 0;
+}
+
+inline uint32_t
+multiprocessor ()
+{
+  return 0;
 }
 
 inline uint32_t

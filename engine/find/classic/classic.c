@@ -14,6 +14,11 @@ enum
   SCALE,
   WAVES,
   FAULT,
+  BLOCK,
+  TIMEOUT,
+  TOLERANCE,
+  ORIGIN,
+  ENTRY,
   N_SETTINGS
 };
 
@@ -99,7 +104,27 @@ static const ScSettingSpec specs[N_SETTINGS] = {
                                                                            .kind = SC_SETTING_FLAGS,
                                                                            .group = SC_GROUP_KERNEL,
                                                                            .flags = fault_names,
-                                                                   },
+  },
+  [BLOCK] = {
+    .name = "block", .help = N_("Columns a block, for a mask file and for the fault short-halo"),
+    .group = SC_GROUP_KERNEL, .min = 1, .max = SC_MAX_SIDE, .initial = NAN, .unset_word = "auto",
+  },
+  [TIMEOUT] = {
+    .name = "timeout", .help = N_("Seconds after which a plugin counts as hung"),
+    .group = SC_GROUP_FOREIGN, .min = 0.1, .max = 86400, .initial = 15, .decimals = 1,
+  },
+  [TOLERANCE] = {
+    .name = "tolerance", .help = N_("Pixels within which a listed spot matches"),
+    .group = SC_GROUP_FOREIGN, .max = 100, .initial = 2, .decimals = 6,
+  },
+  [ORIGIN] = {
+    .name = "origin", .help = N_("Where a spot list has the first pixel’s centre"),
+    .group = SC_GROUP_FOREIGN, .min = -10, .max = 10, .initial = NAN, .decimals = 3, .unset_word = "auto",
+  },
+  [ENTRY] = {
+    .name = "entry", .help = N_("Which of a file’s frames or chunks to take, from 1"),
+    .group = SC_GROUP_FOREIGN, .min = 1, .max = SC_MAX_FRAMES, .initial = NAN, .unset_word = "auto",
+  },
                                                       };
 
 static bool
@@ -120,8 +145,8 @@ check (const double *values, GError **error)
          && check_order (values, D_MIN, D_MAX, error);
 }
 
-static ScClassicParams
-params_of (const ScSettings *settings)
+ScClassicParams
+sc_classic_params (const ScSettings *settings)
 {
   return (ScClassicParams){
     .snr_milli = (int32_t) lround (settings->values[SNR] * 1000),
@@ -145,19 +170,21 @@ spot_rule (const ScFrame *frame, const ScSettings *settings)
 static ScMask *
 run_reference (const ScFrame *frame, const ScSettings *settings)
 {
-  return sc_classic_reference (frame, params_of (settings));
+  return sc_classic_reference (frame, sc_classic_params (settings));
 }
 
 static ScMask *
 run_cpu (const ScFrame *frame, const ScSettings *settings, uint32_t threads)
 {
-  return sc_classic_cpu (frame, params_of (settings), threads);
+  return sc_classic_cpu (frame, sc_classic_params (settings), threads);
 }
 
 static void
 describe_job (const ScSettings *settings, ScKernelJob *job)
 {
-  job->classic = params_of (settings);
+  job->classic = sc_classic_params (settings);
+  job->fault_block =
+      isnan (settings->values[BLOCK]) ? SC_BLOCK_COLUMNS : (uint32_t) settings->values[BLOCK];
   job->partition.halo = SC_CLASSIC_HALO;
 }
 

@@ -84,3 +84,15 @@ sc_classic_reference (const ScFrame *frame, ScClassicParams params)
 
   return one_pass (frame, first, params);
 }
+
+ScMask *
+sc_classic_first_pass (const ScFrame *frame, ScClassicParams params)
+{
+  return one_pass (frame, NULL, params);
+}
+
+ScMask *
+sc_classic_second_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params)
+{
+  return one_pass (frame, first, params);
+}

@@ -14,3 +14,7 @@ ScFrame *sc_demo_crystal (uint32_t index, GError **error);
 
 /* The ground of the small cases: pixel i is @base + 5 · (i mod 2). */
 ScFrame *sc_demo_background (uint32_t width, uint32_t height, int32_t base, GError **error);
+
+/* Poisson noise on @mean, with broad spots and a few masked pixels. */
+ScFrame *sc_demo_noise (uint32_t width, uint32_t height, double mean, uint64_t seed,
+                        GError **error);

@@ -1,4 +1,4 @@
-#include "cli/table.h"
+#include "core/table.h"
 
 struct ScTable
 {
@@ -51,7 +51,7 @@ sc_table_add_all (ScTable *table, const char *first, ...)
 }
 
 void
-sc_table_print (const ScTable *table)
+sc_table_append (const ScTable *table, GString *to)
 {
   const size_t columns = strlen (table->alignment);
   g_autofree int64_t *widths = g_new0 (int64_t, columns);
@@ -72,7 +72,7 @@ sc_table_print (const ScTable *table)
       g_string_append_printf (line, "%*s%s%*s", before, "", text, padding - before + 2, "");
       if ((i + 1) % columns == 0)
         {
-          g_print ("%s\n", g_strchomp (line->str));
+          g_string_append_printf (to, "%s\n", g_strchomp (line->str));
           g_string_truncate (line, 0);
         }
     }

@@ -16,6 +16,6 @@ void sc_table_addf (ScTable *table, const char *format, ...) G_GNUC_PRINTF (2, 3
 /* Adds cells up to a NULL. */
 void sc_table_add_all (ScTable *table, const char *first, ...) G_GNUC_NULL_TERMINATED;
 
-void sc_table_print (const ScTable *table);
+void sc_table_append (const ScTable *table, GString *to);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScTable, sc_table_free)

@@ -1,0 +1,87 @@
+#include "explain/explain.h"
+#include "cli/command.h"
+#include "core/number.h"
+
+static bool
+parse_pixel (const char *text, uint64_t *at, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (text != NULL ? text : "", ",", 2);
+
+  return (g_strv_length (parts) == 2
+          && g_ascii_string_to_unsigned (g_strstrip (parts[0]), 10, 0, UINT32_MAX, &at[0], NULL)
+          && g_ascii_string_to_unsigned (g_strstrip (parts[1]), 10, 0, UINT32_MAX, &at[1], NULL))
+         || sc_fail (error, SC_ERROR_ARGUMENT, _("--pixel takes X,Y, counted from 0"));
+}
+
+static void
+print_json (const ScExplanation *const *sides)
+{
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_object (&json, NULL);
+  sc_json_count (&json, "x", sides[0]->x);
+  sc_json_count (&json, "y", sides[0]->y);
+  sc_json_number (&json, "value", sides[0]->reference[0].value);
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      sc_json_begin_object (&json, id == SC_SIDE_A ? "a" : "b");
+      sc_json_result (&json, sides[id]->result);
+      sc_explanation_json (sides[id], &json);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+}
+
+static void
+print_text (const ScExplanation *const *sides)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  sc_explanation_append_heading (sides[0], text);
+  g_string_append_printf (
+      text, "%s\n\n",
+      _("@ this pixel   . counted   M masked   S saturated   1 left out of pass 2"));
+  for (size_t row = 0; row < SC_CLASSIC_WINDOW; row++)
+    {
+      g_string_append_printf (text, "%6d ", (int32_t) (sides[0]->y + row) - SC_CLASSIC_HALO);
+      for (size_t column = 0; column < SC_CLASSIC_WINDOW; column++)
+        g_string_append_printf (text, " %c", sides[0]->cells[row][column]);
+      g_string_append_c (text, '\n');
+    }
+  sc_explanations_append (sides, text);
+  g_print ("%s", text->str);
+}
+
+ScExit
+sc_command_explain (GOptionContext *context, char **argv, GError **error)
+{
+  g_auto (ScOptions) options = { 0 };
+  g_auto (ScSubject) subject = { 0 };
+  g_autofree char *pixel = NULL;
+  const GOptionEntry entries[] = {
+    { "pixel", 0, 0, G_OPTION_ARG_STRING, &pixel, N_("The pixel, counted from 0"), "X,Y" },
+      { "engine", 0, 0, G_OPTION_ARG_FILENAME, &options.sides[SC_SIDE_B],
+        N_("The same as --b"), "SIDE" },
+        G_OPTION_ENTRY_NULL,
+    };
+  uint64_t at[2];
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!sc_options_parse (
+          &options, context,
+          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
+      || !parse_pixel (pixel, at, error))
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
+  g_autoptr (ScExplanation) a =
+      comparison != NULL
+          ? sc_explain (comparison->results[SC_SIDE_A], (uint32_t) at[0], (uint32_t) at[1], error)
+          : NULL;
+  g_autoptr (ScExplanation) b =
+      a != NULL ? sc_explain (comparison->results[SC_SIDE_B], a->x, a->y, error) : NULL;
+  if (b == NULL)
+    return SC_EXIT_ERROR;
+  (options.json ? print_json : print_text) ((const ScExplanation *[]){ a, b });
+  return SC_EXIT_DONE;
+}

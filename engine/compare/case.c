@@ -1,0 +1,187 @@
+#include "compare/case.h"
+
+#include "find/finder.h"
+#include "io/hdf5/library.h"
+
+#define GROUP "spotcheck/"
+
+static bool
+put (hid_t file, const char *path, hid_t type, int rank, const hsize_t *dims, const void *data)
+{
+  g_auto (ScHid) links = H5Pcreate (H5P_LINK_CREATE);
+  g_auto (ScHid) space = rank > 0 ? H5Screate_simple (rank, dims, NULL) : H5Screate (H5S_SCALAR);
+  g_autofree char *full = g_strconcat ("/entry/", path, NULL);
+
+  H5Pset_create_intermediate_group (links, 1);
+
+  g_auto (ScHid) dataset = H5Dcreate2 (file, full, type, space, links, H5P_DEFAULT, H5P_DEFAULT);
+  return H5Dwrite (dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data) >= 0;
+}
+
+/* Takes @text. */
+static bool
+put_text (hid_t file, const char *path, char *text)
+{
+  g_autofree char *owned = text;
+  g_auto (ScHid) type = H5Tcopy (H5T_C_S1);
+
+  H5Tset_size (type, strlen (owned) + 1);
+  return put (file, path, type, 0, NULL, owned);
+}
+
+/* Every setting that decides the mask, so that a later change of default leaves the case as it is.
+ */
+static char *
+shared_settings (const ScSide *side)
+{
+  GString *text = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < side->settings.table->count; i++)
+    {
+      const ScSettingSpec *spec = &side->settings.table->specs[i];
+      g_autofree char *value = sc_setting_format (spec, side->settings.values[i]);
+
+      if (spec->group < SC_GROUP_KERNEL)
+        g_string_append_printf (text, "%s%s=%s", text->len > 0 ? "," : "", spec->name, value);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static bool
+put_case (hid_t file, const ScCase *shrunk, const ScMask *right)
+{
+  const ScResult *a = shrunk->comparison->results[SC_SIDE_A];
+  const ScSide *b = &shrunk->comparison->results[SC_SIDE_B]->side;
+  const ScFrame *frame = a->frame;
+  const ScGeometry *geometry = &frame->geometry;
+  const hsize_t dims[] = { frame->height, frame->width };
+  const struct
+  {
+    const char *path;
+    double value;
+  } numbers[] = {
+    { GROUP "version", SC_CASE_VERSION },
+    { GROUP "x", shrunk->x },
+    { GROUP "y", shrunk->y },
+    { "instrument/detector/saturation_value", frame->saturation_value },
+    { "instrument/beam/incident_wavelength", geometry->wavelength_a },
+    { "instrument/detector/distance", geometry->distance_mm / 1e3 },
+    { "instrument/detector/x_pixel_size", geometry->pixel_x_mm / 1e3 },
+    { "instrument/detector/y_pixel_size", geometry->pixel_y_mm / 1e3 },
+    { "instrument/detector/beam_center_x", geometry->beam_x_px },
+    { "instrument/detector/beam_center_y", geometry->beam_y_px },
+  };
+  g_autofree uint8_t *bytes = g_malloc (sc_frame_size (frame));
+  bool ok = true;
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    bytes[i] = sc_mask_get (right, (uint32_t) (i % frame->width), (uint32_t) (i / frame->width));
+  for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
+    ok = ok
+         && (isnan (numbers[i].value)
+             || put (file, numbers[i].path, H5T_NATIVE_DOUBLE, 0, NULL, &numbers[i].value));
+  return ok && put (file, "data/data", H5T_NATIVE_INT32, 2, dims, frame->pixels)
+         && put (file, GROUP "expected_mask", H5T_NATIVE_UINT8, 2, dims, bytes)
+         && put_text (file, GROUP "algorithm", g_strdup (a->side.algorithm->name))
+         && put_text (file, GROUP "settings", shared_settings (&a->side))
+         && put_text (file, GROUP "side_a", sc_side_to_text_against (&a->side, &a->side))
+         && put_text (file, GROUP "side_b", sc_side_to_text_against (b, &a->side));
+}
+
+static GBytes *
+make_image (const ScCase *shrunk, const ScMask *right, GError **error)
+{
+  SC_H5_LOCKED;
+  g_auto (ScHid) access = H5Pcreate (H5P_FILE_ACCESS);
+
+  H5Pset_fapl_core (access, (size_t) 64 << 10, false);
+
+  /* It lives in memory, but HDF5 first looks for a file of that name. */
+  g_auto (ScHid) file = H5Fcreate ("/dev/null/case", H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  const ssize_t size = put_case (file, shrunk, right) && H5Fflush (file, H5F_SCOPE_LOCAL) >= 0
+                           ? H5Fget_file_image (file, NULL, 0)
+                           : -1;
+  if (size <= 0)
+    {
+      sc_h5_fail (error, _("cannot make the case"));
+      return NULL;
+    }
+
+  void *image = g_malloc ((size_t) size);
+  H5Fget_file_image (file, image, (size_t) size);
+  return g_bytes_new_take (image, (size_t) size);
+}
+
+bool
+sc_case_save (const ScCase *shrunk, const char *path, GError **error)
+{
+  const ScResult *a = shrunk->comparison->results[SC_SIDE_A];
+  g_autoptr (ScMask) right = a->side.algorithm->reference (a->frame, &a->side.settings);
+  g_autoptr (GBytes) image = make_image (shrunk, right, error);
+
+  return image != NULL
+         && g_file_set_contents (path, g_bytes_get_data (image, NULL),
+                                 (gssize) g_bytes_get_size (image), error);
+}
+
+bool
+sc_check_not_input (const char *path, const ScFrame *frame, GError **error)
+{
+  g_autofree char *output = realpath (path, NULL);
+  g_autofree char *input = frame->path != NULL ? realpath (frame->path, NULL) : NULL;
+
+  return output == NULL || g_strcmp0 (output, input) != 0
+         || sc_fail (error, SC_ERROR_ARGUMENT,
+                     _("%s: this is the input, which is never written to"), path);
+}
+
+bool
+sc_frame_is_case (const ScFrame *frame)
+{
+  return sc_header_find (frame->header, GROUP "version") != NULL;
+}
+
+static bool
+is_builtin (const char *text)
+{
+  g_autofree char *name = g_strndup (text, strcspn (text, ":,"));
+  const ScEngine *engine = sc_engine_lookup (name, NULL);
+
+  return engine != NULL && !engine->is_foreign;
+}
+
+bool
+sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t count,
+                    ScSideDefaults defaults, ScSide *sides, GError **error)
+{
+  const bool is_case = sc_frame_is_case (frame);
+  const char *stored = is_case ? sc_header_find (frame->header, GROUP "settings") : NULL;
+  g_auto (GStrv) settings = g_strsplit (stored != NULL ? stored : "", ",", -1);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  const char *chosen[SC_N_SIDES];
+
+  if (is_case && sc_header_number (frame->header, GROUP "version") != SC_CASE_VERSION)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _("%s: the case is from a later version of Spotcheck"), frame->path);
+  for (ScSideId id = SC_SIDE_A; id < count; id++)
+    {
+      const char *side = is_case ? sc_header_find (frame->header, id == SC_SIDE_A ? GROUP "side_a"
+                                                                                  : GROUP "side_b")
+                                 : NULL;
+
+      if (texts[id] == NULL && side != NULL && !is_builtin (side))
+        return sc_fail (error, SC_ERROR_ARGUMENT,
+                        _("%s: a plugin named in a file is not started unasked; if you trust it, give --%c %s"),
+                           frame->path, id == SC_SIDE_A ? 'a' : 'b', side);
+      chosen[id] = texts[id] != NULL ? texts[id] : side != NULL ? side : sc_default_engine (id);
+    }
+  g_strv_builder_addv (builder, (const char **) settings);
+  if (defaults.assignments != NULL)
+    g_strv_builder_addv (builder, (const char **) defaults.assignments);
+  if (is_case && defaults.algorithm == NULL)
+    defaults.algorithm = sc_header_find (frame->header, GROUP "algorithm");
+
+  g_auto (GStrv) assignments = g_strv_builder_end (builder);
+  defaults.assignments = (const char *const *) assignments;
+  return sc_sides_parse (chosen, count, defaults, sides, error);
+}

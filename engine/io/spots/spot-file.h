@@ -1,0 +1,44 @@
+/* Spot lists that other programs, or Spotcheck, have saved. */
+#pragma once
+
+#include "core/frame.h"
+
+/* As the file has it. Absent values are NAN. */
+typedef struct
+{
+  double x, y, intensity, pixels;
+  double entry; /* its frame, row or chunk, from 0 */
+} ScListedSpot;
+
+typedef struct
+{
+  GArray *spots;
+  double origin; /* of the first pixel's centre, on both axes */
+  const char *format;
+  bool counts_by_file_number; /* an entry is the number in a frame's file name, less 1 */
+  uint32_t n_entries;         /* 0 where only the spots tell */
+  GPtrArray *images;          /* of a stream: "NAME\nEVENT" for each chunk; else NULL */
+} ScSpotFile;
+
+/* Fails with SC_ERROR_UNSUPPORTED, and nothing else does, for an image or a file of no known kind.
+ * Errors leave naming the file to the caller. */
+ScSpotFile *sc_spot_file_load (const char *path, GError **error);
+void sc_spot_file_free (ScSpotFile *file);
+
+/* The entry that belongs to @frame; NAN for all spots. */
+bool sc_spot_file_entry (const ScSpotFile *file, const ScFrame *frame, double *entry,
+                         GError **error);
+
+/* The readers. Each fills in @file. */
+bool sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error);
+bool sc_spots_from_json (const char *text, ScSpotFile *file, GError **error);
+bool sc_spots_from_xds (const char *text, ScSpotFile *file, GError **error);
+bool sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error);
+bool sc_spots_from_msgpack (const uint8_t *bytes, size_t size, ScSpotFile *file, GError **error);
+bool sc_spots_from_hdf5 (const char *path, ScSpotFile *file, GError **error);
+
+/* For both forms of a DIALS table, once each spot's entry holds its z. Stills all have the same z,
+ * and @ids, which may be NULL, tell their frames apart. */
+void sc_spots_settle_dials (ScSpotFile *file, const double *ids);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScSpotFile, sc_spot_file_free)

@@ -1,0 +1,227 @@
+/* The plugin engine: a user's finder, in a child process that may crash or hang. */
+#include "find/engine.h"
+
+#include "core/system.h"
+#include "find/label.h"
+#include "plugin/protocol.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define HOST "spotcheck-plugin-host"
+
+typedef struct
+{
+  const char *path;
+  struct stat loaded;
+  GPid child; /* 0 for none */
+  int socket, memory_fd;
+  uint8_t *memory;
+  size_t bytes;
+} Plugin;
+
+/* Returns its wait status. */
+static int
+stop_child (Plugin *self)
+{
+  int status = 0;
+
+  if (self->child == 0)
+    return 0;
+  kill (self->child, SIGKILL);
+  while (waitpid (self->child, &status, 0) < 0 && errno == EINTR)
+    {
+    }
+  close (self->socket);
+  self->child = 0;
+  return status;
+}
+
+static bool
+fail_errno (GError **error)
+{
+  return sc_fail (error, SC_ERROR_IO, "%s", g_strerror (errno));
+}
+
+/* Starts a child unless one has this very build of the library. */
+static bool
+start_child (Plugin *self, GError **error)
+{
+  g_autofree char *host = sc_find_own_file ("app/" HOST, SC_LIBEXECDIR "/" HOST);
+  g_autofree char *library = g_canonicalize_filename (self->path, NULL);
+  struct stat now;
+  int ends[2];
+
+  if (stat (self->path, &now) != 0)
+    return fail_errno (error);
+  if (self->child != 0 && now.st_ino == self->loaded.st_ino
+      && now.st_ctim.tv_sec == self->loaded.st_ctim.tv_sec
+      && now.st_ctim.tv_nsec == self->loaded.st_ctim.tv_nsec)
+    return true;
+  stop_child (self);
+  self->loaded = now;
+  if (host == NULL)
+    return sc_fail (error, SC_ERROR_IO, _("%s is not installed"), HOST);
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return fail_errno (error);
+
+  const bool started = g_spawn_async_with_pipes_and_fds (
+      NULL, (const char *[]){ host, library, NULL }, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+      -1, -1, -1, (const int[]){ ends[1], self->memory_fd },
+      (const int[]){ SC_PLUGIN_SOCKET_FD, SC_PLUGIN_MEMORY_FD }, 2, &self->child, NULL, NULL, NULL,
+      error);
+  close (ends[1]);
+  self->socket = ends[0];
+  if (!started)
+    close (ends[0]);
+  return started;
+}
+
+static bool
+write_request (Plugin *self, const ScFindTask *task, GError **error)
+{
+  const ScSettings *settings = &task->side->settings;
+  const size_t pixels = sc_frame_size (task->frame);
+  ScPluginRecord record = { .width = task->frame->width,
+                            .height = task->frame->height,
+                            .n_settings = settings->table->count };
+
+  if (self->bytes < sc_plugin_memory_bytes (pixels))
+    {
+      if (self->bytes > 0)
+        munmap (self->memory, self->bytes);
+      self->bytes = 0;
+      if (ftruncate (self->memory_fd, (off_t) sc_plugin_memory_bytes (pixels)) != 0)
+        return fail_errno (error);
+      self->memory = mmap (NULL, sc_plugin_memory_bytes (pixels), PROT_READ | PROT_WRITE,
+                           MAP_SHARED, self->memory_fd, 0);
+      if (self->memory == MAP_FAILED)
+        return fail_errno (error);
+      self->bytes = sc_plugin_memory_bytes (pixels);
+    }
+  g_strlcpy (record.algorithm, task->side->algorithm->name, sizeof record.algorithm);
+  for (uint32_t i = 0; i < record.n_settings; i++)
+    {
+      g_strlcpy (record.settings[i].name, settings->table->specs[i].name,
+                 sizeof record.settings[i].name);
+      record.settings[i].value = settings->values[i];
+    }
+  memcpy (self->memory, &record, sizeof record);
+  memcpy (self->memory + SC_PLUGIN_ALIGNMENT, task->frame->pixels, pixels * sizeof (int32_t));
+  memset (self->memory + sc_plugin_masks_offset (pixels), 0, 2 * pixels);
+  return true;
+}
+
+static bool
+exchange (Plugin *self, double seconds, GError **error)
+{
+  char byte = 0;
+  int ready = 0;
+
+  send (self->socket, &byte, 1, MSG_NOSIGNAL);
+  do
+    ready = poll (&(struct pollfd){ self->socket, POLLIN, 0 }, 1, (int) (seconds * 1000));
+  while (ready < 0 && errno == EINTR);
+  if (ready > 0 && recv (self->socket, &byte, 1, 0) == 1)
+    return true;
+
+  const int status = stop_child (self);
+  if (ready == 0)
+    return sc_fail (error, SC_ERROR_PLUGIN,
+                    _("the plugin hung: it was stopped after %g s (timeout=…)"), seconds);
+  if (WIFSIGNALED (status))
+    return sc_fail (error, SC_ERROR_PLUGIN,
+                    _("the plugin crashed: %s"), g_strsignal (WTERMSIG (status)));
+  return sc_fail (error, SC_ERROR_PLUGIN,
+                  _("the plugin crashed: it exited with status %d"), WEXITSTATUS (status));
+}
+
+static bool
+read_answer (const Plugin *self, const ScFindTask *task, ScResult *result, GError **error)
+{
+  const ScFrame *frame = task->frame;
+  const uint8_t *masks = self->memory + sc_plugin_masks_offset (sc_frame_size (frame));
+  ScPluginRecord record;
+
+  memcpy (&record, self->memory, sizeof record);
+  record.error[sizeof record.error - 1] = '\0';
+  if (record.status == SC_PLUGIN_NO_ENTRY)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _("not a plugin: it needs SPOTCHECK_PLUGIN and spotcheck_find()"));
+  if (record.status == SC_PLUGIN_TOO_NEW)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _("the plugin is for a later version of Spotcheck"));
+  if (record.status != SC_PLUGIN_DONE)
+    return sc_fail (error, record.ms > 0 ? SC_ERROR_PLUGIN : SC_ERROR_IO,
+                    _("the plugin failed: %s"),
+                       record.error[0] != '\0' ? record.error : _("it gave no reason"));
+  if (record.waves > SC_MAX_SIDE)
+    return sc_fail (error, SC_ERROR_PLUGIN,
+                    _("the plugin reports %u waves, more than a frame has rows"), record.waves);
+
+  result->strong = sc_mask_from_bytes (masks, frame->width, frame->height);
+  if (record.has_first_pass)
+    result->first = sc_mask_from_bytes (masks + sc_frame_size (frame), frame->width, frame->height);
+  result->partition = sc_stated_partition (task, record.waves, record.block);
+
+  const double start = sc_now_ms ();
+  result->list = sc_label (frame, result->strong, task->allowed,
+                           task->side->algorithm->spot_rule (frame, &task->side->settings));
+  result->threshold_ms = record.ms;
+  result->time_ms = record.ms + sc_now_ms () - start;
+  return true;
+}
+
+static bool
+run (void *state, const ScFindTask *task, ScResult *result, GError **error)
+{
+  Plugin *self = state;
+
+  if (write_request (self, task, error) && start_child (self, error)
+      && exchange (self, sc_settings_get (&task->side->settings, "timeout"), error)
+      && read_answer (self, task, result, error))
+    return true;
+  sc_error_name_file (error, self->path);
+  return false;
+}
+
+static void *
+open_plugin (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
+{
+  const Plugin self = { .path = argument,
+                        .memory_fd = memfd_create ("spotcheck-plugin", MFD_CLOEXEC) };
+
+  return self.memory_fd >= 0 || fail_errno (error) ? g_memdup2 (&self, sizeof self) : NULL;
+}
+
+static void
+close_plugin (void *state)
+{
+  Plugin *self = state;
+
+  stop_child (self);
+  if (self->bytes > 0)
+    munmap (self->memory, self->bytes);
+  close (self->memory_fd);
+  g_free (self);
+}
+
+static char *
+label (const char *argument)
+{
+  g_autofree char *name = g_filename_display_basename (argument);
+
+  return g_strdup_printf (_("Plugin %s"), name);
+}
+
+const ScEngine sc_plugin_engine = {
+  .name = "plugin",
+  .short_label = N_("plugin"), .takes_argument = true, .is_foreign = true, .label = label,
+                     .open = open_plugin, .close = close_plugin, .run = run,
+  };

@@ -1,0 +1,12 @@
+example_plugin = shared_module('finder', 'finder.c',
+  c_args: type_checks,
+  include_directories: [plugin_include, root_include],
+)
+
+if have_cuda
+  shared_module('finder-cuda', 'finder.cu',
+    include_directories: plugin_include,
+    cuda_args: '-arch=sm_75',
+    override_options: ['buildtype=release', 'optimization=3', 'warning_level=2'],
+  )
+endif
