@@ -1,15 +1,22 @@
 #include "core/system.h"
 #include "io/demo/demo.h"
 #include "options.h"
+#include "pipeline/background.h"
 #include "window.h"
 
 /* How long a closing program waits for a finder, which must not outlive the GPU's runtime. */
 #define EXIT_WAIT_MS 5000
 
+static bool sides_given;
+
 static void
 activate (GtkApplication *application, ScPipeline *pipeline)
 {
-  gtk_window_present (GTK_WINDOW (sc_window_new (application, pipeline)));
+  ScWindow *window = sc_window_new (application, pipeline);
+
+  if (sides_given)
+    sc_view_keep_sides (sc_window_view (window));
+  gtk_window_present (GTK_WINDOW (window));
 }
 
 /* The file loads while the GPU's driver and GTK start. */
@@ -32,6 +39,7 @@ start (char **argv, GError **error)
                       &options.open, options.frame_given ? options.frame_index : SC_NAMED_FRAME);
   if (!sc_options_sides (&options, sides, error))
     return NULL;
+  sides_given = options.sides[SC_SIDE_A] != NULL || options.sides[SC_SIDE_B] != NULL;
   if (!gtk_init_check ())
     {
       sc_fail (error, SC_ERROR_IO, _("cannot open a display; spotcheck-cli works without one"));
@@ -66,7 +74,7 @@ main (G_GNUC_UNUSED int argc, char **argv)
 
   const int status = g_application_run (G_APPLICATION (application), 0, NULL);
   for (const double end = sc_now_ms () + EXIT_WAIT_MS;
-       sc_pipeline_is_busy (pipeline) && sc_now_ms () < end;)
+       (sc_pipeline_is_busy (pipeline) || sc_backgrounds_are_busy ()) && sc_now_ms () < end;)
     if (!g_main_context_iteration (NULL, FALSE))
       g_usleep (1000);
   return status;

@@ -12,15 +12,22 @@ test_env = {
   'LANGUAGE': '',
 }
 
+shared_module('misfit', 'support/misfit-plugin.c', include_directories: [plugin_include, root_include])
+
 # Programs lie one folder below the build's root, where the engine looks for the CUDA module.
 foreach name : [
   'app/cli',
   'compare/comparison',
+  'compare/conform',
+  'compare/diagnosis',
+  'compare/shrink',
   'core/geometry',
+  'explain/explain',
   'core/settings',
   'find/cases',
   'find/device',
   'find/parity',
+  'find/plugin',
   'find/real-frames',
   'find/waves',
   'io/cbf',
@@ -30,6 +37,7 @@ foreach name : [
   'io/hdf5-layouts',
   'io/mutations',
   'io/series',
+  'io/spot-files',
   'io/real-files',
   'pipeline/pipeline',
   'render/scene',

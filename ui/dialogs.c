@@ -45,9 +45,15 @@ sc_choose_files (GtkWindow *parent, const char *title, const char *near,
   g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
 
   *choice = (Choice){ parent, gtk_file_chooser_native_new (title, parent, action,
-                                                           _("_Open"), _("_Cancel")), chosen };
+                                                           action == GTK_FILE_CHOOSER_ACTION_SAVE
+                                                           ? _("_Save")
+                                                           : _("_Open"), _("_Cancel")),
+                                                           chosen };
   g_object_set_data_full (G_OBJECT (parent), choice_key, choice, choice_free);
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (choice->dialog), TRUE);
+  if (action != GTK_FILE_CHOOSER_ACTION_SAVE)
+    gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (choice->dialog), TRUE);
+  else
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (choice->dialog), near);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (choice->dialog), folder, NULL);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->dialog), TRUE);
   g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (answered), choice);

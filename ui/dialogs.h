@@ -6,7 +6,7 @@
 /* @files is a list of GFile. Not called if the user cancels. */
 typedef void (*ScFilesChosen) (GtkWindow *parent, GListModel *files);
 
-/* @near is a file whose folder to start in, or NULL. */
+/* @near is a file whose folder to start in, or NULL; for saving, the name to suggest. */
 void sc_choose_files (GtkWindow *parent, const char *title, const char *near,
                       GtkFileChooserAction action, ScFilesChosen chosen);
 

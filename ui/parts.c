@@ -109,3 +109,28 @@ sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *content)
   gtk_widget_add_controller (window, keys);
   return window;
 }
+
+static void
+abandon (void *background)
+{
+  sc_background_submit (background, NULL, NULL, NULL);
+  g_object_unref (background);
+}
+
+ScBackground *
+sc_part_background (GtkWidget *widget, const char *name, GCallback changed, void *state)
+{
+  ScBackground *background = sc_background_new ();
+
+  g_object_set_data_full (G_OBJECT (widget), name, background, abandon);
+  sc_part_watch (widget, background, "changed", changed, state);
+  return background;
+}
+
+GtkWidget *
+sc_paragraph_new (const char *name)
+{
+  return g_object_new (GTK_TYPE_LABEL, "name", name, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "yalign", 0.0, "max-width-chars", 1,
+                       NULL);
+}

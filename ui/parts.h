@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "pipeline/background.h"
 
 #include <adwaita.h>
 
@@ -9,6 +10,13 @@
 void *sc_part_state (GtkWidget *widget, size_t size);
 
 void *sc_part_of (GtkWidget *widget);
+
+/* Background work that lives as long as @widget, and calls @changed (@state) about its answers. */
+ScBackground *sc_part_background (GtkWidget *widget, const char *name, GCallback changed,
+                                  void *state);
+
+/* A label that wraps within whatever width it is given. */
+GtkWidget *sc_paragraph_new (const char *name);
 
 /* A small modal window around @content, which Escape closes. */
 GtkWidget *sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *content);

@@ -1,5 +1,8 @@
 #include "view.h"
 
+#include "compare/case.h"
+#include "pipeline/inquiry.h"
+
 struct _ScView
 {
   GObject parent;
@@ -12,7 +15,15 @@ struct _ScView
   ScDataset *dataset; /* the one that the contrast and the selection belong to */
   ScPoint selected, pointer;
   uint32_t difference;
+  ScWaveFocus focus;
+  bool keeps_sides;
+  ScMap map;
+  ScBackground *mapper;
+  const ScResult *mapped; /* only compared */
 };
+
+static const char *const map_names[SC_N_MAPS] = { "counts", "first-pass", "second-pass",
+                                                  "mean",   "deviation",  "snr" };
 
 static const char *const mode_names[] = { "overlay", "split", "blink" };
 
@@ -26,6 +37,7 @@ enum
   PROP_COLOUR_MAP,
   PROP_LINKED,
   PROP_AUTO_CONTRAST,
+  PROP_MAP,
   PROP_FIRST_LAYER
 };
 enum
@@ -33,6 +45,8 @@ enum
   CHANGED,
   REVEAL,
   POINTER_MOVED,
+  INSPECT,
+  FAILED,
   N_SIGNALS
 };
 static guint signals[N_SIGNALS];
@@ -68,14 +82,21 @@ sc_view_scene (ScView *self)
 {
   const ScPicture *picture = sc_source_picture (sc_view_source (self));
 
+  const ScInquiry *answer = sc_background_answer (self->mapper);
+  const ScPicture *map = answer != NULL ? answer->picture : NULL;
+
   return (ScScene){
     .picture = picture,
+    .map = map,
+    .map_title = map != NULL ? answer->text : NULL,
+    .focus = self->focus,
     .results = { sc_pipeline_result (self->pipeline, SC_SIDE_A),
                  sc_pipeline_result (self->pipeline, SC_SIDE_B) },
     .comparison = sc_pipeline_comparison (self->pipeline),
     .colours = self->colours,
-    .contrast = self->auto_contrast && picture != NULL ? sc_picture_auto_contrast (picture)
-                                                       : self->contrast,
+    .contrast = self->auto_contrast && picture != NULL
+                    ? sc_picture_auto_contrast (map != NULL ? map : picture)
+                    : self->contrast,
     .layers = self->layers,
     .shown = SC_SHOW_BOTH,
     .selected = self->selected,
@@ -163,6 +184,102 @@ sc_view_set_pointer (ScView *self, ScPoint pixel)
   g_signal_emit (self, signals[POINTER_MOVED], 0);
 }
 
+void
+sc_view_inspect (ScView *self, ScPoint pixel)
+{
+  self->selected = pixel;
+  self->difference = SC_NO_DIFFERENCE;
+  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit (self, signals[INSPECT], 0);
+}
+
+void
+sc_view_focus_wave (ScView *self, ScWaveFocus focus)
+{
+  self->focus = focus;
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+sc_view_keep_sides (ScView *self)
+{
+  self->keeps_sides = true;
+}
+
+static void
+adopt_sides (ScView *self, const ScSide *sides, const GError *error)
+{
+  if (error != NULL)
+    {
+      g_signal_emit (self, signals[FAILED], 0, error->message);
+      return;
+    }
+  self->linked = sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]);
+  sc_pipeline_set_sides (self->pipeline, sides);
+  g_object_notify (G_OBJECT (self), "linked");
+}
+
+void
+sc_view_parse_sides (ScView *self, const char *a, const char *b)
+{
+  g_autoptr (GError) error = NULL;
+  ScSide sides[SC_N_SIDES];
+
+  sc_sides_parse ((const char *[]){ a, b }, SC_N_SIDES, (ScSideDefaults){ NULL, NULL }, sides,
+                  &error);
+  adopt_sides (self, sides, error);
+}
+
+/* A plugin that the user has chosen stays, since it is what a case is for. */
+static void
+adopt_case (ScView *self, const ScFrame *frame)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) texts = g_new0 (char *, SC_N_SIDES + 1);
+  const char *kept[SC_N_SIDES];
+  ScSide sides[SC_N_SIDES];
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      const ScSide *side = sc_pipeline_side (self->pipeline, id);
+
+      texts[id] = self->keeps_sides ? sc_side_to_text (side) : sc_side_to_text_against (side, side);
+      kept[id] = self->keeps_sides || side->engine == &sc_plugin_engine ? texts[id] : NULL;
+    }
+  sc_sides_for_frame (frame, kept, SC_N_SIDES, (ScSideDefaults){ NULL, NULL }, sides, &error);
+  adopt_sides (self, sides, error);
+}
+
+/* Of B, which is the side under suspicion, unless that has no mask. */
+static void
+update_map (ScView *self)
+{
+  const ScResult *b = sc_pipeline_result (self->pipeline, SC_SIDE_B);
+  const ScResult *result = self->map == SC_MAP_COUNTS ? NULL
+                           : b != NULL && b->strong == NULL
+                               ? sc_pipeline_result (self->pipeline, SC_SIDE_A)
+                               : b;
+
+  if (result == self->mapped)
+    return;
+  self->mapped = result;
+  if (result != NULL)
+    sc_ask (self->mapper, sc_inquire_map,
+            (ScInquiry){ .result = (ScResult *) result, .map = self->map });
+  else
+    sc_ask_nothing (self->mapper);
+}
+
+static void
+map_changed (ScView *self)
+{
+  const ScInquiry *answer = sc_background_answer (self->mapper);
+
+  if (answer != NULL && answer->error != NULL)
+    g_signal_emit (self, signals[FAILED], 0, answer->error->message);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
 static void
 pipeline_changed (ScView *self)
 {
@@ -170,12 +287,18 @@ pipeline_changed (ScView *self)
 
   if (sc_pipeline_comparison (self->pipeline) == NULL)
     self->difference = SC_NO_DIFFERENCE;
+  update_map (self);
   if (dataset != self->dataset)
     {
+      const ScFrame *frame = sc_source_picture (sc_view_source (self))->frame;
+
       g_clear_pointer (&self->dataset, sc_dataset_unref);
       self->dataset = sc_dataset_ref (dataset);
       self->selected = (ScPoint){ NAN, NAN };
       g_object_set (self, "auto-contrast", TRUE, NULL);
+      if (sc_frame_is_case (frame))
+        adopt_case (self, frame);
+      self->keeps_sides = false;
     }
   g_signal_emit (self, signals[CHANGED], 0);
 }
@@ -189,6 +312,8 @@ sc_view_get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GP
     g_value_set_string (value, mode_names[self->mode]);
   else if (id == PROP_COLOUR_MAP)
     g_value_set_string (value, self->colours->name);
+  else if (id == PROP_MAP)
+    g_value_set_string (value, map_names[self->map]);
   else if (id == PROP_LINKED)
     g_value_set_boolean (value, self->linked);
   else if (id == PROP_AUTO_CONTRAST)
@@ -215,6 +340,16 @@ sc_view_set_property (GObject *object, guint id, const GValue *value,
         if (g_strcmp0 (g_value_get_string (value), sc_colour_maps[i].name) == 0)
           self->colours = &sc_colour_maps[i];
     }
+  else if (id == PROP_MAP)
+    {
+      for (ScMap map = SC_MAP_COUNTS; map < SC_N_MAPS; map++)
+        if (g_strcmp0 (g_value_get_string (value), map_names[map]) == 0)
+          self->map = map;
+      self->mapped = NULL;
+      sc_ask_nothing (self->mapper);
+      update_map (self);
+      g_object_set (self, "auto-contrast", TRUE, NULL);
+    }
   else if (id == PROP_LINKED)
     {
       self->linked = g_value_get_boolean (value);
@@ -240,6 +375,7 @@ sc_view_finalize (GObject *object)
   ScView *self = SC_VIEW (object);
 
   g_clear_object (&self->pipeline);
+  g_clear_object (&self->mapper);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   G_OBJECT_CLASS (sc_view_parent_class)->finalize (object);
 }
@@ -247,7 +383,8 @@ sc_view_finalize (GObject *object)
 static void
 sc_view_class_init (ScViewClass *klass)
 {
-  static const char *const signal_names[N_SIGNALS] = { "changed", "reveal", "pointer-moved" };
+  static const char *const signal_names[N_SIGNALS] = { "changed", "reveal", "pointer-moved",
+                                                       "inspect", "failed" };
   GObjectClass *objects = G_OBJECT_CLASS (klass);
 
   objects->get_property = sc_view_get_property;
@@ -259,6 +396,8 @@ sc_view_class_init (ScViewClass *klass)
       objects, PROP_COLOUR_MAP,
       g_param_spec_string ("colour-map", NULL, NULL, NULL, G_PARAM_READWRITE));
   g_object_class_install_property (
+      objects, PROP_MAP, g_param_spec_string ("map", NULL, NULL, NULL, G_PARAM_READWRITE));
+  g_object_class_install_property (
       objects, PROP_LINKED, g_param_spec_boolean ("linked", NULL, NULL, TRUE, G_PARAM_READWRITE));
   g_object_class_install_property (
       objects, PROP_AUTO_CONTRAST,
@@ -269,7 +408,7 @@ sc_view_class_init (ScViewClass *klass)
         g_param_spec_boolean (layer_names[i], NULL, NULL, TRUE, G_PARAM_READWRITE));
   for (size_t i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (signal_names[i], SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                               NULL, G_TYPE_NONE, 0);
+                               NULL, G_TYPE_NONE, i == FAILED, G_TYPE_STRING);
 }
 
 static void
@@ -277,6 +416,9 @@ sc_view_init (ScView *self)
 {
   self->colours = &sc_colour_maps[0];
   self->layers = SC_ALL_LAYERS;
+  self->mapper = sc_background_new ();
+  g_signal_connect_object (self->mapper, "changed", G_CALLBACK (map_changed), self,
+                           G_CONNECT_SWAPPED);
   self->auto_contrast = true;
   self->contrast = (ScContrast){ 0, 1 };
   self->selected = self->pointer = (ScPoint){ NAN, NAN };

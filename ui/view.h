@@ -1,9 +1,10 @@
 /* The model that a window's widgets observe: its pipeline, and how the user wants that shown.
  *
  * Properties, for actions: "mode" (overlay, split or blink), "colour-map", "linked",
- * "auto-contrast", and one switch for each layer.
- * Signals: "changed" when the scene does; "reveal" when the selection should come into view;
- * "pointer-moved". */
+ * "auto-contrast", "map" (counts, first-pass, second-pass, mean, deviation or snr), and one switch
+ * for each layer. Signals: "changed" when the scene does; "reveal" when the selection should come
+ * into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with a message.
+ */
 #pragma once
 
 #include "pipeline/pipeline.h"
@@ -48,3 +49,14 @@ uint32_t sc_view_selected_difference (ScView *self);
 /* The pixel under the pointer; NAN when there is none. */
 ScPoint sc_view_pointer (ScView *self);
 void sc_view_set_pointer (ScView *self, ScPoint pixel);
+
+/* Selects a pixel without moving the view. */
+void sc_view_inspect (ScView *self, ScPoint pixel);
+
+void sc_view_focus_wave (ScView *self, ScWaveFocus focus);
+
+/* Opening a case brings its own sides. This keeps the present ones for the first file. */
+void sc_view_keep_sides (ScView *self);
+
+/* Gives the sides these texts, and links them if they ask for the same. */
+void sc_view_parse_sides (ScView *self, const char *a, const char *b);

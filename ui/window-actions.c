@@ -1,4 +1,5 @@
 #include "dialogs.h"
+#include "find/engine.h"
 #include "parts.h"
 #include "reading/reading.h"
 #include "window.h"
@@ -95,6 +96,63 @@ show_overrides (ScWindow *self)
   sc_show_overrides (GTK_WINDOW (self), source_of (self));
 }
 
+static char *
+first_path (GListModel *files)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  return file != NULL ? g_file_get_path (file) : NULL;
+}
+
+/* A shared library is a plugin, and anything else its saved results. */
+static void
+compare_with (GtkWindow *window, GListModel *files)
+{
+  ScView *view = sc_window_view (SC_WINDOW (window));
+  ScSide side = *sc_pipeline_side (sc_view_pipeline (view), SC_SIDE_B);
+  g_autofree char *path = first_path (files);
+  g_autofree char *engine =
+      path != NULL ? g_strconcat (g_str_has_suffix (path, ".so") ? "plugin:" : "file:", path, NULL)
+                   : NULL;
+
+  sc_side_set (&side, "fault", 0);
+  if (engine != NULL && sc_side_set_engine (&side, engine, NULL))
+    sc_view_set_side (view, SC_SIDE_B, &side);
+}
+
+static void
+ask_for_side (ScWindow *self)
+{
+  sc_choose_files (GTK_WINDOW (self), _("Choose a Plugin, Mask or Spot List for Side B"), NULL,
+                                         GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
+}
+
+static void
+save_case (GtkWindow *window, GListModel *files)
+{
+  g_autofree char *path = first_path (files);
+
+  if (path != NULL)
+    sc_window_shrink (SC_WINDOW (window), path);
+}
+
+static void
+ask_for_case (ScWindow *self)
+{
+  sc_choose_files (GTK_WINDOW (self), _("Save the Case"), "case.h5", GTK_FILE_CHOOSER_ACTION_SAVE,
+                                         save_case);
+}
+
+static void
+show_disagreement (ScWindow *self)
+{
+  g_autofree char *faulty =
+      g_strconcat (sc_default_engine (SC_SIDE_B), ",fault=raw-main-loop+square-32", NULL);
+
+  sc_source_open (source_of (self), "demo:crystal", SC_NAMED_FRAME);
+  sc_view_parse_sides (sc_window_view (self), sc_default_engine (SC_SIDE_A), faulty);
+}
+
 static void
 step_frame (ScWindow *self, GVariant *step)
 {
@@ -149,6 +207,9 @@ static const struct
   { "open", NULL, G_CALLBACK (open_dialog) },
   { "open-folder", NULL, G_CALLBACK (open_folder) },
   { "overrides", NULL, G_CALLBACK (show_overrides) },
+  { "compare-with", NULL, G_CALLBACK (ask_for_side) },
+  { "shrink", NULL, G_CALLBACK (ask_for_case) },
+  { "show-disagreement", NULL, G_CALLBACK (show_disagreement) },
   { "open-path", "s", G_CALLBACK (open_path) },
   { "step-frame", "i", G_CALLBACK (step_frame) },
   { "step-difference", "i", G_CALLBACK (step_difference) },

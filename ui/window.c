@@ -3,6 +3,7 @@
 #include "bars/bars.h"
 #include "controls/controls.h"
 #include "core/number.h"
+#include "inspect/inspect.h"
 #include "lists/lists.h"
 #include "parts.h"
 #include "reading/reading.h"
@@ -21,6 +22,8 @@ struct _ScWindow
   GtkWidget *controls_panel;
   GtkBox *controls, *centre, *content;
   GtkNotebook *lists;
+  GtkWidget *diagnosis;
+  int pixel_page;
 };
 
 G_DEFINE_FINAL_TYPE (ScWindow, sc_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -81,6 +84,19 @@ ask_for_dataset (ScWindow *self, const char *path, const char *const *datasets)
   sc_show_dataset_chooser (GTK_WINDOW (self), sc_view_source (self->view), path, datasets);
 }
 
+void
+sc_window_shrink (ScWindow *self, const char *path)
+{
+  sc_diagnosis_box_shrink (self->diagnosis, path);
+}
+
+static void
+show_pixel (ScWindow *self)
+{
+  gtk_notebook_set_current_page (self->lists, self->pixel_page);
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
 static void
 add_panel_action (ScWindow *self, const char *name, GtkWidget *panel)
 {
@@ -106,9 +122,15 @@ add_parts (ScWindow *self)
   gtk_box_append (self->centre, sc_scrubber_new (view));
   gtk_box_append (self->content, sc_status_bar_new (view, self->canvas));
 
-  gtk_notebook_append_page (self->lists, sc_differences_page_new (view),
+  self->diagnosis = sc_diagnosis_box_new (view);
+  gtk_notebook_append_page (self->lists,
+                            sc_box_new (GTK_ORIENTATION_VERTICAL, 0, self->diagnosis,
+                                        sc_differences_page_new (view), NULL),
                             gtk_label_new (_("Differences")));
   gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_("Spots")));
+  self->pixel_page =
+      gtk_notebook_append_page (self->lists, sc_pixel_page_new (view), gtk_label_new (_("Pixel")));
+  gtk_notebook_append_page (self->lists, sc_waves_page_new (view), gtk_label_new (_("Waves")));
   gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_("Header")));
 }
 
@@ -191,6 +213,9 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   ScWindow *self = g_object_new (SC_TYPE_WINDOW, "application", application, NULL);
   ScSource *source = sc_pipeline_source (pipeline);
 
+  /* A new frame dismisses the last error, and must do so before the view can raise one about it. */
+  g_signal_connect_object (pipeline, "changed", G_CALLBACK (source_changed), self,
+                           G_CONNECT_SWAPPED);
   self->view = sc_view_new (pipeline);
   add_parts (self);
   sc_window_add_actions (self);
@@ -198,10 +223,13 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   add_panel_action (self, "show-lists", GTK_WIDGET (self->lists));
   choose_size (self);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
-  g_signal_connect_object (source, "changed", G_CALLBACK (source_changed), self, G_CONNECT_SWAPPED);
+
   g_signal_connect_object (source, "failed", G_CALLBACK (sc_window_show_error), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (source, "ambiguous", G_CALLBACK (ask_for_dataset), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->view, "inspect", G_CALLBACK (show_pixel), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->view, "failed", G_CALLBACK (sc_window_show_error), self,
                            G_CONNECT_SWAPPED);
   source_changed (self);
   return self;

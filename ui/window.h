@@ -16,5 +16,8 @@ ScCanvas *sc_window_canvas (ScWindow *self);
 /* Shows @message above the image until it is dismissed, or another frame is shown. */
 void sc_window_show_error (ScWindow *self, const char *message);
 
+/* Saves the present disagreement as a case, in the background. */
+void sc_window_shrink (ScWindow *self, const char *path);
+
 /* Adds the actions, their keys, and dropping of files. */
 void sc_window_add_actions (ScWindow *self);

@@ -17,6 +17,7 @@
 typedef enum
 {
   PRIMING,
+  MAIN_READ,
   MAIN,
   DRAIN,
   WAVE_EDGE,
@@ -33,17 +34,18 @@ typedef enum
 
 static const char *const texts[N_TRAITS][2] = {
   { "priming", N_("are in rows that their wave reads while priming") },
-    { "main", N_("are in rows that the main loop decides") },
-      { "drain", N_("are in rows that the drain decides") },
-        { "wave-edge", N_("are in the first or last row of a wave") },
-          { "block-edge", N_("are in the first or last column of a block") },
-            { "border", N_("are within 15 pixels of the frame’s border") },
-              { "masked", N_("have a masked pixel in their window") },
-                { "bright", N_("have a value above 46340 in their window") },
-                  { "tie", N_("are within 1% of the SNR limit") },
-                    { "count-tie", N_("equal count_threshold") },
-                      { "second-pass", N_("are strong only from the second pass on") },
-                    };
+    { "main-read", N_("are in rows that their wave reads in the main loop") },
+      { "main", N_("are in rows that the main loop decides") },
+        { "drain", N_("are in rows that the drain decides") },
+          { "wave-edge", N_("are in the first or last row of a wave") },
+            { "block-edge", N_("are in the first or last column of a block") },
+              { "border", N_("are within 15 pixels of the frame’s border") },
+                { "masked", N_("have a masked pixel in their window") },
+                  { "bright", N_("have a value above 46340 in their window") },
+                    { "tie", N_("are within 1% of the SNR limit") },
+                      { "count-tie", N_("equal count_threshold") },
+                        { "second-pass", N_("are strong only from the second pass on") },
+                      };
 
 typedef struct
 {
@@ -62,6 +64,7 @@ tally_pixel (const ScSuspect *suspect, uint32_t x, uint32_t y, Tally *tally)
   const int32_t row = (int32_t) y;
   const bool traits[N_TRAITS] = {
     [PRIMING] = sc_rows_contain (wave.reads[SC_STAGE_PRIMING], row),
+    [MAIN_READ] = sc_rows_contain (wave.reads[SC_STAGE_MAIN], row),
     [MAIN] = sc_rows_contain (wave.decides[SC_STAGE_MAIN], row),
     [DRAIN] = sc_rows_contain (wave.decides[SC_STAGE_DRAIN], row),
     [WAVE_EDGE] = row == wave.owns.begin || row + 1 == wave.owns.end,

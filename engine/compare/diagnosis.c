@@ -84,7 +84,7 @@ note_departure (ScDiagnosis *self, const ScSuspect *suspect, ScSideId id)
 
   sc_diagnosis_add (
       self, "departs", NAN, NAN,
-      _("Side %s departs from the reference: it misses %s strong pixels and adds %s."),
+      _("Side %s departs from the reference: of its strong pixels it misses %s, and it adds %s."),
          side_names[id], sc_format_count (wrong - extra).text, sc_format_count (extra).text);
   if (result->first != NULL)
     sc_diagnosis_add (self, "first-pass", NAN, NAN, "%s",

@@ -1,6 +1,19 @@
 if have_cuda
+  # Meson 1.0 doesn't follow nvcc's includes. A copy that is remade with the headers does.
+  cuda_source = custom_target(
+    input: 'gpu.cu',
+    output: 'gpu.cu',
+    command: ['cp', '@INPUT@', '@OUTPUT@'],
+    depend_files: files(
+      '../core/pixel.h', '../core/runs.h', '../find/classic/rule.h', '../find/faults.h', '../find/waves.h',
+      'buffer.hpp', 'context.hpp', 'exports.hpp', 'module.h',
+      'kernels/classic-faults.hpp', 'kernels/classic.hpp', 'kernels/frame.hpp', 'kernels/lanes.hpp',
+      'kernels/spots.hpp', 'kernels/wave.hpp',
+    ),
+  )
+
   # Code for sm_80 also runs on 86 and 89; newer GPUs compile the PTX when they first start.
-  cuda_module = shared_module('spotcheck-cuda', 'gpu.cu',
+  cuda_module = shared_module('spotcheck-cuda', cuda_source,
     include_directories: engine_include,
     cuda_args: [
       '-std=c++17',

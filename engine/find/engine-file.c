@@ -22,6 +22,19 @@ forget (File *self)
   g_clear_pointer (&self->masks, sc_dataset_unref);
 }
 
+/* A case's mask is the one that it expects. */
+static ScDataset *
+open_masks (const char *path, GError **error)
+{
+  const char *const paths[] = { path, NULL };
+  ScOpenOptions options = sc_open_options_default ();
+
+  options.dataset = "/entry/spotcheck/expected_mask";
+
+  ScDataset *expected = sc_dataset_open_all (paths, &options, NULL);
+  return expected != NULL ? expected : sc_dataset_open (path, error);
+}
+
 static bool
 load (File *self, GError **error)
 {
@@ -36,7 +49,7 @@ load (File *self, GError **error)
   self->changed = now.st_ctim;
   self->list = sc_spot_file_load (self->path, &failure);
   if (g_error_matches (failure, SC_ERROR, SC_ERROR_UNSUPPORTED))
-    self->masks = sc_dataset_open (self->path, error);
+    self->masks = open_masks (self->path, error);
   else if (failure != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));

@@ -78,6 +78,37 @@ sc_rows_contain (ScRows rows, int32_t y)
   return y >= rows.begin && y < rows.end;
 }
 
+/* One turn of a wave's loops. A row is −1 where it reads or decides none. */
+typedef struct
+{
+  ScStage stage;
+  int32_t reads, decides;
+} ScWaveStep;
+
+SC_SHARED_CODE uint32_t
+sc_wave_steps (const ScWave *wave)
+{
+  return (uint32_t) (wave->reads[SC_STAGE_PRIMING].end - wave->reads[SC_STAGE_PRIMING].begin
+                     + wave->owns.end - wave->owns.begin);
+}
+
+SC_SHARED_CODE ScWaveStep
+sc_wave_step (const ScWave *wave, uint32_t halo, uint32_t step)
+{
+  const ScRows priming = wave->reads[SC_STAGE_PRIMING];
+  ScWaveStep turn = { SC_STAGE_PRIMING, priming.begin + (int32_t) step, -1 };
+
+  if (turn.reads < priming.end)
+    return turn;
+  turn.decides = wave->owns.begin + turn.reads - priming.end;
+  turn.stage =
+      sc_rows_contain (wave->decides[SC_STAGE_MAIN], turn.decides) ? SC_STAGE_MAIN : SC_STAGE_DRAIN;
+  turn.reads = turn.decides + (int32_t) halo + 1 < wave->reads[SC_STAGE_DRAIN].end
+                   ? turn.decides + (int32_t) halo + 1
+                   : -1;
+  return turn;
+}
+
 SC_SHARED_CODE ScWave
 sc_partition_wave (ScPartition partition, uint32_t index)
 {

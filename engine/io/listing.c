@@ -157,6 +157,17 @@ master_prefixes (const GPtrArray *names)
 }
 
 static bool
+has_plain_twin (const char *folder, const char *name)
+{
+  if (!g_str_has_suffix (name, ".gz") && !g_str_has_suffix (name, ".bz2"))
+    return false;
+
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  *strrchr (path, '.') = '\0';
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR);
+}
+
+static bool
 family_holds_images (const char *folder, char *const *names, guint count)
 {
   for (guint i = 0; i < MIN (count, MAX_PROBES); i++)
@@ -188,7 +199,7 @@ add_folder (GPtrArray *files, const char *folder, GError **error)
       g_autofree char *key = g_strdup_printf ("%.*s/%s", (int) pattern.start, pattern.name,
                                               pattern.name + pattern.start + pattern.length);
 
-      if (belongs_to_master (pattern.name, masters))
+      if (belongs_to_master (pattern.name, masters) || has_plain_twin (folder, pattern.name))
         continue;
       if (!g_hash_table_contains (families, key))
         g_hash_table_insert (families, g_strdup (key), g_ptr_array_new ());

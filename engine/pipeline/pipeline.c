@@ -7,6 +7,9 @@
 /* Time for the window to draw side A before side B takes the cores. */
 #define HEAD_START_MS 30
 
+/* A linker writes a library in several steps. */
+#define RELOAD_MS 300
+
 typedef struct
 {
   ScSide side;
@@ -14,6 +17,8 @@ typedef struct
   ScFinder *finder; /* only the lane's running job touches it */
   ScResult *result;
   GError *failure;
+  GFileMonitor *monitor; /* of a plugin or a file */
+  guint reload_timer;
 } Runner;
 
 struct _ScPipeline
@@ -187,6 +192,50 @@ restart (ScPipeline *self, Runner *runner)
 }
 
 static void
+reload (void *data)
+{
+  Runner *runner = data;
+
+  runner->reload_timer = 0;
+  g_clear_pointer (&runner->result, sc_result_unref);
+  restart (runner->lane.owner, runner);
+  g_signal_emit (runner->lane.owner, signals[CHANGED], 0);
+}
+
+static void
+file_changed (Runner *runner)
+{
+  g_clear_handle_id (&runner->reload_timer, g_source_remove);
+  runner->reload_timer = g_timeout_add_once (RELOAD_MS, reload, runner);
+}
+
+static void
+unwatch (Runner *runner)
+{
+  if (runner->monitor != NULL)
+    g_signal_handlers_disconnect_by_data (runner->monitor, runner);
+  g_clear_object (&runner->monitor);
+  g_clear_handle_id (&runner->reload_timer, g_source_remove);
+}
+
+static void
+set_side (Runner *runner, const ScSide *side)
+{
+  if (side->argument != runner->side.argument)
+    {
+      g_autoptr (GFile) file =
+          side->engine->is_foreign ? g_file_new_for_path (side->argument) : NULL;
+
+      unwatch (runner);
+      runner->monitor =
+          file != NULL ? g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
+      if (runner->monitor != NULL)
+        g_signal_connect_swapped (runner->monitor, "changed", G_CALLBACK (file_changed), runner);
+    }
+  runner->side = *side;
+}
+
+static void
 source_changed (ScPipeline *self)
 {
   const ScPicture *picture = sc_source_picture (self->source);
@@ -213,7 +262,7 @@ sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
     {
       if (sc_side_equal (&sides[id], &self->runners[id].side))
         continue;
-      self->runners[id].side = sides[id];
+      set_side (&self->runners[id], &sides[id]);
       restart (self, &self->runners[id]);
       changed = true;
     }
@@ -274,6 +323,7 @@ sc_pipeline_finalize (GObject *object)
 
   for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
     {
+      unwatch (runner);
       sc_finder_free (runner->finder);
       g_clear_pointer (&runner->result, sc_result_unref);
       g_clear_error (&runner->failure);

@@ -6,6 +6,8 @@
 #include <cairo.h>
 
 #define SC_BACKDROP 0x26262aU
+#define SC_READ_FRONT_COLOUR 0x1c71d8U
+#define SC_WRITE_ROW_COLOUR 0xe01b24U
 #define SC_COLOUR_STEPS 256
 
 typedef struct

@@ -90,7 +90,7 @@ sc_paint_image (const ScPainter *painter)
 {
   const ScScene *scene = painter->scene;
   const ScViewport *view = &painter->view;
-  Palette palette = { scene->picture,
+  Palette palette = { sc_scene_image (scene),
                       scene->colours,
                       (float) scene->contrast.low,
                       (float) ((SC_COLOUR_STEPS - 1)
@@ -98,11 +98,11 @@ sc_paint_image (const ScPainter *painter)
                       { 0 } };
   uint32_t depth = 0;
 
-  while (depth + 1 < scene->picture->n_levels && view->zoom * (2 << depth) <= 1)
+  while (depth + 1 < sc_scene_image (scene)->n_levels && view->zoom * (2 << depth) <= 1)
     depth++;
   sc_colour_map_fill (scene->colours, palette.table);
 
-  const ScLevel *level = &scene->picture->levels[depth];
+  const ScLevel *level = &sc_scene_image (scene)->levels[depth];
   g_autofree Span *columns = make_spans (view, false, 1U << depth, level->width);
   g_autofree Span *rows = make_spans (view, true, 1U << depth, level->height);
   for (int32_t y = 0; y < view->height; y++)

@@ -147,7 +147,7 @@ sc_picture_auto_contrast (const ScPicture *picture)
   double range = fmin (2.2 * (quantile (picture, 0.99) - low), picture->max - low);
 
   if (!picture->float_keys)
-    range = fmax (ceil (range), MIN_COUNT_RANGE);
+    range = picture->max - low == 1 ? 1 : fmax (ceil (range), MIN_COUNT_RANGE);
   else if (range <= 0)
     range = picture->max > low ? (picture->max - low) / 10 : fmax (fabs (low), 1);
   return (ScContrast){ low, low + range };

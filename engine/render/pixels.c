@@ -124,7 +124,7 @@ draw_value (const ScPainter *painter, const char *text, uint32_t x, uint32_t y)
 void
 sc_paint_values (const ScPainter *painter)
 {
-  const ScFrame *frame = painter->scene->picture->frame;
+  const ScFrame *frame = sc_scene_image (painter->scene)->frame;
   const ScRegion region = sc_viewport_visible (&painter->view, frame->width, frame->height);
 
   if (!(painter->scene->layers & SC_LAYER_VALUES)

@@ -9,7 +9,9 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
       isnan (a->selected.x) ? isnan (b->selected.x)
                             : a->selected.x == b->selected.x && a->selected.y == b->selected.y;
 
-  return a->picture == b->picture && a->results[SC_SIDE_A] == b->results[SC_SIDE_A]
+  return a->picture == b->picture && a->map == b->map && a->focus.on == b->focus.on
+         && a->focus.wave == b->focus.wave && a->focus.step == b->focus.step
+         && a->results[SC_SIDE_A] == b->results[SC_SIDE_A]
          && a->results[SC_SIDE_B] == b->results[SC_SIDE_B] && a->comparison == b->comparison
          && a->colours == b->colours && a->contrast.low == b->contrast.low
          && a->contrast.high == b->contrast.high && a->layers == b->layers && a->shown == b->shown
@@ -57,13 +59,25 @@ paint_selection (const ScPainter *painter)
   cairo_stroke (painter->cr);
 }
 
+static void
+paint_map_title (const ScPainter *painter)
+{
+  const double height = (double) painter->view.height / painter->scale;
+
+  cairo_scale (painter->cr, painter->scale, painter->scale);
+  if (painter->scene->map != NULL)
+    sc_draw_caption (painter->cr, painter->scene->map_title,
+                     (ScPoint){ 8, height - CAPTION_SIZE - 20 });
+}
+
 void
 sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                 cairo_surface_t *surface, int32_t left)
 {
   static void (*const layers[]) (const ScPainter *) = { sc_paint_image,         sc_paint_waves,
                                                         sc_paint_strong_pixels, sc_paint_marks,
-                                                        sc_paint_values,        paint_selection };
+                                                        sc_paint_values,        sc_paint_wave_focus,
+                                                        paint_selection,        paint_map_title };
   const int stride = cairo_image_surface_get_stride (surface);
   ScPainter painter = {
     .scene = scene,

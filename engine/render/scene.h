@@ -22,6 +22,14 @@ typedef enum
   SC_SHOW_BOTH,
 } ScShown;
 
+/* A wave to show the halo of, and a step of its work: first a row read in priming, then one
+ * decided. */
+typedef struct
+{
+  bool on;
+  uint32_t wave, step;
+} ScWaveFocus;
+
 /* Borrows what it points to. The results and the comparison may be NULL. */
 typedef struct
 {
@@ -32,7 +40,10 @@ typedef struct
   ScContrast contrast;
   uint32_t layers; /* of ScLayer */
   ScShown shown;
-  ScPoint selected; /* NAN for nothing */
+  ScPoint selected;     /* NAN for nothing */
+  const ScPicture *map; /* shown instead of the counts, or NULL */
+  const char *map_title;
+  ScWaveFocus focus;
 } ScScene;
 
 /* One painting in progress. Everything is in device pixels; sizes are multiplied by @scale. */
@@ -53,6 +64,12 @@ void sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale
 /* Compares pointers, and follows none. */
 bool sc_scene_equal (const ScScene *a, const ScScene *b);
 
+static inline const ScPicture *
+sc_scene_image (const ScScene *scene)
+{
+  return scene->map != NULL ? scene->map : scene->picture;
+}
+
 /* The one result to draw where there is no comparison, or only one side is shown. */
 const ScResult *sc_scene_single_result (const ScScene *scene);
 
@@ -64,6 +81,7 @@ void sc_paint_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
 void sc_paint_strong_pixels (const ScPainter *painter);
 void sc_paint_marks (const ScPainter *painter);
+void sc_paint_wave_focus (const ScPainter *painter);
 void sc_paint_values (const ScPainter *painter);
 
 /* One mark, as the legend shows it. */

@@ -90,6 +90,41 @@ sc_paint_waves (const ScPainter *painter)
   cairo_fill (cr);
 }
 
+static void
+fill_rows (const ScPainter *painter, ScRows rows, uint32_t colour, double alpha)
+{
+  const double top = view_y (&painter->view, rows.begin);
+
+  if (rows.begin < 0 || rows.end <= rows.begin)
+    return;
+  sc_set_colour (painter->cr, colour, alpha);
+  cairo_rectangle (painter->cr, 0, top, painter->view.width,
+                   fmax (view_y (&painter->view, rows.end) - top, 2.0 * painter->scale));
+  cairo_fill (painter->cr);
+}
+
+void
+sc_paint_wave_focus (const ScPainter *painter)
+{
+  const ScResult *result = sc_scene_wave_result (painter->scene);
+  const ScWaveFocus focus = painter->scene->focus;
+
+  if (!focus.on || result == NULL || focus.wave >= sc_partition_busy_waves (result->partition))
+    return;
+
+  const ScWave wave = sc_partition_wave (result->partition, focus.wave);
+  const ScWaveStep step =
+      sc_wave_step (&wave, result->partition.halo, MIN (focus.step, sc_wave_steps (&wave) - 1));
+  const ScRows read = { wave.reads[SC_STAGE_PRIMING].begin, wave.reads[SC_STAGE_DRAIN].end };
+  fill_rows (painter, (ScRows){ 0, read.begin }, SC_BACKDROP, 0.55);
+  fill_rows (painter, (ScRows){ read.end, (int32_t) result->partition.height }, SC_BACKDROP, 0.55);
+  fill_rows (painter, (ScRows){ read.begin, wave.owns.begin }, sc_stage_colour (SC_STAGE_PRIMING),
+             0.35);
+  fill_rows (painter, (ScRows){ wave.owns.end, read.end }, sc_stage_colour (SC_STAGE_DRAIN), 0.35);
+  fill_rows (painter, (ScRows){ step.reads, step.reads + 1 }, SC_READ_FRONT_COLOUR, 1);
+  fill_rows (painter, (ScRows){ step.decides, step.decides + 1 }, SC_WRITE_ROW_COLOUR, 1);
+}
+
 typedef struct
 {
   const char *title;

@@ -3,6 +3,7 @@
 #include "io/cbf/cbf.h"
 #include "io/hdf5/chunk.h"
 #include "io/images/images.h"
+#include "io/spots/spot-file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -137,14 +138,21 @@ run_poni (const uint8_t *bytes, size_t size)
   return check (accepted, error);
 }
 
+static int
+run_spots (const uint8_t *bytes, size_t size)
+{
+  g_autoptr (GError) error = NULL;
+  /* JSON is JSON-GLib's to parse. */
+  g_autoptr (ScSpotFile) file =
+      memchr (bytes, '{', size) == NULL ? sc_spot_file_load (as_file (bytes, size), &error) : NULL;
+
+  return file != NULL || error != NULL ? check (file != NULL, error) : false;
+}
+
 const FuzzTarget fuzz_targets[] = {
-  { "cbf", run_cbf },
-  { "smv", run_smv },
-  { "edf", run_edf },
-  { "mrc", run_mrc },
-  { "tiff", run_tiff },
-  { "chunk", run_chunk },
-  { "compressed", run_compressed },
-  { "poni", run_poni },
-  { NULL, NULL },
+  { "spots", run_spots }, { "cbf", run_cbf },
+  { "smv", run_smv },     { "edf", run_edf },
+  { "mrc", run_mrc },     { "tiff", run_tiff },
+  { "chunk", run_chunk }, { "compressed", run_compressed },
+  { "poni", run_poni },   { NULL, NULL },
 };

@@ -309,6 +309,24 @@ test_header_disagrees (void)
 }
 
 static void
+test_per_frame_values_and_more_masks (void)
+{
+  const char *path = write_dectris ("scan", 1, 3);
+  const hid_t file = h5_edit (path);
+  const double mask[30 * 50] = { [7] = 1 };
+
+  h5_array (file, "/entry/instrument/beam/incident_wavelength", H5T_IEEE_F32LE, 1, (hsize_t[]){ 3 },
+            H5P_DEFAULT, (double[]){ 1, 1.1, 1.2 });
+  h5_array (file, "/entry/instrument/detector/pixel_mask_2", H5T_STD_U8LE, 2, (hsize_t[]){ 30, 50 },
+            H5P_DEFAULT, mask);
+  H5Fclose (file);
+
+  g_autoptr (ScFrame) frame = load (path, 2);
+  g_assert_cmpfloat (frame->geometry.wavelength_a, ==, 1.2);
+  g_assert_cmpint (frame->pixels[7], ==, SC_MASKED);
+}
+
+static void
 test_widened_and_signed (void)
 {
   const hid_t file = h5_create ("wide.h5");
@@ -361,6 +379,8 @@ main (int argc, char **argv)
   g_test_add_func ("/hdf5-layouts/filters-and-holes", test_filters_and_holes);
   g_test_add_func ("/hdf5-layouts/header-disagrees", test_header_disagrees);
   g_test_add_func ("/hdf5-layouts/widened-and-signed", test_widened_and_signed);
+  g_test_add_func ("/hdf5-layouts/per-frame-values-and-more-masks",
+                   test_per_frame_values_and_more_masks);
   g_test_add_func ("/hdf5-layouts/no-locking", test_no_locking);
   return g_test_run ();
 }

@@ -59,6 +59,15 @@ seeds_for (const char *target)
     { "chunk", chunk_seed (SC_CODEC_BITSHUFFLE_ZSTD) },
     { "compressed", read_string (write_string ("seed.gz", smv)) },
     { "compressed", read_string (write_string ("seed.bz2", smv)) },
+    { "spots", g_string_new ("Title\n\"x\";y;frame\n1,5;2;1\n") },
+    { "spots", g_string_new ("1.5 2 0.5 9. 1 2 3\n") },
+    { "spots", g_string_new ("CrystFEL stream format 2.3\nImage filename: a\nPeaks from peak "
+                             "search\n1 2 3 4 p\nEnd of peak list\n----- End chunk -----\n") },
+    { "spots", g_string_new ("\x93\xbb"
+                             "dials::af::reflection_table\x01\x81\xa4"
+                             "data\x81\xaf"
+                             "xyzobs.px.value\x92\xa1v\x92\x01\xc4\x18"
+                             "@@@@@@@@@@@@@@@@@@@@@@@@") },
     { "poni", g_string_new (PONI_TEXT) },
     { "poni", g_string_new ("PixelSize1: 1e-4\nPixelSize2: 1e-4\nDistance: 1\nPoni1: 0\nPoni2: "
                             "0\nRot1: 0\nRot2: 0\nRot3: 0\nSplineFile: None\n") },

@@ -1,5 +1,7 @@
 #include "ui/driver.h"
 
+#include "pipeline/background.h"
+
 ScWindow *window;
 
 static GtkApplication *application;
@@ -60,6 +62,7 @@ close_window (void)
 {
   gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&window)));
   wait_a_turn (0, "");
+  WAIT_FOR (!sc_backgrounds_are_busy ());
 }
 
 static GtkWidget *

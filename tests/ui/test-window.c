@@ -280,7 +280,7 @@ test_siblings_and_header (void)
   act ("step-frame(1)");
   assert_contains (gtk_window_get_title (GTK_WINDOW (window)), "shot_11.cbf");
 
-  gtk_notebook_set_current_page (widget ("lists"), 2);
+  gtk_notebook_set_current_page (widget ("lists"), 4);
   WAIT_FOR (strstr (header_text (), "<b>bold</b> & more") != NULL);
   assert_contains (header_text (), "Saturation from\tCount_cutoff");
 
@@ -312,6 +312,83 @@ test_dataset_chooser (void)
   g_assert_true (gtk_widget_get_mapped (widget ("a-scale-entry")));
   act ("show-values");
   g_assert_cmphex (colour_at (on_canvas (0, 0)), >, colour_at (on_canvas (1, 0)));
+  close_window ();
+}
+
+static void
+test_hunt (const void *engine)
+{
+  if (!engine_is_usable (engine))
+    return;
+  open_window ("demo:short", "cpu", "cpu");
+  act ("show-disagreement");
+  sc_view_parse_sides (sc_window_view (window), "cpu",
+                       format ("%s,fault=%s", (char *) engine,
+                               sc_side_faults (&scene ().results[SC_SIDE_B]->side) == 3
+                                   ? "raw-main-loop+square-32"
+                                   : "none"));
+  WAIT_FOR (strstr (label_text ("diagnosis"), "exactly by raw-main-loop+square-32") != NULL);
+
+  gtk_notebook_set_current_page (widget ("lists"), 2);
+  act ("step-difference(1)");
+  WAIT_FOR (strstr (label_text ("explanation"), "← differs") != NULL);
+
+  gtk_notebook_set_current_page (widget ("lists"), 3);
+  act ("zoom-fit");
+
+  GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (widget ("waves")));
+  WAIT_FOR (g_list_model_get_n_items (G_LIST_MODEL (rows)) == 32);
+  gtk_single_selection_set_selected (rows, 10);
+  assert_contains (label_text ("wave-step"), "priming: reads row 515");
+  gtk_range_set_value (widget ("wave-cursor"), 31);
+  settle ();
+  assert_contains (label_text ("wave-step"), "main: decides row 530 (red) reads row 546");
+  g_assert_cmpint (count_colour (SC_WRITE_ROW_COLOUR, on_canvas (100, 530), 3), >, 5);
+  WAIT_FOR (strstr (label_text ("timeline"),
+                    g_str_equal (engine, "cuda") ? "Wave 10, pass 2" : "real GPU")
+            != NULL);
+
+  sc_window_shrink (window, scratch ("hunt.h5"));
+  WAIT_FOR (g_str_has_prefix (label_text ("shrunk"), "Saved hunt.h5"));
+  choose ("b-fault", "No fault");
+  drop_file (scratch ("hunt.h5"));
+  assert_contains (label_text ("verdict"), "differ");
+  g_assert_cmpuint (sc_frame_size (scene ().picture->frame), <, 100000);
+  close_window ();
+}
+
+static void
+test_click_and_maps (void)
+{
+  open_window ("demo:three", "cpu", "emulated");
+  if (xdotool (
+          format ("%s click 1", move_to ("canvas", on_canvas (50, 50).x, on_canvas (50, 50).y))))
+    {
+      WAIT_FOR (strstr (label_text ("explanation"), "Pixel 50,50: 20") != NULL);
+      assert_contains (label_text ("explanation"), "removed by min_pixels");
+    }
+  gtk_notebook_set_current_page (widget ("lists"), 3);
+  act ("show-waves");
+  assert_contains (label_text ("coverage"), "main loop never runs");
+  assert_contains (label_text ("coverage"), "46340");
+  act ("map::first-pass");
+  WAIT_FOR (scene ().map != NULL);
+  settle ();
+  g_assert_cmphex (colour_at (on_canvas (25, 75)), ==, 0xffffff);
+  g_assert_cmphex (colour_at (on_canvas (50, 50)), ==, 0);
+  close_window ();
+}
+
+static void
+test_spot_list_side (void)
+{
+  open_window ("demo:short", "cpu",
+               format ("file:%s", write_file ("list.csv", "x,y\n50,50\n80,20\n", 16)));
+  assert_contains (label_text ("verdict"), "1 matched, 1 only in A, 1 only in B");
+  g_assert_cmpint (count_colour (ONLY_B, on_canvas (80, 20), 30), >, 10);
+  act ("mode::split");
+  sc_view_inspect (sc_window_view (window), (ScPoint){ 50, 50 });
+  WAIT_FOR (strstr (label_text ("explanation"), "lists spots") != NULL);
   close_window ();
 }
 
@@ -364,6 +441,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/files-and-errors", test_files_and_errors);
   g_test_add_func ("/window/siblings-and-header", test_siblings_and_header);
   g_test_add_func ("/window/dataset-chooser", test_dataset_chooser);
+  add_for_engines ("/window/hunt", KERNELS_ONLY, test_hunt);
+  g_test_add_func ("/window/click-and-maps", test_click_and_maps);
+  g_test_add_func ("/window/spot-list-side", test_spot_list_side);
   g_test_add_func ("/window/failing-side", test_failing_side);
   g_test_add_func ("/window/closing-frees", test_closing_frees);
   return g_test_run ();

@@ -67,7 +67,7 @@ update_readout (Status *self)
   if (scene.picture != NULL && at.x < scene.picture->frame->width
       && at.y < scene.picture->frame->height)
     {
-      describe_value (text, scene.picture->frame, (uint32_t) at.x, (uint32_t) at.y);
+      describe_value (text, sc_scene_image (&scene)->frame, (uint32_t) at.x, (uint32_t) at.y);
       describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
     }
   else if (scene.picture != NULL)

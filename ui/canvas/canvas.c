@@ -122,6 +122,17 @@ sc_canvas_pan (ScCanvas *self, double dx, double dy)
   moved (self);
 }
 
+void
+sc_canvas_inspect (ScCanvas *self, bool at_pointer)
+{
+  const ScPoint pixel =
+      at_pointer ? sc_view_pointer (self->view)
+                 : (ScPoint){ round (self->viewport.centre.x), round (self->viewport.centre.y) };
+
+  if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < self->frame_width && pixel.y < self->frame_height)
+    sc_view_inspect (self->view, pixel);
+}
+
 static void
 reveal (ScCanvas *self)
 {

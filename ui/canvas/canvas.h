@@ -24,5 +24,8 @@ void sc_canvas_pan (ScCanvas *self, double dx, double dy);
 /* @at is a position in the widget, or NAN once the pointer has left. */
 void sc_canvas_point (ScCanvas *self, ScPoint at);
 
+/* Asks about the pixel under the pointer, or else the one in the middle. */
+void sc_canvas_inspect (ScCanvas *self, bool at_pointer);
+
 /* Adds dragging, scrolling, pinching and the arrow keys. */
 void sc_canvas_add_gestures (ScCanvas *canvas);

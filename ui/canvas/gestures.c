@@ -6,6 +6,7 @@
 #define WHEEL_FACTOR 1.25
 #define TOUCHPAD_UNITS_A_NOTCH 12.0
 #define KEY_STEP 60
+#define CLICK_SLACK 3
 
 typedef struct
 {
@@ -37,8 +38,17 @@ drag_began (Gestures *self)
 static void
 drag_moved (Gestures *self, double x, double y)
 {
+  if (self->dragged.x == 0 && self->dragged.y == 0 && hypot (x, y) < CLICK_SLACK)
+    return;
   sc_canvas_pan (self->canvas, x - self->dragged.x, y - self->dragged.y);
   self->dragged = (ScPoint){ x, y };
+}
+
+static void
+drag_ended (Gestures *self)
+{
+  if (self->dragged.x == 0 && self->dragged.y == 0)
+    sc_canvas_inspect (self->canvas, true);
 }
 
 static gboolean
@@ -76,8 +86,10 @@ key_pressed (Gestures *self, guint key)
   const double dx = (key == GDK_KEY_Left) - (key == GDK_KEY_Right);
   const double dy = (key == GDK_KEY_Up) - (key == GDK_KEY_Down);
 
+  if (key == GDK_KEY_Return)
+    sc_canvas_inspect (self->canvas, false);
   if (dx == 0 && dy == 0)
-    return GDK_EVENT_PROPAGATE;
+    return key == GDK_KEY_Return;
   sc_canvas_pan (self->canvas, KEY_STEP * dx, KEY_STEP * dy);
   return GDK_EVENT_STOP;
 }
@@ -104,6 +116,7 @@ sc_canvas_add_gestures (ScCanvas *canvas)
 
   void *drag = add (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_began));
   gtk_gesture_single_set_button (drag, 0);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_ended), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_moved), self);
 
   void *pinch = add (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_began));

@@ -32,11 +32,11 @@ update (Panel *self)
   const bool moved =
       scene.contrast.low != self->contrast.low || scene.contrast.high != self->contrast.high;
 
-  if (moved || scene.colours != self->colours || scene.picture != self->picture)
+  if (moved || scene.colours != self->colours || sc_scene_image (&scene) != self->picture)
     gtk_widget_queue_draw (self->histogram);
   self->contrast = scene.contrast;
   self->colours = scene.colours;
-  self->picture = scene.picture;
+  self->picture = sc_scene_image (&scene);
   if (moved)
     show_limits (self);
 }

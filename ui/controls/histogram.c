@@ -80,11 +80,11 @@ draw (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height, vo
   const ScScene scene = sc_view_scene (self->view);
   uint32_t table[SC_COLOUR_STEPS];
 
-  if (scene.picture == NULL)
+  if (sc_scene_image (&scene) == NULL)
     return;
 
-  const Axis axis = axis_of (self, scene.picture);
-  draw_bars (cr, &axis, scene.picture, height - RAMP_HEIGHT - 2);
+  const Axis axis = axis_of (self, sc_scene_image (&scene));
+  draw_bars (cr, &axis, sc_scene_image (&scene), height - RAMP_HEIGHT - 2);
   sc_colour_map_fill (scene.colours, table);
   for (int32_t x = INSET; x < width - INSET; x++)
     {
@@ -112,13 +112,13 @@ drag_moved (Histogram *self, double offset)
 {
   ScScene scene = sc_view_scene (self->view);
 
-  if (scene.picture == NULL)
+  if (sc_scene_image (&scene) == NULL)
     return;
 
-  const Axis axis = axis_of (self, scene.picture);
+  const Axis axis = axis_of (self, sc_scene_image (&scene));
   const double value = value_at (&axis, self->drag_start + offset);
   *(self->dragging_high ? &scene.contrast.high : &scene.contrast.low) =
-      scene.picture->float_keys ? sc_round_to_digits (value, 5) : round (value);
+      sc_scene_image (&scene)->float_keys ? sc_round_to_digits (value, 5) : round (value);
   sc_view_set_contrast (self->view, scene.contrast);
 }
 
@@ -127,10 +127,10 @@ drag_began (Histogram *self, double x)
 {
   const ScScene scene = sc_view_scene (self->view);
 
-  if (scene.picture == NULL)
+  if (sc_scene_image (&scene) == NULL)
     return;
 
-  const Axis axis = axis_of (self, scene.picture);
+  const Axis axis = axis_of (self, sc_scene_image (&scene));
   self->dragging_high =
       x > (position_of (&axis, scene.contrast.low) + position_of (&axis, scene.contrast.high)) / 2;
   self->drag_start = x;

@@ -79,11 +79,10 @@ sc_differences_page_new (ScView *view)
   static const ScRecordListClass klass = {
     .name = "differences",
     .label = N_("Differences"),
-                 .empty_text = N_("No differences.\n\nTo see some, switch on a fault in side B, or unlink the sides and change a setting."),
-                                   .columns = columns, .n_columns = G_N_ELEMENTS (columns),
-                                   .current = current, .ref = ref,
-                                   .unref = (GDestroyNotify) sc_comparison_unref, .count = count,
-                                   .reveal = reveal, .selected = sc_view_selected_difference,
+                 .empty_text = N_("No differences.\n\nTo see some, choose “Show Me a Disagreement” in the menu, or unlink the sides and change a setting."),
+                     .columns = columns, .n_columns = G_N_ELEMENTS (columns), .current = current,
+                     .ref = ref, .unref = (GDestroyNotify) sc_comparison_unref, .count = count,
+                     .reveal = reveal, .selected = sc_view_selected_difference,
                  };
 
   return sc_record_list_new (&klass, view, NULL);

@@ -97,14 +97,16 @@ follow_selection (List *self)
                                              : GTK_INVALID_LIST_POSITION;
 
   if (position == GTK_INVALID_LIST_POSITION
-      || position == gtk_single_selection_get_selected (self->selection))
+          ? self->klass->selected == NULL
+          : position == gtk_single_selection_get_selected (self->selection))
     return;
   self->updating = true;
   gtk_single_selection_set_selected (self->selection, position);
   self->updating = false;
   for (GtkWidget *child = gtk_widget_get_first_child (self->table); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child))
+    if (GTK_IS_LIST_VIEW (child)
+        && position < g_list_model_get_n_items (G_LIST_MODEL (self->model)))
       gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
 }
 

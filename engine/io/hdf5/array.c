@@ -97,7 +97,10 @@ sc_h5_array_new (ScHid dataset, GError **error)
   array->dataset = dataset;
   array->rank = sc_h5_shape (dataset, dims);
 
-  g_auto (ScHid) type = array->rank >= 0 ? H5Dget_type (dataset) : H5I_INVALID_HID;
+  /* h5py writes booleans as an enumeration. */
+  g_auto (ScHid) stored = array->rank >= 0 ? H5Dget_type (dataset) : H5I_INVALID_HID;
+  g_auto (ScHid) type =
+      H5Tget_class (stored) == H5T_ENUM ? H5Tget_super (stored) : H5Tcopy (stored);
   if (array->rank < 2 || array->rank > SC_H5_MAX_RANK || !sc_h5_is_number_type (type))
     {
       g_autofree char *path = sc_h5_path (dataset);

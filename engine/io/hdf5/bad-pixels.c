@@ -7,6 +7,15 @@
 #define NEXUS_MASK_BITS 0xffffU
 #define CXI_MASK_BITS 0xedffU
 
+#define MAX_MASKS 8
+
+typedef struct
+{
+  char *path;
+  ScH5Stack *stack; /* one mask for all frames, or one for each; NULL if it cannot be used */
+  ScMask *bits;
+} Mask;
+
 struct ScH5BadPixels
 {
   bool uses_extremes; /* a type's extreme values are markers, however narrow it is */
@@ -14,20 +23,24 @@ struct ScH5BadPixels
   double underload;
   double image_bits; /* of the detector, whose data may have been widened since */
 
-  char *mask_path;
   uint32_t mask_bits;
-  ScH5Stack *masks; /* one for all frames, or one for each */
-  ScMask *mask;
+  Mask masks[MAX_MASKS];
 };
 
+/* Writers put the detector's name in many places: description, model, and their own groups. */
 static bool
-counts_photons (hid_t detector)
+counts_photons (const ScHeader *header)
 {
-  g_autofree char *description = sc_h5_string (detector, "description");
+  for (uint32_t i = 0; i < header->entries->len; i++)
+    {
+      const ScHeaderEntry *entry = &g_array_index (header->entries, ScHeaderEntry, i);
 
-  return description != NULL
-         && (strcasestr (description, "pilatus") != NULL
-             || strcasestr (description, "eiger") != NULL);
+      if ((strcasestr (entry->key, "descr") != NULL || strcasestr (entry->key, "model") != NULL)
+          && (strcasestr (entry->value, "pilatus") != NULL
+              || strcasestr (entry->value, "eiger") != NULL))
+        return true;
+    }
+  return false;
 }
 
 static char *
@@ -57,25 +70,25 @@ find_mask (hid_t file, const ScH5Layout *layout, const char *channel_group)
 }
 
 static void
-warn_unusable (const ScH5BadPixels *bad, ScHeader *header, const GError *error)
+warn_unusable (const Mask *mask, ScHeader *header, const GError *error)
 {
-  sc_header_warn (header, _("The mask %s is not applied: %s"), bad->mask_path, error->message);
+  sc_header_warn (header, _("The mask %s is not applied: %s"), mask->path, error->message);
 }
 
 static void
-open_mask (ScH5BadPixels *bad, hid_t file, const ScH5Stack *frames, ScHeader *header)
+open_mask (Mask *mask, hid_t file, const ScH5Stack *frames, ScHeader *header)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (ScH5Stack) masks = sc_h5_stack_from_dataset (file, bad->mask_path, &error);
+  g_autoptr (ScH5Stack) stack = sc_h5_stack_from_dataset (file, mask->path, &error);
 
-  if (masks != NULL && (masks->width != frames->width || masks->height != frames->height))
+  if (stack != NULL && (stack->width != frames->width || stack->height != frames->height))
     sc_fail (&error, SC_ERROR_CORRUPT,
-             _("it is %.0f × %.0f pixels, unlike the frames"), (double) masks->width,
-                (double) masks->height);
+             _("it is %.0f × %.0f pixels, unlike the frames"), (double) stack->width,
+                (double) stack->height);
   if (error != NULL)
-    warn_unusable (bad, header, error);
+    warn_unusable (mask, header, error);
   else
-    bad->masks = g_steal_pointer (&masks);
+    mask->stack = g_steal_pointer (&stack);
 }
 
 ScH5BadPixels *
@@ -86,28 +99,40 @@ sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_
       layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
   ScH5BadPixels *bad = g_new0 (ScH5BadPixels, 1);
 
-  bad->uses_extremes =
-      g_str_equal (layout->format, "dectris") || g_str_equal (layout->format, "nxmx")
-      || g_str_equal (layout->data, "/entry/data/data") || counts_photons (detector);
+  bad->uses_extremes = g_str_equal (layout->format, "dectris")
+                       || g_str_equal (layout->format, "nxmx")
+                       || g_str_equal (layout->data, "/entry/data/data") || counts_photons (header)
+                       || frames->has_detector_codec;
   bad->underload = sc_h5_number (detector, "underload_value");
-  bad->negatives_are_bad = isnan (bad->underload) && counts_photons (detector);
+  bad->negatives_are_bad = isnan (bad->underload) && counts_photons (header);
   bad->image_bits = sc_h5_number (detector, "bit_depth_image");
   if (isnan (bad->image_bits))
     bad->image_bits = sc_h5_number (detector, "bit_depth_readout");
 
   bad->mask_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : NEXUS_MASK_BITS;
-  bad->mask_path = find_mask (file, layout, channel_group);
-  if (bad->mask_path != NULL)
-    open_mask (bad, file, frames, header);
+  bad->masks[0].path = find_mask (file, layout, channel_group);
+  /* NXmx allows more, as pixel_mask_2 and so on. */
+  for (uint32_t i = 0; i < MAX_MASKS; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("pixel_mask_%u", i);
+
+      if (i > 0 && sc_h5_has (detector, name))
+        bad->masks[i].path = g_strjoin ("/", layout->detector, name, NULL);
+      if (bad->masks[i].path != NULL)
+        open_mask (&bad->masks[i], file, frames, header);
+    }
   return bad;
 }
 
 void
 sc_h5_bad_pixels_free (ScH5BadPixels *bad)
 {
-  g_free (bad->mask_path);
-  g_clear_pointer (&bad->masks, sc_h5_stack_free);
-  g_clear_pointer (&bad->mask, sc_mask_unref);
+  for (Mask *mask = bad->masks; mask < bad->masks + MAX_MASKS; mask++)
+    {
+      g_free (mask->path);
+      g_clear_pointer (&mask->stack, sc_h5_stack_free);
+      g_clear_pointer (&mask->bits, sc_mask_unref);
+    }
   g_free (bad);
 }
 
@@ -149,9 +174,9 @@ no_markers (G_GNUC_UNUSED ScSampleType stored, G_GNUC_UNUSED void *data)
 }
 
 static ScMask *
-load_mask (ScH5BadPixels *bad, uint64_t index, GError **error)
+load_mask (const ScH5BadPixels *bad, ScH5Stack *stack, uint64_t index, GError **error)
 {
-  g_autoptr (ScFrame) flags = sc_h5_stack_read (bad->masks, index, 0, no_markers, NULL, error);
+  g_autoptr (ScFrame) flags = sc_h5_stack_read (stack, index, 0, no_markers, NULL, error);
   ScMask *mask = flags != NULL ? sc_mask_new (flags->width, flags->height) : NULL;
 
   for (uint32_t y = 0; mask != NULL && y < flags->height; y++)
@@ -168,25 +193,31 @@ load_mask (ScH5BadPixels *bad, uint64_t index, GError **error)
   return mask;
 }
 
-void
-sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame)
+static void
+apply_mask (const ScH5BadPixels *bad, Mask *mask, uint32_t index, ScFrame *frame)
 {
   g_autoptr (GError) error = NULL;
 
-  if (bad->masks == NULL)
-    return;
-  if (bad->masks->frames > 1)
-    g_clear_pointer (&bad->mask, sc_mask_unref);
-  if (bad->mask == NULL)
-    bad->mask = load_mask (bad, bad->masks->frames > 1 ? index : 0, &error);
-  if (bad->mask == NULL)
+  if (mask->stack->frames > 1)
+    g_clear_pointer (&mask->bits, sc_mask_unref);
+  if (mask->bits == NULL)
+    mask->bits = load_mask (bad, mask->stack, mask->stack->frames > 1 ? index : 0, &error);
+  if (mask->bits == NULL)
     {
-      warn_unusable (bad, frame->header, error);
+      warn_unusable (mask, frame->header, error);
       return;
     }
   for (uint32_t y = 0; y < frame->height; y++)
-    for (uint32_t w = 0; w < bad->mask->stride; w++)
-      for (uint64_t bits = sc_mask_row (bad->mask, y)[w]; bits != 0;)
+    for (uint32_t w = 0; w < mask->bits->stride; w++)
+      for (uint64_t bits = sc_mask_row (mask->bits, y)[w]; bits != 0;)
         sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
-  sc_header_add_mask_source (frame->header, bad->mask_path);
+  sc_header_add_mask_source (frame->header, mask->path);
+}
+
+void
+sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame)
+{
+  for (Mask *mask = bad->masks; mask < bad->masks + MAX_MASKS; mask++)
+    if (mask->stack != NULL)
+      apply_mask (bad, mask, index, frame);
 }

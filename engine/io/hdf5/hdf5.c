@@ -8,6 +8,9 @@
 typedef struct
 {
   ScReader base;
+  ScHid file;
+  ScH5Layout layout;
+  ScH5Moment moment;
   ScH5Stack *stack;
   uint64_t channel;
   ScMetadata metadata;
@@ -48,6 +51,13 @@ hdf5_read (ScReader *reader, uint32_t index, GError **error)
     return NULL;
   sc_markers_describe (&self->last_markers, self->stack->floats, frame->header);
   sc_h5_bad_pixels_apply (self->bad, index, frame);
+  if (self->moment.varies)
+    {
+      SC_H5_LOCKED;
+
+      self->moment.frame = index;
+      frame->geometry = sc_h5_read_geometry (self->file, &self->layout, &self->moment, NULL);
+    }
   return frame;
 }
 
@@ -59,6 +69,8 @@ hdf5_free (ScReader *reader)
   g_clear_pointer (&self->stack, sc_h5_stack_free);
   g_clear_pointer (&self->bad, sc_h5_bad_pixels_free);
   sc_metadata_clear (&self->metadata);
+  sc_h5_layout_clear (&self->layout);
+  sc_h5_close (self->file);
   g_free (self);
 }
 
@@ -93,7 +105,7 @@ choose_channel (Hdf5 *self, hid_t file, const ScH5Layout *layout, const char *as
     *group_name = g_strconcat (names[self->channel], "_channel", NULL);
   if (count > 1 && asked == NULL)
     sc_header_warn (self->metadata.header,
-                    _("This is channel %.0f of %.0f; --channel chooses another"),
+                    _("This is channel %.0f of %.0f; choose another with --channel, or in the window’s Geometry and Saturation"),
                        (double) self->channel + 1, (double) count);
   return true;
 }
@@ -119,13 +131,13 @@ static bool
 load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error)
 {
   SC_H5_LOCKED;
-  g_auto (ScHid) file = sc_h5_open_file (path, error);
-  g_auto (ScH5Layout) layout = { 0 };
+  const hid_t file = self->file = sc_h5_open_file (path, error);
   g_autofree char *channel_group = NULL;
 
-  if (file < 0 || !sc_h5_layout_find (file, options->dataset, &layout, error))
+  if (file < 0 || !sc_h5_layout_find (file, options->dataset, &self->layout, error))
     return false;
 
+  const ScH5Layout layout = self->layout;
   const double announced = announced_frames (file, &layout);
   self->stack = layout.is_series ? sc_h5_stack_from_series (file, layout.data, announced, error)
                                  : sc_h5_stack_from_dataset (file, layout.data, error);
@@ -139,6 +151,9 @@ load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error
     sc_header_warn (self->metadata.header,
                     _("The header announces %.0f frames, but the data hold %u"), announced,
                        self->base.count);
+  self->moment.frames = self->stack->frames;
+  self->metadata.geometry =
+      sc_h5_read_geometry (file, &layout, &self->moment, self->metadata.header);
   sc_h5_read_metadata (file, &layout, channel_group, &self->metadata);
   self->bad =
       sc_h5_bad_pixels_new (file, &layout, channel_group, self->stack, self->metadata.header);
@@ -164,6 +179,7 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
   self->base = (ScReader){
     .read = hdf5_read, .free = hdf5_free, .may_hold_several = true, .is_container = true
   };
+  self->file = H5I_INVALID_HID;
   self->metadata = sc_metadata_new ();
   if (sc_input_is_compressed (owned))
     {

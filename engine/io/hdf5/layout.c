@@ -224,6 +224,12 @@ choose_data (hid_t file, GError **error)
   g_autoptr (GPtrArray) signals = marked_signals (file);
   if (signals->len == 1)
     return g_strdup (signals->pdata[0]);
+  /* Signals in different entries are different measurements. */
+  if (signals->len > 1
+      && strncmp (signals->pdata[0], signals->pdata[signals->len - 1],
+                  strcspn ((const char *) signals->pdata[0] + 1, "/") + 2)
+             != 0)
+    return only_candidate (file, error);
   for (size_t i = 0; i < G_N_ELEMENTS (usual); i++)
     if (offers_image (file, usual[i]))
       return g_strdup (usual[i]);

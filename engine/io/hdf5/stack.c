@@ -44,6 +44,8 @@ stack_new (hid_t origin, const ScH5Array *like, GError **error)
     .width = like->width,
     .height = like->height,
     .floats = like->type.kind == SC_SAMPLE_FLOAT,
+    .has_detector_codec =
+        like->direct && like->type.bytes == 2 && like->format.codec >= SC_CODEC_BITSHUFFLE_LZ4,
     .pieces = g_array_new (FALSE, FALSE, sizeof (ScH5Piece)),
     .open_arrays =
         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) sc_h5_array_free),

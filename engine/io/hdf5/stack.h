@@ -28,6 +28,7 @@ typedef struct
   ScHid origin; /* what the pieces' names are relative to */
   uint64_t frames, channels, width, height;
   bool floats;
+  bool has_detector_codec; /* 16 bits in bitshuffle, as a detector's own stream has */
   GArray *pieces;
   uint32_t pieces_a_frame; /* the most so far */
   GHashTable *open_arrays; /* by file and path */

@@ -33,14 +33,14 @@ read_vector (hid_t from, const char *path, ScVector *vector)
 }
 
 static bool
-read_step (hid_t file, const char *path, Step *step)
+read_step (hid_t file, const char *path, ScH5Moment *moment, Step *step)
 {
   g_auto (ScHid) field = sc_h5_open (file, path, NULL);
   g_autofree char *unit = sc_h5_units (field, ".");
   g_autofree char *offset_unit = sc_h5_string (field, "@offset_units");
   g_autofree char *next = sc_h5_string (field, "@depends_on");
   g_autofree char *group = g_path_get_dirname (path);
-  const double value = sc_h5_number (field, ".");
+  const double value = sc_h5_number_at (field, ".", moment);
 
   *step = (Step){ .rotates = sc_h5_string_is (field, "@transformation_type", "rotation") };
   step->amount = step->rotates ? sc_angle_in_radians (value, unit, "deg")
@@ -71,13 +71,14 @@ apply (const Step *step, Module *module)
 }
 
 static bool
-read_module (hid_t file, const char *group, Module *module)
+read_module (hid_t file, const char *group, ScH5Moment *moment, Module *module)
 {
   g_autofree char *fast_path = g_strconcat (group, "/fast_pixel_direction", NULL);
   g_autofree char *slow_path = g_strconcat (group, "/slow_pixel_direction", NULL);
   Step fast = { 0 };
   Step slow = { 0 };
-  const bool readable = read_step (file, fast_path, &fast) && read_step (file, slow_path, &slow);
+  const bool readable =
+      read_step (file, fast_path, moment, &fast) && read_step (file, slow_path, moment, &slow);
   g_autofree char *path = fast.next;
 
   g_free (slow.next);
@@ -89,7 +90,7 @@ read_module (hid_t file, const char *group, Module *module)
     {
       Step step;
 
-      if (length == MAX_CHAIN || !read_step (file, path, &step))
+      if (length == MAX_CHAIN || !read_step (file, path, moment, &step))
         return false;
       apply (&step, module);
       g_free (path);
@@ -123,7 +124,7 @@ same_panel (const Module *a, const Module *b)
 }
 
 bool
-sc_h5_place_detector (hid_t file, const char *detector, ScGeometry *geometry)
+sc_h5_place_detector (hid_t file, const char *detector, ScH5Moment *moment, ScGeometry *geometry)
 {
   g_auto (GStrv) groups = sc_h5_groups_of_class (file, detector, "NXdetector_module");
   Module first;
@@ -131,7 +132,7 @@ sc_h5_place_detector (hid_t file, const char *detector, ScGeometry *geometry)
   if (groups[0] == NULL)
     return false;
 
-  bool flat = read_module (file, groups[0], &first);
+  bool flat = read_module (file, groups[0], moment, &first);
   if (!flat && groups[1] == NULL)
     return false;
   if (flat)
@@ -140,7 +141,7 @@ sc_h5_place_detector (hid_t file, const char *detector, ScGeometry *geometry)
     {
       Module other;
 
-      flat = read_module (file, groups[i], &other);
+      flat = read_module (file, groups[i], moment, &other);
       if (flat)
         extend_to_frame (file, groups[i], &other);
       flat = flat && same_panel (&first, &other);

@@ -115,6 +115,24 @@ sc_h5_number (hid_t from, const char *path)
   return sc_h5_numbers (from, path, &number, 1) ? number : NAN;
 }
 
+double
+sc_h5_number_at (hid_t from, const char *path, ScH5Moment *moment)
+{
+  g_auto (Value) value = value_open (from, path);
+
+  if (moment->frames < 2 || (uint64_t) value.count != moment->frames || value.count > MAX_NUMBERS
+      || !sc_h5_is_number_type (value.type))
+    return sc_h5_number (from, path);
+
+  g_autofree double *all = g_new0 (double, moment->frames);
+  if (!value_read (&value, H5T_NATIVE_DOUBLE, all))
+    return NAN;
+  for (size_t i = 1; i < moment->frames; i++)
+    moment->varies = moment->varies || all[i] != all[0];
+  return H5Tget_size (value.type) == sizeof (float) ? shortest_decimal (all[moment->frame])
+                                                    : all[moment->frame];
+}
+
 GStrv
 sc_h5_strings (hid_t from, const char *path)
 {

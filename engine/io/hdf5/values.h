@@ -13,6 +13,16 @@ bool sc_h5_numbers (hid_t from, const char *path, double *numbers, uint32_t coun
 /* A scalar or an array's first element, or NAN. */
 double sc_h5_number (hid_t from, const char *path);
 
+/* Which frame's values to read. @varies is set once one was seen to differ between frames. */
+typedef struct
+{
+  uint64_t frame, frames;
+  bool varies;
+} ScH5Moment;
+
+/* The same, but of an array with an element for each frame, that frame's. */
+double sc_h5_number_at (hid_t from, const char *path, ScH5Moment *moment);
+
 /* Empty if there are none. */
 GStrv sc_h5_strings (hid_t from, const char *path);
 

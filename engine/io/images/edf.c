@@ -221,7 +221,9 @@ edf_read (ScReader *reader, uint32_t index, GError **error)
 
   /* A dummy of 0 means that there is none. */
   const double dummy = sc_header_number (metadata.header, "Dummy");
-  const double tolerance = fmax (sc_header_number (metadata.header, "DDummy"), 0);
+  const double tolerance =
+      fmax (sc_header_number (metadata.header, "DDummy"),
+            stack.type.kind == SC_SAMPLE_FLOAT ? fabs (dummy) * FLT_EPSILON : 0);
   ScMarkers markers = sc_markers_for_type (stack.type, sc_reader_saturation (reader, NAN));
   if (fabs (dummy) > tolerance && (dummy > 0 || stack.type.kind != SC_SAMPLE_UNSIGNED))
     {

@@ -95,6 +95,45 @@ on_frame (const ScPlainStack *stack, double x, double y)
   return x >= 0 && y >= 0 && x <= (double) stack->width && y <= (double) stack->height;
 }
 
+/* The number at @index in the value of the detector's key, whose name starts with its prefix. */
+static double
+dtrek_number (const ScHeader *header, const char *prefix, const char *name, uint32_t index)
+{
+  g_autofree char *key = g_strconcat (prefix, name, NULL);
+  const char *text = sc_header_find (header, key);
+  double number = NAN;
+
+  for (uint32_t i = 0; text != NULL && i <= index; i++)
+    {
+      char *end = NULL;
+
+      number = g_ascii_strtod (text, &end);
+      if (end == text)
+        return NAN;
+      text = end;
+    }
+  return number;
+}
+
+/* d*TREK's detector goniometer has three rotations, and then three translations. */
+static void
+read_dtrek (const ScHeader *header, ScGeometry *geometry)
+{
+  const char *prefix = sc_header_find (header, "DETECTOR_NAMES");
+
+  if (prefix == NULL)
+    return;
+  geometry->wavelength_a = dtrek_number (header, "", "SOURCE_WAVELENGTH", 1);
+  geometry->beam_x_px = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 0);
+  geometry->beam_y_px = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 1);
+  geometry->pixel_x_mm = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 2);
+  geometry->pixel_y_mm = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 3);
+  geometry->distance_mm = dtrek_number (header, prefix, "GONIO_VALUES", 5);
+  for (uint32_t i = 0; i < 5; i++)
+    if (fabs (dtrek_number (header, prefix, "GONIO_VALUES", i)) > 0)
+      geometry->unmodelled = _("d*TREK’s detector rotations and shifts are not read");
+}
+
 static void
 read_metadata (Smv *smv)
 {
@@ -117,6 +156,7 @@ read_metadata (Smv *smv)
       geometry->beam_y_px = y;
       sc_header_warn (header, _("The beam centre is taken to be in pixels, since in mm it would lie far off the detector"));
     }
+  read_dtrek (header, geometry);
   sc_geometry_drop_placeholders (geometry);
   sc_geometry_swing (geometry,
                      sc_angle_in_radians (sc_header_number (header, "TWOTHETA"), NULL, "deg"));

@@ -251,6 +251,14 @@ tiff_read (ScReader *reader, uint32_t index, GError **error)
   page.markers = is_pilatus ? sc_pilatus_markers (&metadata, page.type, saturation)
                             : sc_markers_for_type (page.type, saturation);
   sc_markers_describe (&page.markers, floats, metadata.header);
+  const char *description = sc_header_find (metadata.header, "ImageDescription");
+  const char *images = description != NULL && g_str_has_prefix (description, "ImageJ=")
+                           ? strstr (description, "images=")
+                           : NULL;
+  if (images != NULL && g_ascii_strtoull (images + strlen ("images="), NULL, 10) > self->base.count)
+    sc_header_warn (
+        metadata.header,
+        _("ImageJ stored more frames here than the TIFF has pages; only the pages are read"));
   if (self->cut_short)
     sc_header_warn (metadata.header, _("The file is damaged after page %u; later pages are lost"),
                                         self->base.count);

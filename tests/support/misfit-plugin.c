@@ -1,0 +1,23 @@
+/* A plugin that misbehaves as its "waves" setting says. Otherwise, values above 100 are strong. */
+#include <spotcheck-plugin.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+SPOTCHECK_PLUGIN
+
+int
+spotcheck_find (SpotcheckJob *job)
+{
+  const int how = (int) spotcheck_setting (job, "waves", 0);
+
+  if (how == 1)
+    raise (SIGKILL);
+  while (how == 2)
+    pause ();
+  snprintf (job->error, sizeof job->error, "out of tea");
+  for (uint32_t i = 0; i < job->width * job->height; i++)
+    job->strong[i] = job->pixels[i] > 100;
+  return how == 3;
+}

@@ -1,0 +1,158 @@
+/* Why this pixel? Its window, and each pass's figures. */
+#include "inspect/inspect.h"
+#include "parts.h"
+#include "pipeline/inquiry.h"
+
+#define CELL 8
+#define SNAP_REACH 15
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *page, *picture, *figure, *text;
+  ScBackground *explainer;
+  const ScComparison *asked; /* only compared */
+  ScPoint asked_at;
+} Page;
+
+static void
+draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
+             G_GNUC_UNUSED int height, void *data)
+{
+  const Page *self = data;
+  const ScInquiry *answer = sc_background_answer (self->explainer);
+  ScScene scene = sc_view_scene (self->view);
+
+  if (answer == NULL || answer->error != NULL)
+    return;
+
+  const ScViewport view = {
+    CELL, { answer->x, answer->y }, CELL * SC_CLASSIC_WINDOW, CELL * SC_CLASSIC_WINDOW
+  };
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, view.width, view.height);
+  scene = (ScScene){ .picture = scene.picture,
+                     .colours = scene.colours,
+                     .contrast = scene.map == NULL ? scene.contrast
+                                                   : sc_picture_auto_contrast (scene.picture),
+                     .selected = { NAN, NAN } };
+  sc_scene_paint (&scene, &view, 1, surface, 0);
+  cairo_set_source_surface (cr, surface, 0, 0);
+  cairo_paint (cr);
+  cairo_surface_destroy (surface);
+
+  for (int32_t row = 0; row < SC_CLASSIC_WINDOW; row++)
+    for (int32_t column = 0; column < SC_CLASSIC_WINDOW; column++)
+      {
+        const char cell = answer->explanations[SC_SIDE_B]->cells[row][column];
+
+        if (cell == SC_CELL_COUNTED || cell == SC_CELL_OUTSIDE)
+          continue;
+        cairo_move_to (cr, column * CELL + 1, row * CELL + CELL - 1);
+        cairo_rel_line_to (cr, CELL - 2, 2 - CELL);
+        if (cell == SC_CELL_CENTRE)
+          cairo_rectangle (cr, column * CELL, row * CELL, CELL, CELL);
+        sc_set_colour (cr,
+                       cell == SC_CELL_CENTRE       ? SC_WRITE_ROW_COLOUR
+                       : cell == SC_CELL_FIRST_PASS ? 0x00c08b
+                                                    : SC_BACKDROP,
+                       1);
+        cairo_stroke (cr);
+      }
+}
+
+static void
+show_answer (Page *self)
+{
+  const ScInquiry *answer = sc_background_answer (self->explainer);
+
+  sc_label_update (self->text, answer != NULL
+                                   ? (answer->error != NULL ? answer->error->message : answer->text)
+                                   : isnan (self->asked_at.x)
+                                   ? _("Click a pixel, or go to a difference.")
+                                   : "…");
+  gtk_widget_set_visible (self->figure, !isnan (self->asked_at.x));
+  gtk_widget_queue_draw (self->picture);
+}
+
+/* A difference's middle is usually a pixel that both sides agree on. */
+static ScPoint
+nearest_differing (const ScMask *differing, ScPoint at)
+{
+  ScPoint best = at;
+  int32_t least = INT32_MAX;
+
+  for (int32_t dy = -SNAP_REACH; dy <= SNAP_REACH; dy++)
+    for (int32_t dx = -SNAP_REACH; dx <= SNAP_REACH; dx++)
+      {
+        const uint32_t x = (uint32_t) ((int32_t) at.x + dx);
+        const uint32_t y = (uint32_t) ((int32_t) at.y + dy);
+
+        if (x >= differing->width || y >= differing->height || !sc_mask_get (differing, x, y)
+            || dx * dx + dy * dy >= least)
+          continue;
+        least = dx * dx + dy * dy;
+        best = (ScPoint){ x, y };
+      }
+  return best;
+}
+
+static void
+update (Page *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const ScComparison *comparison =
+      gtk_widget_get_mapped (self->page) && scene.selected.x > -0.5 && scene.selected.y > -0.5
+          ? scene.comparison
+          : NULL;
+  ScPoint at = { round (scene.selected.x), round (scene.selected.y) };
+
+  if (comparison != NULL && comparison->differing != NULL
+      && sc_view_selected_difference (self->view) != SC_NO_DIFFERENCE)
+    at = nearest_differing (comparison->differing, at);
+  if (comparison == self->asked
+      && (comparison == NULL || (at.x == self->asked_at.x && at.y == self->asked_at.y)))
+    return;
+  self->asked = comparison;
+  self->asked_at = at;
+  if (comparison != NULL)
+    sc_ask (self->explainer, sc_inquire_pixel,
+            (ScInquiry){ .comparison = (ScComparison *) comparison,
+                         .x = (uint32_t) at.x,
+                         .y = (uint32_t) at.y });
+  else
+    sc_ask_nothing (self->explainer);
+  show_answer (self);
+}
+
+GtkWidget *
+sc_pixel_page_new (ScView *view)
+{
+  GtkWidget *picture =
+      g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", CELL * SC_CLASSIC_WINDOW,
+                    "content-height", CELL * SC_CLASSIC_WINDOW, "halign", GTK_ALIGN_START,
+                    "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  GtkWidget *figure = sc_box_new (
+      GTK_ORIENTATION_VERTICAL, 2, picture,
+      sc_label_new (_("Struck out: not counted (green: in pass 2)"), "dim-label"), NULL);
+  GtkWidget *text =
+      g_object_new (GTK_TYPE_LABEL, "name", "explanation", "xalign", 0.0, "selectable", TRUE,
+                    "css-classes", (const char *[]){ "monospace", NULL }, NULL);
+  GtkWidget *content = sc_box_new (GTK_ORIENTATION_VERTICAL, 8, figure, text, NULL);
+  GtkWidget *page = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", content, NULL);
+  Page *self = sc_part_state (page, sizeof *self);
+
+  *self = (Page){ view,    page,
+                  picture, figure,
+                  text,    sc_part_background (page, "explainer", G_CALLBACK (show_answer), self),
+                  NULL,    { NAN, NAN } };
+  gtk_widget_add_css_class (content, "report");
+  sc_describe (picture,
+               _("The pixel’s window"),
+                  _("The 31 × 31 pixels that it is tested against (spotcheck-cli explain)"));
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (picture), draw_window, self, NULL);
+  sc_part_watch (page, page, "map", G_CALLBACK (update), self);
+  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
+  show_answer (self);
+  return page;
+}

@@ -1,0 +1,172 @@
+/* When and where each warp ran on the GPU, from an instrumented launch of its own. */
+#include "core/number.h"
+#include "inspect/inspect.h"
+#include "parts.h"
+#include "pipeline/inquiry.h"
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *box, *area, *caption;
+  ScBackground *timer;
+  const ScResult *asked; /* only compared */
+} Timeline;
+
+typedef struct
+{
+  uint64_t start_ns, end_ns, multiprocessors;
+} Extent;
+
+static const ScInstruments *
+measured (const Timeline *self)
+{
+  const ScInquiry *answer = sc_background_answer (self->timer);
+
+  return answer != NULL && answer->instruments.times != NULL ? &answer->instruments : NULL;
+}
+
+static uint32_t
+count_warps (const ScInstruments *instruments)
+{
+  return sc_partition_busy_waves (instruments->partition)
+         * sc_partition_blocks (instruments->partition);
+}
+
+/* A pass that never ran has zeros. */
+static Extent
+extent_of (const ScWarpTime *times, uint32_t count)
+{
+  Extent extent = { UINT64_MAX, 0, 0 };
+
+  for (const ScWarpTime *time = times; time < times + count; time++)
+    if (time->end_ns != 0)
+      extent = (Extent){ MIN (extent.start_ns, time->start_ns), MAX (extent.end_ns, time->end_ns),
+                         MAX (extent.multiprocessors, time->multiprocessor + 1) };
+  return extent;
+}
+
+static void
+draw (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+  const Timeline *self = data;
+  const ScInstruments *instruments = measured (self);
+  const ScWaveFocus focus = sc_view_scene (self->view).focus;
+
+  sc_set_colour (cr, SC_BACKDROP, 1);
+  cairo_paint (cr);
+  if (instruments == NULL)
+    return;
+
+  const uint32_t warps = count_warps (instruments);
+  const Extent all = extent_of (instruments->times, 2 * warps);
+  const double across = width / fmax ((double) (all.end_ns - all.start_ns), 1);
+  const double down = height / (double) all.multiprocessors;
+  for (int32_t focused = 0; focused < 2; focused++)
+    for (uint32_t i = 0; i < 2 * warps; i++)
+      {
+        const ScWarpTime *time = &instruments->times[i];
+
+        if (time->end_ns == 0
+            || focused
+                   != (focus.on
+                       && i % warps / sc_partition_blocks (instruments->partition) == focus.wave))
+          continue;
+        sc_set_colour (cr,
+                       focused     ? 0xffffff
+                       : i < warps ? 0x56b4e9
+                                   : 0xe69f00,
+                       focused ? 1 : 0.35);
+        cairo_rectangle (cr, (double) (time->start_ns - all.start_ns) * across,
+                         (double) time->multiprocessor * down,
+                         (double) (time->end_ns - time->start_ns) * across, fmax (down, 1));
+        cairo_fill (cr);
+      }
+}
+
+static void
+describe_wave (GString *text, const ScInstruments *instruments, uint32_t wave, uint64_t origin_ns)
+{
+  const uint32_t blocks = sc_partition_blocks (instruments->partition);
+
+  for (uint32_t pass = 0; pass < 2 && wave < sc_partition_busy_waves (instruments->partition);
+       pass++)
+    {
+      const ScWarpTime *times =
+          instruments->times + pass * count_warps (instruments) + wave * blocks;
+      const Extent extent = extent_of (times, blocks);
+
+      if (extent.end_ns != 0)
+        g_string_append_printf (
+            text,
+            _("\nWave %u, pass %u: from %.1f µs, for %.1f µs; block 0 on multiprocessor %u."),
+               wave, pass + 1, (double) (extent.start_ns - origin_ns) / 1e3,
+               (double) (extent.end_ns - extent.start_ns) / 1e3, (uint32_t) times->multiprocessor);
+    }
+}
+
+static void
+show (Timeline *self)
+{
+  const ScInquiry *answer = sc_background_answer (self->timer);
+  const ScInstruments *instruments = measured (self);
+  const ScWaveFocus focus = sc_view_scene (self->view).focus;
+  g_autoptr (GString) text =
+      g_string_new (self->asked == NULL ? _("A timeline needs a side that runs on a real GPU.")
+                : answer != NULL && answer->error != NULL ? answer->error->message
+                                                          : "…");
+
+  if (instruments != NULL)
+    {
+      const Extent all = extent_of (instruments->times, 2 * count_warps (instruments));
+
+      g_string_printf (text, _("A separate, instrumented launch: %s µs across, %u multiprocessors down; pass 1 in blue."),
+                                sc_format_rounded ((double) (all.end_ns - all.start_ns) / 1e3).text,
+                                (uint32_t) all.multiprocessors);
+      if (focus.on)
+        describe_wave (text, instruments, focus.wave, all.start_ns);
+    }
+  sc_label_update (self->caption, text->str);
+  gtk_widget_set_visible (self->area, self->asked != NULL);
+  gtk_widget_queue_draw (self->area);
+}
+
+static void
+update (Timeline *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const ScResult *waved = sc_scene_wave_result (&scene);
+  const ScResult *result =
+      waved != NULL && waved->side.engine == &sc_cuda_engine && gtk_widget_get_mapped (self->box)
+          ? waved
+          : NULL;
+
+  if (result != self->asked)
+    {
+      self->asked = result;
+      if (result != NULL)
+        sc_ask (self->timer, sc_inquire_timeline, (ScInquiry){ .result = (ScResult *) result });
+      else
+        sc_ask_nothing (self->timer);
+    }
+  show (self);
+}
+
+GtkWidget *
+sc_timeline_new (ScView *view)
+{
+  GtkWidget *area = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", 132, "accessible-role",
+                                  GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  GtkWidget *caption = sc_paragraph_new ("timeline");
+  GtkWidget *box = sc_box_new (GTK_ORIENTATION_VERTICAL, 4, area, caption, NULL);
+  Timeline *self = sc_part_state (box, sizeof *self);
+
+  *self = (Timeline){
+    view, box, area, caption, sc_part_background (box, "timer", G_CALLBACK (show), self), NULL
+  };
+  sc_describe (area, _("Timeline of the GPU’s warps"), NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
+  sc_part_watch (box, box, "map", G_CALLBACK (update), self);
+  sc_part_watch (box, view, "changed", G_CALLBACK (update), self);
+  show (self);
+  return box;
+}

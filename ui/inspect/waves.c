@@ -1,0 +1,203 @@
+/* Each wave's rows and counts, and a cursor that steps through one. */
+#include "explain/coverage.h"
+#include "inspect/inspect.h"
+#include "lists/record-list.h"
+#include "parts.h"
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *page, *warnings, *cursor, *step;
+} Page;
+
+static const ScResult *
+waved (const ScComparison *comparison)
+{
+  return sc_scene_wave_result (
+      &(ScScene){ .results = { comparison->results[SC_SIDE_A], comparison->results[SC_SIDE_B] } });
+}
+
+static ScWave
+wave_at (const void *records, uint32_t index)
+{
+  return sc_partition_wave (waved (records)->partition, index);
+}
+
+static double
+number_of (G_GNUC_UNUSED const void *records, uint32_t index)
+{
+  return index;
+}
+
+static double
+first_row (const void *records, uint32_t index)
+{
+  return wave_at (records, index).owns.begin;
+}
+
+static double
+length_of (ScRows rows)
+{
+  return rows.end - rows.begin;
+}
+
+static double
+main_rows (const void *records, uint32_t index)
+{
+  return length_of (wave_at (records, index).decides[SC_STAGE_MAIN]);
+}
+
+static double
+drain_rows (const void *records, uint32_t index)
+{
+  return length_of (wave_at (records, index).decides[SC_STAGE_DRAIN]);
+}
+
+static double
+count_in (const ScMask *mask, ScRows rows)
+{
+  return mask != NULL
+             ? (double) sc_mask_count_rows (mask, (uint32_t) rows.begin, (uint32_t) rows.end)
+             : NAN;
+}
+
+static double
+strong_of (const void *records, uint32_t index)
+{
+  return count_in (waved (records)->strong, wave_at (records, index).owns);
+}
+
+static double
+differing_of (const void *records, uint32_t index)
+{
+  return count_in (((const ScComparison *) records)->differing, wave_at (records, index).owns);
+}
+
+static const void *
+current (ScView *view, G_GNUC_UNUSED void *data)
+{
+  return sc_pipeline_comparison (sc_view_pipeline (view));
+}
+
+static void *
+ref (const void *records)
+{
+  return sc_comparison_ref (records);
+}
+
+static uint32_t
+count (const void *records)
+{
+  return waved (records) != NULL ? sc_partition_busy_waves (waved (records)->partition) : 0;
+}
+
+static void
+reveal (ScView *view, G_GNUC_UNUSED const void *records, uint32_t index)
+{
+  sc_view_focus_wave (view, (ScWaveFocus){ true, index, sc_view_scene (view).focus.step });
+}
+
+static uint32_t
+selected (ScView *view)
+{
+  return sc_view_scene (view).focus.on ? sc_view_scene (view).focus.wave : UINT32_MAX;
+}
+
+static void
+update_cursor (Page *self, const ScResult *result, ScWaveFocus focus)
+{
+  const bool on = focus.on && focus.wave < sc_partition_busy_waves (result->partition);
+  g_autoptr (GString) text =
+      g_string_new (_("Select a wave to see its halo, and to step through its rows."));
+
+  if (on)
+    {
+      const ScWave wave = sc_partition_wave (result->partition, focus.wave);
+      const ScWaveStep step =
+          sc_wave_step (&wave, result->partition.halo, MIN (focus.step, sc_wave_steps (&wave) - 1));
+
+      g_string_printf (text, _("Wave %u, rows %s, in %s:"), focus.wave,
+                                sc_rows_text (wave.owns).text, sc_stage_label (step.stage));
+      if (step.decides >= 0)
+        g_string_append_printf (text, _(" decides row %d (red)"), step.decides);
+      if (step.reads >= 0)
+        g_string_append_printf (text, _(" reads row %d (blue)"), step.reads);
+      gtk_range_set_range (GTK_RANGE (self->cursor), 0, sc_wave_steps (&wave) - 1);
+    }
+  sc_label_update (self->step, text->str);
+  gtk_widget_set_sensitive (self->cursor, on);
+}
+
+static void
+update (Page *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const ScResult *result = sc_scene_wave_result (&scene);
+
+  if (result == NULL || !gtk_widget_get_mapped (self->page))
+    return;
+
+  g_auto (GStrv) warnings = sc_coverage_warnings (result->partition, &scene.picture->totals);
+  g_autofree char *text = g_strjoinv ("\n", warnings);
+  sc_label_update (self->warnings, text);
+  gtk_widget_set_visible (self->warnings, *text != '\0');
+  update_cursor (self, result, scene.focus);
+}
+
+static void
+cursor_moved (Page *self)
+{
+  ScWaveFocus focus = sc_view_scene (self->view).focus;
+
+  focus.step = (uint32_t) lround (gtk_range_get_value (GTK_RANGE (self->cursor)));
+  sc_view_focus_wave (self->view, focus);
+}
+
+/* The dimmed image would be a riddle on any other page. */
+static void
+left (Page *self)
+{
+  ScWaveFocus focus = sc_view_scene (self->view).focus;
+
+  focus.on = false;
+  if (!gtk_widget_get_child_visible (self->page))
+    sc_view_focus_wave (self->view, focus);
+}
+
+GtkWidget *
+sc_waves_page_new (ScView *view)
+{
+  static const ScColumn columns[] = {
+    { N_("Wave"), number_of, 0, 3, NULL },   { N_("Row"), first_row, 0, 4, NULL },
+                                                { N_("Main"), main_rows, 0, 3, NULL },   { N_("Drain"), drain_rows, 0, 3, NULL },
+                                                                                            { N_("Strong"), strong_of, 0, 5, NULL }, { N_("Differ"), differing_of, 0, 5, NULL },
+                                                                                            };
+  static const ScRecordListClass klass = {
+    .name = "waves",
+    .label = N_("Waves"), .empty_text = N_("Neither side has waves."), .columns = columns,
+                                             .n_columns = G_N_ELEMENTS (columns),
+                                             .current = current, .ref = ref,
+                                             .unref = (GDestroyNotify) sc_comparison_unref,
+                                             .count = count, .reveal = reveal, .selected = selected,
+    };
+  GtkWidget *warnings = sc_paragraph_new ("coverage");
+  GtkWidget *step = sc_paragraph_new ("wave-step");
+  GtkWidget *cursor = gtk_scale_new_with_range (GTK_ORIENTATION_HORIZONTAL, 0, 1, 1);
+  GtkWidget *top = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, warnings, sc_timeline_new (view), step,
+                               cursor, NULL);
+  GtkWidget *page =
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 0, top, sc_record_list_new (&klass, view, NULL), NULL);
+  Page *self = sc_part_state (page, sizeof *self);
+
+  *self = (Page){ view, page, warnings, cursor, step };
+  gtk_widget_add_css_class (top, "report");
+  gtk_widget_add_css_class (warnings, "untried");
+  g_object_set (cursor, "name", "wave-cursor", "round-digits", 0, NULL);
+  sc_describe (cursor, _("Row cursor"),
+                          _("Step the selected wave through its stages (spotcheck-cli waves)"));
+  sc_part_watch (page, cursor, "value-changed", G_CALLBACK (cursor_moved), self);
+  sc_part_watch (page, page, "map", G_CALLBACK (update), self);
+  sc_part_watch (page, page, "unmap", G_CALLBACK (left), self);
+  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
+  return page;
+}
