@@ -44,6 +44,7 @@ enum
 {
   CHANGED,
   REVEAL,
+  REVEAL_WAVE,
   POINTER_MOVED,
   INSPECT,
   FAILED,
@@ -197,6 +198,8 @@ void
 sc_view_focus_wave (ScView *self, ScWaveFocus focus)
 {
   self->focus = focus;
+  if (focus.on)
+    g_signal_emit (self, signals[REVEAL_WAVE], 0);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -383,8 +386,8 @@ sc_view_finalize (GObject *object)
 static void
 sc_view_class_init (ScViewClass *klass)
 {
-  static const char *const signal_names[N_SIGNALS] = { "changed", "reveal", "pointer-moved",
-                                                       "inspect", "failed" };
+  static const char *const signal_names[N_SIGNALS] = { "changed",       "reveal",  "reveal-wave",
+                                                       "pointer-moved", "inspect", "failed" };
   GObjectClass *objects = G_OBJECT_CLASS (klass);
 
   objects->get_property = sc_view_get_property;

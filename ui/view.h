@@ -2,8 +2,9 @@
  *
  * Properties, for actions: "mode" (overlay, split or blink), "colour-map", "linked",
  * "auto-contrast", "map" (counts, first-pass, second-pass, mean, deviation or snr), and one switch
- * for each layer. Signals: "changed" when the scene does; "reveal" when the selection should come
- * into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with a message.
+ * for each layer. Signals: "changed" when the scene does; "reveal" and "reveal-wave" when the
+ * selection or the focused wave should come into view; "pointer-moved"; "inspect" when the user
+ * asks about a pixel; "failed" with a message.
  */
 #pragma once
 

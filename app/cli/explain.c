@@ -64,7 +64,7 @@ sc_command_explain (GOptionContext *context, char **argv, GError **error)
         N_("The same as --b"), "SIDE" },
         G_OPTION_ENTRY_NULL,
     };
-  uint64_t at[2];
+  uint64_t at[2] = { 0, 0 };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (

@@ -185,7 +185,7 @@ find_partition (ScConformance *self, ScFinder *finder, const ScSide *side, ScPar
 
   if (result != NULL)
     *partition = result->partition;
-  else if (g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
+  else if (failure != NULL && g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
     {
       g_array_append_vals (self->trials,
                            &(ScTrial){ g_strdup ("first-run"), g_strdup (failure->message), 300,

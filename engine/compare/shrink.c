@@ -180,7 +180,7 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
   if (!prepare (&self, comparison, error))
     return false;
 
-  g_autoptr (ScFrame) frame = self.frame;
+  G_GNUC_UNUSED g_autoptr (ScFrame) frame = self.frame;
   if (try_crop (&self, self.best))
     {
       narrow (&self, partition.block > 0 ? partition.block : SC_BLOCK_COLUMNS);

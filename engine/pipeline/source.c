@@ -110,7 +110,7 @@ submit (ScSource *self, Load load)
 static void
 show (ScSource *self, const ScPicture *picture, uint32_t index)
 {
-  g_autoptr (ScPicture) old = self->picture;
+  G_GNUC_UNUSED g_autoptr (ScPicture) old = self->picture;
 
   self->picture = sc_picture_ref (picture);
   self->index = index;
@@ -158,7 +158,7 @@ advance (ScSource *self)
 static void
 adopt (ScSource *self, Load *load)
 {
-  g_autoptr (ScDataset) old = self->dataset;
+  G_GNUC_UNUSED g_autoptr (ScDataset) old = self->dataset;
 
   g_strfreev (self->paths);
   self->paths = g_steal_pointer (&load->paths);
@@ -198,7 +198,7 @@ load_done (void *owner, void *job)
     }
   advance (self);
   g_signal_emit (self, signals[CHANGED], 0);
-  if (load->choices != NULL && load->choices[0] != NULL)
+  if (load->paths != NULL && load->choices != NULL && load->choices[0] != NULL)
     g_signal_emit (self, signals[AMBIGUOUS], 0, load->paths[0], load->choices);
   else if (load->error != NULL && (is_open || is_wanted))
     g_signal_emit (self, signals[FAILED], 0, load->error->message);

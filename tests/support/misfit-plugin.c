@@ -14,8 +14,9 @@ spotcheck_find (SpotcheckJob *job)
 
   if (how == 1)
     raise (SIGKILL);
-  while (how == 2)
-    pause ();
+  if (how == 2)
+    for (;;)
+      pause ();
   snprintf (job->error, sizeof job->error, "out of tea");
   for (uint32_t i = 0; i < job->width * job->height; i++)
     job->strong[i] = job->pixels[i] > 100;

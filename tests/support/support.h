@@ -33,7 +33,7 @@ void add_for_engines (const char *path, int first, void (*test) (const void *eng
 
 ScFrame *load (const char *path, uint32_t index);
 ScSide side_of (const char *text);
-ScResult *find (const ScFrame *frame, const char *side);
+ScResult *find (const ScFrame *frame, const char *text);
 
 /* Opening @path, or reading frame @index, must fail with one line that names the file and has
  * @cause. */

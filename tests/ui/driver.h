@@ -17,9 +17,16 @@ void settle (void);
 
 /* Runs the main loop until @condition holds. */
 #define WAIT_FOR(condition)                                                                        \
-  for (int turns = 0; !(condition); turns++)                                                       \
+  for (int turns = 0; !holds (condition); turns++)                                                 \
   wait_a_turn (turns, #condition)
 void wait_a_turn (int turns, const char *condition);
+
+/* Hides from the compiler that only callbacks change the condition. */
+static inline bool
+holds (bool condition)
+{
+  return condition;
+}
 
 /* By its name. */
 void *widget (const char *name);

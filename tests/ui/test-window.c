@@ -333,8 +333,8 @@ test_hunt (const void *engine)
   act ("step-difference(1)");
   WAIT_FOR (strstr (label_text ("explanation"), "← differs") != NULL);
 
+  /* The view is still zoomed in elsewhere, and has to follow the wave. */
   gtk_notebook_set_current_page (widget ("lists"), 3);
-  act ("zoom-fit");
 
   GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (widget ("waves")));
   WAIT_FOR (g_list_model_get_n_items (G_LIST_MODEL (rows)) == 32);
@@ -343,7 +343,10 @@ test_hunt (const void *engine)
   gtk_range_set_value (widget ("wave-cursor"), 31);
   settle ();
   assert_contains (label_text ("wave-step"), "main: decides row 530 (red) reads row 546");
-  g_assert_cmpint (count_colour (SC_WRITE_ROW_COLOUR, on_canvas (100, 530), 3), >, 5);
+  g_assert_cmpint (count_colour (SC_WRITE_ROW_COLOUR,
+                                 on_canvas (sc_canvas_viewport (widget ("canvas")).centre.x, 530),
+                                 8),
+                   >, 5);
   WAIT_FOR (strstr (label_text ("timeline"),
                     g_str_equal (engine, "cuda") ? "Wave 10, pass 2" : "real GPU")
             != NULL);

@@ -142,6 +142,27 @@ reveal (ScCanvas *self)
   moved (self);
 }
 
+/* Pans only if the row that the cursor is at would be out of sight. */
+static void
+reveal_wave (ScCanvas *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const ScResult *result = sc_scene_wave_result (&scene);
+
+  if (result == NULL || scene.focus.wave >= sc_partition_busy_waves (result->partition))
+    return;
+
+  const ScWave wave = sc_partition_wave (result->partition, scene.focus.wave);
+  const ScWaveStep step = sc_wave_step (&wave, result->partition.halo,
+                                        MIN (scene.focus.step, sc_wave_steps (&wave) - 1));
+  const double row = step.decides >= 0 ? step.decides : step.reads;
+
+  if (fabs (row - self->viewport.centre.y) * self->viewport.zoom < self->viewport.height / 2.0)
+    return;
+  self->viewport.centre.y = row;
+  moved (self);
+}
+
 static gboolean
 blink (void *data)
 {
@@ -326,6 +347,7 @@ sc_canvas_new (ScView *view)
   sc_canvas_add_gestures (self);
   g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "reveal-wave", G_CALLBACK (reveal_wave), self, G_CONNECT_SWAPPED);
   view_changed (self);
   return GTK_WIDGET (self);
 }

@@ -137,9 +137,10 @@ sc_pixel_page_new (ScView *view)
       sc_label_new (_("Struck out: not counted (green: in pass 2)"), "dim-label"), NULL);
   GtkWidget *text =
       g_object_new (GTK_TYPE_LABEL, "name", "explanation", "xalign", 0.0, "selectable", TRUE,
-                    "css-classes", (const char *[]){ "monospace", NULL }, NULL);
+                    "wrap", TRUE, "css-classes", (const char *[]){ "monospace", NULL }, NULL);
   GtkWidget *content = sc_box_new (GTK_ORIENTATION_VERTICAL, 8, figure, text, NULL);
-  GtkWidget *page = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", content, NULL);
+  GtkWidget *page = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", content, "hscrollbar-policy",
+                                  GTK_POLICY_NEVER, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
   *self = (Page){ view,    page,

@@ -189,7 +189,7 @@ sc_h5_describe (hid_t dataset)
   g_auto (GStrv) strings = sc_h5_strings (dataset, ".");
   hsize_t dims[H5S_MAX_RANK];
   const int32_t rank = sc_h5_shape (dataset, dims);
-  double numbers[MAX_DESCRIBED];
+  double numbers[MAX_DESCRIBED] = { 0 };
   double count = 1;
 
   if (strings[0] != NULL)
