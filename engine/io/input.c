@@ -272,7 +272,14 @@ sc_load_text (const char *path, size_t most_bytes, GError **error)
       return NULL;
     }
   bytes[size] = bytes[size + 1] = '\0';
-  if (g_str_has_prefix (bytes, "\xff\xfe") || g_str_has_prefix (bytes, "\xfe\xff"))
-    return g_convert (bytes, size, "UTF-8", "UTF-16", NULL, NULL, error);
-  return g_utf8_make_valid (bytes + (g_str_has_prefix (bytes, "\xef\xbb\xbf") ? 3 : 0), -1);
+  const int64_t mark = g_str_has_prefix (bytes, "\xef\xbb\xbf") ? 3 : 0;
+  char *text = g_str_has_prefix (bytes, "\xff\xfe") || g_str_has_prefix (bytes, "\xfe\xff")
+                   ? g_convert (bytes, size, "UTF-8", "UTF-16", NULL, NULL, error)
+                   : g_utf8_make_valid (bytes + mark, size - mark);
+
+  /* A carriage return alone ends a line too. */
+  for (char *c = text; c != NULL && *c != '\0'; c++)
+    if (c[0] == '\r' && c[1] != '\n')
+      *c = '\n';
+  return text;
 }

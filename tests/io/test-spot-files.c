@@ -41,6 +41,7 @@ test_text_formats (void)
     "{\"spots\": [{\"x\": 50, \"y\": 50.0}, {\"x\": 22, \"y\": 74, \"pixels\": null}]}",
     " 51.00 51.00 0.50 8100. 0 0 0\n 23.00 75.00 0.50 8100. 1 2 3\n 5.00 5.00 1.50 10. 0 0 0\n",
     " 50.50 50.50 6.50 8100.00\n 22.50 74.50 6.50 8100.00\n",
+    " 50.50 50.50 6.50 8100.00\r 22.50 74.50 6.50 8100.00\r",
     "CrystFEL stream format 2.3\n----- Begin chunk -----\nImage filename: other.h5\n----- End "
     "chunk -----\n----- Begin chunk -----\nImage filename: /d/demo:short\nEvent: //0\n"
     "Peaks from peak search\n  fs/px   ss/px (1/d)/nm^-1   Intensity  Panel\n50.50 50.50 1 5 "
@@ -93,6 +94,8 @@ test_refusals (void)
   static const char *const cases[][2] = {
     { "x,y\n1,2\n3,oops\n", "line 3" },
     { "x,y\n1,5,2,5\n", "more cells" },
+    { "x,y\n# a note, skipped\n#DIV/0!,5\n", "line 3" },
+    { "CrystFEL stream format 2.3\n----- Begin chunk -----\n", "no complete chunk" },
     { "x;y\n1.5;1,234\n", "line 2" },
     { "hello", "heading" },
     { "1 2 3 4\n5 6\n", "line 2" },

@@ -114,6 +114,15 @@ cells_in_use (const GPtrArray *cells)
   return count;
 }
 
+/* A spreadsheet's errors, such as #N/A, start like a comment. */
+static bool
+is_comment (const GPtrArray *cells)
+{
+  const char *first = cells->pdata[0];
+
+  return *first == '#' && (first[1] == ' ' || cells_in_use (cells) == 1);
+}
+
 bool
 sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
 {
@@ -139,7 +148,7 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
 
       if (cells == NULL)
         return true;
-      if (cells_in_use (cells) == 0 || *(const char *) cells->pdata[0] == '#')
+      if (cells_in_use (cells) == 0 || is_comment (cells))
         continue;
       if (cells_in_use (cells) > width)
         return sc_fail (error, SC_ERROR_CORRUPT,

@@ -91,7 +91,8 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
         }
     }
   file->n_entries = file->images->len;
-  return true;
+  return file->n_entries > 0
+         || sc_fail (error, SC_ERROR_CORRUPT, _("the stream has no complete chunk"));
 }
 
 bool
