@@ -8,14 +8,14 @@ static void
 describe_settings (GOptionContext *context)
 {
   g_autoptr (GString) text = g_string_new (
-      _("A SIDE is an engine with settings of its own, such as emulated,waves=32.\nEngines:"));
+      _ ("A SIDE is an engine with settings of its own, such as emulated,waves=32.\nEngines:"));
 
   for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)
     g_string_append_printf (text, " %s", (*engine)->name);
   for (const ScAlgorithm *const *algorithm = sc_algorithms; *algorithm != NULL; algorithm++)
     {
       g_string_append (text, "\n\n");
-      g_string_append_printf (text, _("Settings of %s, with their defaults:"), (*algorithm)->name);
+      g_string_append_printf (text, _ ("Settings of %s, with their defaults:"), (*algorithm)->name);
       for (uint32_t i = 0; i < (*algorithm)->settings.count; i++)
         {
           const ScSettingSpec *spec = &(*algorithm)->settings.specs[i];
@@ -23,7 +23,7 @@ describe_settings (GOptionContext *context)
           g_autofree char *range = sc_setting_describe_range (spec);
 
           g_string_append_printf (text, "\n  %s=%s\n      %s: %s", spec->name, initial,
-                                  _(spec->help), range);
+                                  _ (spec->help), range);
         }
     }
   g_option_context_set_description (context, text->str);
@@ -53,19 +53,19 @@ static void
 add_reading_options (GOptionContext *context, Reading *reading)
 {
   GOptionGroup *group =
-      g_option_group_new ("reading", _("Reading, and overriding what the file says:"),
-                                        _("Show options for datasets and geometry"), NULL, NULL);
+      g_option_group_new ("reading", _ ("Reading, and overriding what the file says:"),
+                          _ ("Show options for datasets and geometry"), NULL, NULL);
   const GOptionEntry entries[] = {
     { "dataset", 0, 0, G_OPTION_ARG_FILENAME, &reading->dataset,
-      N_("The HDF5 dataset that holds the frames"), "PATH" },
-      { "channel", 0, 0, G_OPTION_ARG_STRING, &reading->channel,
-        N_("The channel of multi-threshold data, by name or from 1"), "NAME" },
-        { "poni", 0, 0, G_OPTION_ARG_FILENAME, &reading->poni,
-          N_("Take the geometry from a pyFAI calibration"), "FILE" },
-          { "poni-rows", 0, 0, G_OPTION_ARG_STRING, &reading->poni_rows,
-            N_("The row that it counts from"), "first|last" },
-            G_OPTION_ENTRY_NULL,
-        };
+      N_ ("The HDF5 dataset that holds the frames"), "PATH" },
+    { "channel", 0, 0, G_OPTION_ARG_STRING, &reading->channel,
+      N_ ("The channel of multi-threshold data, by name or from 1"), "NAME" },
+    { "poni", 0, 0, G_OPTION_ARG_FILENAME, &reading->poni,
+      N_ ("Take the geometry from a pyFAI calibration"), "FILE" },
+    { "poni-rows", 0, 0, G_OPTION_ARG_STRING, &reading->poni_rows,
+      N_ ("The row that it counts from"), "first|last" },
+    G_OPTION_ENTRY_NULL,
+  };
 
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   g_option_group_add_entries (group, entries);
@@ -94,7 +94,7 @@ parse_reading (const Reading *reading, ScOpenOptions *open, GError **error)
   if (reading->poni == NULL
       || (!g_str_equal (reading->poni_rows, "first") && !g_str_equal (reading->poni_rows, "last")))
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("--poni-rows takes first or last, and needs --poni"));
+                    _ ("--poni-rows takes first or last, and needs --poni"));
   open->poni.rows =
       g_str_equal (reading->poni_rows, "first") ? SC_ROWS_FROM_FIRST : SC_ROWS_FROM_LAST;
   return true;
@@ -106,8 +106,8 @@ parse_frame (ScOptions *options, const char *text, GError **error)
   uint64_t number = 1;
 
   if (text != NULL && !g_ascii_string_to_unsigned (text, 10, 1, UINT32_MAX, &number, NULL))
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("--frame cannot be “%s”: frames count from 1"), text);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--frame cannot be “%s”: frames count from 1"),
+                    text);
   options->frame_index = (uint32_t) number - 1;
   options->frame_given = text != NULL;
   return true;
@@ -129,23 +129,22 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     { SC_OPTIONS_FRAME,
       { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, NULL } },
     { SC_OPTIONS_FRAME,
-      { "frame", 0, 0, G_OPTION_ARG_STRING, &frame, N_("The frame, counted from 1"), "N" } },
-      { SC_OPTIONS_SIDES,
-        { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A],
-          N_("Side A (default: cpu)"), "SIDE" } },
-        { SC_OPTIONS_SIDES,
-          { "b", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_B],
-            N_("Side B (default: cuda if there is a GPU, else emulated)"), "SIDE" } },
-          { SC_OPTIONS_SETTINGS,
-            { "algorithm", 0, 0, G_OPTION_ARG_STRING, &options->algorithm,
-              N_("The algorithm (default: classic)"), "NAME" } },
-            { SC_OPTIONS_SETTINGS,
-              { "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->assignments,
-                N_("Change a setting; may be repeated"), "KEY=VALUE" } },
-              { SC_OPTIONS_JSON,
-                { "json", 0, 0, G_OPTION_ARG_NONE, &options->json,
-                  N_("Print one JSON object"), NULL } },
-            };
+      { "frame", 0, 0, G_OPTION_ARG_STRING, &frame, N_ ("The frame, counted from 1"), "N" } },
+    { SC_OPTIONS_SIDES,
+      { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A], N_ ("Side A (default: cpu)"),
+        "SIDE" } },
+    { SC_OPTIONS_SIDES,
+      { "b", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_B],
+        N_ ("Side B (default: cuda if there is a GPU, else emulated)"), "SIDE" } },
+    { SC_OPTIONS_SETTINGS,
+      { "algorithm", 0, 0, G_OPTION_ARG_STRING, &options->algorithm,
+        N_ ("The algorithm (default: classic)"), "NAME" } },
+    { SC_OPTIONS_SETTINGS,
+      { "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->assignments,
+        N_ ("Change a setting; may be repeated"), "KEY=VALUE" } },
+    { SC_OPTIONS_JSON,
+      { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, N_ ("Print one JSON object"), NULL } },
+  };
 
   for (size_t i = 0; i < G_N_ELEMENTS (all); i++)
     if (sets & all[i].set)
@@ -158,7 +157,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
   if (!g_option_context_parse_strv (context, &arguments, error))
     return false;
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
-    return sc_fail (error, SC_ERROR_ARGUMENT, _("unexpected argument “%s”"), arguments[1]);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("unexpected argument “%s”"), arguments[1]);
   return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error);
 }
 

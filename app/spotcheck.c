@@ -29,7 +29,7 @@ start (char **argv, GError **error)
   ScSide sides[SC_N_SIDES];
 
   g_option_context_set_summary (
-      context, _("Run two spot finders side by side. Without a file, a demo opens."));
+      context, _ ("Run two spot finders side by side. Without a file, a demo opens."));
   if (!sc_options_parse (&options, context,
                          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS, argv, error))
     return NULL;
@@ -42,7 +42,7 @@ start (char **argv, GError **error)
   sides_given = options.sides[SC_SIDE_A] != NULL || options.sides[SC_SIDE_B] != NULL;
   if (!gtk_init_check ())
     {
-      sc_fail (error, SC_ERROR_IO, _("cannot open a display; spotcheck-cli works without one"));
+      sc_fail (error, SC_ERROR_IO, _ ("cannot open a display; spotcheck-cli works without one"));
       return NULL;
     }
   return sc_pipeline_new (source, sides);

@@ -44,11 +44,12 @@ sc_choose_files (GtkWindow *parent, const char *title, const char *near,
                                      : g_get_current_dir ();
   g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
 
-  *choice = (Choice){ parent, gtk_file_chooser_native_new (title, parent, action,
-                                                           action == GTK_FILE_CHOOSER_ACTION_SAVE
-                                                           ? _("_Save")
-                                                           : _("_Open"), _("_Cancel")),
-                                                           chosen };
+  *choice = (Choice){ parent,
+                      gtk_file_chooser_native_new (
+                          title, parent, action,
+                          action == GTK_FILE_CHOOSER_ACTION_SAVE ? _ ("_Save") : _ ("_Open"),
+                          _ ("_Cancel")),
+                      chosen };
   g_object_set_data_full (G_OBJECT (parent), choice_key, choice, choice_free);
   if (action != GTK_FILE_CHOOSER_ACTION_SAVE)
     gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (choice->dialog), TRUE);
@@ -66,6 +67,6 @@ sc_show_about (GtkWindow *parent)
   adw_show_about_window (
       parent, "application-name", "Spotcheck", "application-icon", "edit-find-symbolic", "version",
       SC_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-      _("Runs two spot finders side by side on detector frames, and shows where they differ."),
-         NULL);
+      _ ("Runs two spot finders side by side on detector frames, and shows where they differ."),
+      NULL);
 }

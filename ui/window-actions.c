@@ -19,7 +19,7 @@ load_calibration (ScWindow *self, const char *path)
   g_autoptr (GError) error = NULL;
 
   if (sc_source_dataset (source_of (self)) == NULL)
-    sc_window_show_error (self, _("Open a frame before its calibration"));
+    sc_window_show_error (self, _ ("Open a frame before its calibration"));
   else if (sc_poni_load (path, &options.poni, &error))
     sc_source_reopen (source_of (self), &options);
   else
@@ -37,7 +37,7 @@ open_files (GtkWindow *window, GListModel *files)
 
       if (g_file_peek_path (file) == NULL)
         {
-          sc_window_show_error (SC_WINDOW (window), _("Only local files can be opened"));
+          sc_window_show_error (SC_WINDOW (window), _ ("Only local files can be opened"));
           return;
         }
       g_strv_builder_add (builder, g_file_peek_path (file));
@@ -75,13 +75,13 @@ ask_for_files (ScWindow *self, const char *title, GtkFileChooserAction action)
 static void
 open_dialog (ScWindow *self)
 {
-  ask_for_files (self, _("Open Frames"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  ask_for_files (self, _ ("Open Frames"), GTK_FILE_CHOOSER_ACTION_OPEN);
 }
 
 static void
 open_folder (ScWindow *self)
 {
-  ask_for_files (self, _("Open a Folder of Frames"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+  ask_for_files (self, _ ("Open a Folder of Frames"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
 }
 
 static void
@@ -123,8 +123,8 @@ compare_with (GtkWindow *window, GListModel *files)
 static void
 ask_for_side (ScWindow *self)
 {
-  sc_choose_files (GTK_WINDOW (self), _("Choose a Plugin, Mask or Spot List for Side B"), NULL,
-                                         GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
+  sc_choose_files (GTK_WINDOW (self), _ ("Choose a Plugin, Mask or Spot List for Side B"), NULL,
+                   GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
 }
 
 static void
@@ -139,8 +139,8 @@ save_case (GtkWindow *window, GListModel *files)
 static void
 ask_for_case (ScWindow *self)
 {
-  sc_choose_files (GTK_WINDOW (self), _("Save the Case"), "case.h5", GTK_FILE_CHOOSER_ACTION_SAVE,
-                                         save_case);
+  sc_choose_files (GTK_WINDOW (self), _ ("Save the Case"), "case.h5", GTK_FILE_CHOOSER_ACTION_SAVE,
+                   save_case);
 }
 
 static void

@@ -68,11 +68,11 @@ source_changed (ScWindow *self)
   const ScDataset *dataset = sc_source_dataset (source);
   g_autofree char *name =
       g_filename_display_basename (sc_dataset_file (dataset, sc_source_index (source)));
-  g_autofree char *title = g_strdup_printf (_("%s – Spotcheck"), name);
-  g_autofree char *subtitle = g_strdup_printf (
-      _("Frame %s of %s · %u × %u"), sc_format_count (sc_source_index (source) + 1).text,
-         sc_format_count (sc_dataset_count (dataset)).text, picture->frame->width,
-         picture->frame->height);
+  g_autofree char *title = g_strdup_printf (_ ("%s – Spotcheck"), name);
+  g_autofree char *subtitle = g_strdup_printf (_ ("Frame %s of %s · %u × %u"),
+                                               sc_format_count (sc_source_index (source) + 1).text,
+                                               sc_format_count (sc_dataset_count (dataset)).text,
+                                               picture->frame->width, picture->frame->height);
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, name);
   adw_window_title_set_subtitle (self->title, subtitle);
@@ -126,12 +126,12 @@ add_parts (ScWindow *self)
   gtk_notebook_append_page (self->lists,
                             sc_box_new (GTK_ORIENTATION_VERTICAL, 0, self->diagnosis,
                                         sc_differences_page_new (view), NULL),
-                            gtk_label_new (_("Differences")));
-  gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_("Spots")));
+                            gtk_label_new (_ ("Differences")));
+  gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_ ("Spots")));
   self->pixel_page =
-      gtk_notebook_append_page (self->lists, sc_pixel_page_new (view), gtk_label_new (_("Pixel")));
-  gtk_notebook_append_page (self->lists, sc_waves_page_new (view), gtk_label_new (_("Waves")));
-  gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_("Header")));
+      gtk_notebook_append_page (self->lists, sc_pixel_page_new (view), gtk_label_new (_ ("Pixel")));
+  gtk_notebook_append_page (self->lists, sc_waves_page_new (view), gtk_label_new (_ ("Waves")));
+  gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_ ("Header")));
 }
 
 /* The parts borrow the view, so it goes only after they have. */

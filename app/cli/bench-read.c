@@ -83,17 +83,16 @@ sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error)
     const char *key, *label;
     double value;
   } figures[] = {
-    { "frames", _("Frames"), sc_dataset_count (subject.dataset) },
-      { "threads", _("Threads"), sc_thread_count (threads) },
-        { "runs", _("Frames read"), reading.reads },
-          { "open_ms", _("Opening (ms)"), reading.open_ms },
-            { "read_ms", _("Reading a frame (ms)"), reading.read_ms },
-              { "mpx_per_s",
-                _("Megapixels a second"),
-                   (double) sc_frame_size (subject.frame) / reading.read_ms / 1e3 },
-                { "early_memory_mb", _("Peak memory after 10 frames (MB)"), reading.early_mb },
-                  { "memory_mb", _("Peak memory at the end (MB)"), reading.peak_mb },
-                };
+    { "frames", _ ("Frames"), sc_dataset_count (subject.dataset) },
+    { "threads", _ ("Threads"), sc_thread_count (threads) },
+    { "runs", _ ("Frames read"), reading.reads },
+    { "open_ms", _ ("Opening (ms)"), reading.open_ms },
+    { "read_ms", _ ("Reading a frame (ms)"), reading.read_ms },
+    { "mpx_per_s", _ ("Megapixels a second"),
+      (double) sc_frame_size (subject.frame) / reading.read_ms / 1e3 },
+    { "early_memory_mb", _ ("Peak memory after 10 frames (MB)"), reading.early_mb },
+    { "memory_mb", _ ("Peak memory at the end (MB)"), reading.peak_mb },
+  };
   g_autoptr (ScTable) table = sc_table_new ("lr");
   ScJson json = { .file = stdout };
 

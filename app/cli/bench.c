@@ -47,8 +47,8 @@ tile_frame (const ScFrame *frame, const char *size, GError **error)
       && g_ascii_string_to_unsigned (parts[0], 10, 1, UINT32_MAX, &width, NULL)
       && g_ascii_string_to_unsigned (parts[1], 10, 1, UINT32_MAX, &height, NULL))
     return sc_frame_tile (frame, width, height, error);
-  sc_fail (error, SC_ERROR_ARGUMENT,
-           _("--tile cannot be “%s”: it takes a size such as 4148x4362"), size);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("--tile cannot be “%s”: it takes a size such as 4148x4362"),
+           size);
   return NULL;
 }
 
@@ -92,17 +92,13 @@ print_table (const Bench *bench, const char *file, const char *processor, const 
 {
   g_autoptr (ScTable) table = sc_table_new ("lrrrrrrrr");
 
-  g_print (_("Frame: %s, %u × %u\n"), file, bench->frame->width, bench->frame->height);
-  g_print (_("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
-  g_print (_("GPU:   %s\n"), device != NULL ? device : sc_gpus ()->why_none);
+  g_print (_ ("Frame: %s, %u × %u\n"), file, bench->frame->width, bench->frame->height);
+  g_print (_ ("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
+  g_print (_ ("GPU:   %s\n"), device != NULL ? device : sc_gpus ()->why_none);
   g_print ("\n");
-  sc_table_add_all (table, _("Side"), _("Threads"), _("Waves"), _("Mask (ms)"),
-                                                                      _("Total (ms)"),
-                                                                         _("Floor (ms)"),
-                                                                            _("Mask/floor"),
-                                                                               _("Strong pixels"),
-                                                                                  _("Spots"),
-                                                                                     NULL);
+  sc_table_add_all (table, _ ("Side"), _ ("Threads"), _ ("Waves"), _ ("Mask (ms)"),
+                    _ ("Total (ms)"), _ ("Floor (ms)"), _ ("Mask/floor"), _ ("Strong pixels"),
+                    _ ("Spots"), NULL);
   for (uint32_t i = 0; i < bench->count; i++)
     {
       const ScTiming *timing = &bench->timings[i];
@@ -147,15 +143,14 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   gboolean reading = FALSE;
   const GOptionEntry entries[] = {
     { "read", 0, 0, G_OPTION_ARG_NONE, &reading,
-      N_("Time opening the dataset and reading its frames instead"), NULL },
-      { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
-        N_("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
-        { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile,
-          N_("Repeat the frame to this size"), "WxH" },
-          { "threads", 0, 0, G_OPTION_ARG_STRING, &bench.threads,
-            N_("Threads to use (default: all cores)"), "N" },
-            G_OPTION_ENTRY_NULL,
-        };
+      N_ ("Time opening the dataset and reading its frames instead"), NULL },
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
+      N_ ("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
+    { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile, N_ ("Repeat the frame to this size"), "WxH" },
+    { "threads", 0, 0, G_OPTION_ARG_STRING, &bench.threads,
+      N_ ("Threads to use (default: all cores)"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context,
@@ -167,8 +162,8 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
       && !g_ascii_string_to_unsigned (bench.threads, 10, 1, MAX_THREADS, &threads, NULL))
     {
       sc_fail (error, SC_ERROR_ARGUMENT,
-               _("--threads cannot be “%s”: it takes a whole number from 1 to %d"), bench.threads,
-                  MAX_THREADS);
+               _ ("--threads cannot be “%s”: it takes a whole number from 1 to %d"), bench.threads,
+               MAX_THREADS);
       return SC_EXIT_ERROR;
     }
   if (reading)

@@ -8,7 +8,7 @@ bool
 sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
 {
   if (options->files == NULL)
-    return sc_fail (error, SC_ERROR_ARGUMENT, _("name a FILE, or a demo such as demo:crystal"));
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("name a FILE, or a demo such as demo:crystal"));
   subject->index = options->frame_index;
   subject->dataset =
       sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
@@ -48,7 +48,7 @@ sc_subject_print_warnings (const ScSubject *subject)
   const GPtrArray *warnings = subject->frame->header->warnings;
 
   for (guint i = 0; i < warnings->len; i++)
-    g_print (_("Note: %s\n"), (const char *) warnings->pdata[i]);
+    g_print (_ ("Note: %s\n"), (const char *) warnings->pdata[i]);
 }
 
 void
@@ -72,7 +72,7 @@ void
 sc_print_emulation_reason (const ScSide *side)
 {
   if (side->engine == &sc_emulated_engine && sc_gpus ()->count == 0)
-    g_print (_("The GPU kernel is emulated because %s.\n"), sc_gpus ()->why_none);
+    g_print (_ ("The GPU kernel is emulated because %s.\n"), sc_gpus ()->why_none);
 }
 
 void

@@ -42,9 +42,8 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
   g_autofree char *verdict = sc_verdict (comparison);
   g_autofree char *speedup = sc_speedup_text (comparison);
 
-  sc_table_add_all (table, _("Side"), _("Engine"), _("Waves"), _("Time (ms)"),
-                                                                     _("Spots"),
-                                                                        _("Strong pixels"), NULL);
+  sc_table_add_all (table, _ ("Side"), _ ("Engine"), _ ("Waves"), _ ("Time (ms)"), _ ("Spots"),
+                    _ ("Strong pixels"), NULL);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
       const ScResult *result = comparison->results[id];
@@ -60,14 +59,14 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
   g_print ("\n");
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     if (comparison->results[id]->note != NULL)
-      g_print (_("Read as:   %s\n"), comparison->results[id]->note);
+      g_print (_ ("Read as:   %s\n"), comparison->results[id]->note);
   if (*speedup != '\0')
-    g_print (_("Speed-up:  %s (%s)\n"),
-                sc_format_rounded (sc_comparison_speedup (comparison)).text, speedup);
+    g_print (_ ("Speed-up:  %s (%s)\n"),
+             sc_format_rounded (sc_comparison_speedup (comparison)).text, speedup);
   /* Rounding down keeps 100 for full agreement. */
-  g_print (_("Agreement: %.1f%% (%s matched)\n"),
-              floor (sc_comparison_agreement (comparison) * 10) / 10,
-              sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
+  g_print (_ ("Agreement: %.1f%% (%s matched)\n"),
+           floor (sc_comparison_agreement (comparison) * 10) / 10,
+           sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
   g_print ("%s\n", verdict);
   if (diagnosis != NULL)
     {
@@ -85,8 +84,8 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   gboolean skip_diagnosis = FALSE;
   const GOptionEntry entries[] = {
     { "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, &skip_diagnosis,
-      N_("Don’t work out why the sides differ"), NULL },
-      G_OPTION_ENTRY_NULL,
+      N_ ("Don’t work out why the sides differ"), NULL },
+    G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);

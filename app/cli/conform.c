@@ -37,8 +37,8 @@ print_table (const ScConformance *report)
 {
   g_autoptr (ScTable) table = sc_table_new ("lrrrl");
 
-  sc_table_add_all (table, _("Case"), _("Size"), _("Waves"), _("Strong pixels"), _("Result"),
-                                                                                        NULL);
+  sc_table_add_all (table, _ ("Case"), _ ("Size"), _ ("Waves"), _ ("Strong pixels"), _ ("Result"),
+                    NULL);
   for (guint i = 0; i < report->trials->len; i++)
     {
       const ScTrial *trial = &g_array_index (report->trials, ScTrial, i);
@@ -47,7 +47,7 @@ print_table (const ScConformance *report)
       sc_table_addf (table, "%u × %u", trial->width, trial->height);
       sc_table_addf (table, trial->waves > 0 ? "%u" : "-", trial->waves);
       sc_table_add_all (table, sc_format_count (trial->strong_pixels).text,
-                        trial->failure != NULL ? trial->failure : _("passed"), NULL);
+                        trial->failure != NULL ? trial->failure : _ ("passed"), NULL);
     }
   sc_print_table (table);
   for (int32_t covered = 1; covered >= 0; covered--)
@@ -58,12 +58,12 @@ print_table (const ScConformance *report)
         if (report->covered[cover] == covered)
           g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", sc_cover_label (cover));
       if (list->len > 0)
-        g_print (covered
-                 ? _("\nCovered: %s\n")
-                 : _("\nNot covered, by the partition that the engine reports: %s\n"), list->str);
+        g_print (covered ? _ ("\nCovered: %s\n")
+                         : _ ("\nNot covered, by the partition that the engine reports: %s\n"),
+                 list->str);
     }
-  g_print (_("\n%s: %u of %u cases passed\n"), report->label, report->trials->len - report->failed,
-              report->trials->len);
+  g_print (_ ("\n%s: %u of %u cases passed\n"), report->label, report->trials->len - report->failed,
+           report->trials->len);
 }
 
 ScExit
@@ -73,12 +73,12 @@ sc_command_conform (GOptionContext *context, char **argv, GError **error)
   g_autofree char *engine = NULL;
   g_autofree char *junit = NULL;
   const GOptionEntry entries[] = {
-    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine,
-      N_("The side to test (default: cpu)"), "SIDE" },
-      { "junit", 0, 0, G_OPTION_ARG_FILENAME, &junit,
-        N_("Also write the results as JUnit XML"), "FILE" },
-        G_OPTION_ENTRY_NULL,
-    };
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine, N_ ("The side to test (default: cpu)"),
+      "SIDE" },
+    { "junit", 0, 0, G_OPTION_ARG_FILENAME, &junit, N_ ("Also write the results as JUnit XML"),
+      "FILE" },
+    G_OPTION_ENTRY_NULL,
+  };
   ScSide side;
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);

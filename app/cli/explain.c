@@ -10,7 +10,7 @@ parse_pixel (const char *text, uint64_t *at, GError **error)
   return (g_strv_length (parts) == 2
           && g_ascii_string_to_unsigned (g_strstrip (parts[0]), 10, 0, UINT32_MAX, &at[0], NULL)
           && g_ascii_string_to_unsigned (g_strstrip (parts[1]), 10, 0, UINT32_MAX, &at[1], NULL))
-         || sc_fail (error, SC_ERROR_ARGUMENT, _("--pixel takes X,Y, counted from 0"));
+         || sc_fail (error, SC_ERROR_ARGUMENT, _ ("--pixel takes X,Y, counted from 0"));
 }
 
 static void
@@ -40,7 +40,7 @@ print_text (const ScExplanation *const *sides)
   sc_explanation_append_heading (sides[0], text);
   g_string_append_printf (
       text, "%s\n\n",
-      _("@ this pixel   . counted   M masked   S saturated   1 left out of pass 2"));
+      _ ("@ this pixel   . counted   M masked   S saturated   1 left out of pass 2"));
   for (size_t row = 0; row < SC_CLASSIC_WINDOW; row++)
     {
       g_string_append_printf (text, "%6d ", (int32_t) (sides[0]->y + row) - SC_CLASSIC_HALO);
@@ -59,11 +59,11 @@ sc_command_explain (GOptionContext *context, char **argv, GError **error)
   g_auto (ScSubject) subject = { 0 };
   g_autofree char *pixel = NULL;
   const GOptionEntry entries[] = {
-    { "pixel", 0, 0, G_OPTION_ARG_STRING, &pixel, N_("The pixel, counted from 0"), "X,Y" },
-      { "engine", 0, 0, G_OPTION_ARG_FILENAME, &options.sides[SC_SIDE_B],
-        N_("The same as --b"), "SIDE" },
-        G_OPTION_ENTRY_NULL,
-    };
+    { "pixel", 0, 0, G_OPTION_ARG_STRING, &pixel, N_ ("The pixel, counted from 0"), "X,Y" },
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &options.sides[SC_SIDE_B], N_ ("The same as --b"),
+      "SIDE" },
+    G_OPTION_ENTRY_NULL,
+  };
   uint64_t at[2] = { 0, 0 };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);

@@ -35,8 +35,8 @@ print_table (const ScResult *result)
   g_autoptr (ScTable) table = sc_table_new ("rrrrrr");
   g_autofree char *outcome = sc_outcome_text (result);
 
-  sc_table_add_all (table, "x", "y",
-                    _("Intensity"), _("Pixels"), _("Maximum"), _("d (Å)"), NULL);
+  sc_table_add_all (table, "x", "y", _ ("Intensity"), _ ("Pixels"), _ ("Maximum"), _ ("d (Å)"),
+                    NULL);
   for (uint32_t i = 0; i < result->list.n_spots; i++)
     {
       const ScSpot *spot = &result->list.spots[i];
@@ -52,7 +52,7 @@ print_table (const ScResult *result)
     sc_print_table (table);
   g_print ("%s: %s\n", result->label, outcome);
   if (result->strong != NULL)
-    g_print (_("Strong pixels: %s\n"), sc_format_count (result->strong_pixels).text);
+    g_print (_ ("Strong pixels: %s\n"), sc_format_count (result->strong_pixels).text);
 }
 
 ScExit
@@ -62,9 +62,9 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   g_auto (ScSubject) subject = { 0 };
   g_autofree char *engine = NULL;
   const GOptionEntry entries[] = {
-    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine,
-      N_("The side to run (default: cpu)"), "SIDE" },
-      G_OPTION_ENTRY_NULL,
+    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine, N_ ("The side to run (default: cpu)"),
+      "SIDE" },
+    G_OPTION_ENTRY_NULL,
   };
   ScSide side;
 

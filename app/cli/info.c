@@ -54,8 +54,8 @@ sc_command_info (GOptionContext *context, char **argv, GError **error)
   gboolean whole = FALSE;
   const GOptionEntry entries[] = {
     { "header", 0, 0, G_OPTION_ARG_NONE, &whole,
-      N_("Also print everything that the file’s header says"), NULL },
-      G_OPTION_ENTRY_NULL,
+      N_ ("Also print everything that the file’s header says"), NULL },
+    G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);

@@ -11,31 +11,30 @@ typedef struct
 } Command;
 
 static const Command commands[] = {
-  { "info", "FILE", N_("Describe a frame"), sc_command_info },
-    { "find", "FILE", N_("List a frame’s spots"), sc_command_find },
-      { "compare", "FILE",
-        N_("Run two sides on a frame and say how they differ"), sc_command_compare },
-        { "explain", "FILE --pixel X,Y",
-          N_("Say why a pixel is strong or not, on each side"), sc_command_explain },
-          { "shrink", "FILE -o CASE.h5",
-            N_("Reduce a disagreement to a small case"), sc_command_shrink },
-            { "conform", "--engine SIDE",
-              N_("Test an engine against the reference"), sc_command_conform },
-              { "waves", "--height H --waves N",
-                N_("Print the GPU’s partition of a frame"), sc_command_waves },
-                { "bench", "[FILE]", N_("Time the engines"), sc_command_bench },
-              };
+  { "info", "FILE", N_ ("Describe a frame"), sc_command_info },
+  { "find", "FILE", N_ ("List a frame’s spots"), sc_command_find },
+  { "compare", "FILE", N_ ("Run two sides on a frame and say how they differ"),
+    sc_command_compare },
+  { "explain", "FILE --pixel X,Y", N_ ("Say why a pixel is strong or not, on each side"),
+    sc_command_explain },
+  { "shrink", "FILE -o CASE.h5", N_ ("Reduce a disagreement to a small case"), sc_command_shrink },
+  { "conform", "--engine SIDE", N_ ("Test an engine against the reference"), sc_command_conform },
+  { "waves", "--height H --waves N", N_ ("Print the GPU’s partition of a frame"),
+    sc_command_waves },
+  { "bench", "[FILE]", N_ ("Time the engines"), sc_command_bench },
+};
 
 static void
 print_usage (void)
 {
   g_autoptr (ScTable) table = sc_table_new ("lll");
 
-  g_print ("%s\n\n", _("Usage: spotcheck-cli COMMAND [FILE] [OPTION…]"));
+  g_print ("%s\n\n", _ ("Usage: spotcheck-cli COMMAND [FILE] [OPTION…]"));
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
-    sc_table_add_all (table, "", commands[i].name, _(commands[i].summary), NULL);
+    sc_table_add_all (table, "", commands[i].name, _ (commands[i].summary), NULL);
   sc_print_table (table);
-  g_print ("\n%s\n", _("“spotcheck-cli COMMAND --help” lists a command’s options.\nExit status: 0 done or agreeing, 1 the sides differ, 2 error."));
+  g_print ("\n%s\n", _ ("“spotcheck-cli COMMAND --help” lists a command’s options.\nExit status: 0 "
+                        "done or agreeing, 1 the sides differ, 2 error."));
 }
 
 static ScExit
@@ -45,7 +44,7 @@ dispatch (char **argv, GError **error)
 
   if (name == NULL)
     {
-      sc_fail (error, SC_ERROR_ARGUMENT, _("no command given; try --help"));
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("no command given; try --help"));
       return SC_EXIT_ERROR;
     }
   if (g_str_equal (name, "--version"))
@@ -64,10 +63,10 @@ dispatch (char **argv, GError **error)
         g_autofree char *usage = g_strjoin (" ", name, commands[i].arguments, NULL);
         g_autoptr (GOptionContext) context = g_option_context_new (usage);
 
-        g_option_context_set_summary (context, _(commands[i].summary));
+        g_option_context_set_summary (context, _ (commands[i].summary));
         return commands[i].run (context, argv + 1, error);
       }
-  sc_fail (error, SC_ERROR_ARGUMENT, _("there is no command “%s”; try --help"), name);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no command “%s”; try --help"), name);
   return SC_EXIT_ERROR;
 }
 
@@ -82,6 +81,6 @@ main (G_GNUC_UNUSED int argc, char **argv)
 
   const ScExit status = dispatch (argv, &error);
   if (error == NULL && (fflush (stdout) != 0 || ferror (stdout)))
-    sc_fail (&error, SC_ERROR_IO, _("cannot write the output: %s"), g_strerror (errno));
+    sc_fail (&error, SC_ERROR_IO, _ ("cannot write the output: %s"), g_strerror (errno));
   return error != NULL ? sc_report_error (error) : (int) status;
 }

@@ -9,8 +9,8 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
   g_auto (ScSubject) subject = { 0 };
   g_autofree char *output = NULL;
   const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The case file to write"), "CASE.h5" },
-      G_OPTION_ENTRY_NULL,
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The case file to write"), "CASE.h5" },
+    G_OPTION_ENTRY_NULL,
   };
   ScCase shrunk = { 0 };
   ScJson json = { .file = stdout };
@@ -19,7 +19,7 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
   if (!sc_options_parse (
           &options, context,
           SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
-      || (output == NULL && !sc_fail (error, SC_ERROR_ARGUMENT, _("name the case file with -o"))))
+      || (output == NULL && !sc_fail (error, SC_ERROR_ARGUMENT, _ ("name the case file with -o"))))
     return SC_EXIT_ERROR;
 
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
@@ -35,8 +35,8 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   if (!options.json)
     {
-      g_print (_("%s: %u × %u pixels, from %u,%u\n%s\n"), name, frame->width, frame->height,
-                  shrunk.x, shrunk.y, verdict);
+      g_print (_ ("%s: %u × %u pixels, from %u,%u\n%s\n"), name, frame->width, frame->height,
+               shrunk.x, shrunk.y, verdict);
       return SC_EXIT_DONE;
     }
   sc_json_begin_object (&json, NULL);

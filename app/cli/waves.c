@@ -8,8 +8,8 @@ parse_count (const char *flag, const char *text, uint32_t most, uint32_t *count,
   uint64_t number = *count;
 
   if (text != NULL ? !g_ascii_string_to_unsigned (text, 10, 1, most, &number, NULL) : number == 0)
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("--%s takes a whole number from 1 to %u"), flag, most);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--%s takes a whole number from 1 to %u"), flag,
+                    most);
   *count = (uint32_t) number;
   return true;
 }
@@ -48,11 +48,8 @@ print_table (ScPartition partition, char *const *warnings)
 {
   g_autoptr (ScTable) table = sc_table_new ("rrrrrrr");
 
-  sc_table_add_all (table, _("Wave"), _("Rows"), _("Priming reads"),
-                                                      _("Main reads"), _("Main decides"),
-                                                                           _("Drain reads"),
-                                                                              _("Drain decides"),
-                                                                                 NULL);
+  sc_table_add_all (table, _ ("Wave"), _ ("Rows"), _ ("Priming reads"), _ ("Main reads"),
+                    _ ("Main decides"), _ ("Drain reads"), _ ("Drain decides"), NULL);
   for (uint32_t index = 0; index < sc_partition_busy_waves (partition); index++)
     {
       const ScWave wave = sc_partition_wave (partition, index);
@@ -68,8 +65,8 @@ print_table (ScPartition partition, char *const *warnings)
         sc_table_add (table, sc_rows_text (columns[i]).text);
     }
   sc_print_table (table);
-  g_print (_("\n%u rows a wave. The main loop decides %.0f%% of the frame.\n"),
-              sc_partition_rows (partition), 100.0 * sc_main_rows (partition) / partition.height);
+  g_print (_ ("\n%u rows a wave. The main loop decides %.0f%% of the frame.\n"),
+           sc_partition_rows (partition), 100.0 * sc_main_rows (partition) / partition.height);
   for (; *warnings != NULL; warnings++)
     g_print ("%s\n", *warnings);
 }
@@ -81,10 +78,10 @@ sc_command_waves (GOptionContext *context, char **argv, GError **error)
   g_autofree char *height = NULL;
   g_autofree char *waves = NULL;
   const GOptionEntry entries[] = {
-    { "height", 0, 0, G_OPTION_ARG_STRING, &height, N_("The frame’s rows"), "H" },
-      { "waves", 0, 0, G_OPTION_ARG_STRING, &waves, N_("The wave count (default: 32)"), "N" },
-        G_OPTION_ENTRY_NULL,
-    };
+    { "height", 0, 0, G_OPTION_ARG_STRING, &height, N_ ("The frame’s rows"), "H" },
+    { "waves", 0, 0, G_OPTION_ARG_STRING, &waves, N_ ("The wave count (default: 32)"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
   ScPartition partition = { .waves = SC_FIXED_WAVES,
                             .block = SC_BLOCK_COLUMNS,
                             .halo = SC_CLASSIC_HALO };

@@ -103,7 +103,7 @@ make_image (const ScCase *shrunk, const ScMask *right, GError **error)
                            : -1;
   if (size <= 0)
     {
-      sc_h5_fail (error, _("cannot make the case"));
+      sc_h5_fail (error, _ ("cannot make the case"));
       return NULL;
     }
 
@@ -132,7 +132,7 @@ sc_check_not_input (const char *path, const ScFrame *frame, GError **error)
 
   return output == NULL || g_strcmp0 (output, input) != 0
          || sc_fail (error, SC_ERROR_ARGUMENT,
-                     _("%s: this is the input, which is never written to"), path);
+                     _ ("%s: this is the input, which is never written to"), path);
 }
 
 bool
@@ -162,7 +162,7 @@ sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t cou
 
   if (is_case && sc_header_number (frame->header, GROUP "version") != SC_CASE_VERSION)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("%s: the case is from a later version of Spotcheck"), frame->path);
+                    _ ("%s: the case is from a later version of Spotcheck"), frame->path);
   for (ScSideId id = SC_SIDE_A; id < count; id++)
     {
       const char *side = is_case ? sc_header_find (frame->header, id == SC_SIDE_A ? GROUP "side_a"
@@ -171,8 +171,9 @@ sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t cou
 
       if (texts[id] == NULL && side != NULL && !is_builtin (side))
         return sc_fail (error, SC_ERROR_ARGUMENT,
-                        _("%s: a plugin named in a file is not started unasked; if you trust it, give --%c %s"),
-                           frame->path, id == SC_SIDE_A ? 'a' : 'b', side);
+                        _ ("%s: a plugin named in a file is not started unasked; if you trust it, "
+                           "give --%c %s"),
+                        frame->path, id == SC_SIDE_A ? 'a' : 'b', side);
       chosen[id] = texts[id] != NULL ? texts[id] : side != NULL ? side : sc_default_engine (id);
     }
   g_strv_builder_addv (builder, (const char **) settings);

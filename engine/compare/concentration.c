@@ -33,19 +33,19 @@ typedef enum
 } Trait;
 
 static const char *const texts[N_TRAITS][2] = {
-  { "priming", N_("are in rows that their wave reads while priming") },
-    { "main-read", N_("are in rows that their wave reads in the main loop") },
-      { "main", N_("are in rows that the main loop decides") },
-        { "drain", N_("are in rows that the drain decides") },
-          { "wave-edge", N_("are in the first or last row of a wave") },
-            { "block-edge", N_("are in the first or last column of a block") },
-              { "border", N_("are within 15 pixels of the frame’s border") },
-                { "masked", N_("have a masked pixel in their window") },
-                  { "bright", N_("have a value above 46340 in their window") },
-                    { "tie", N_("are within 1% of the SNR limit") },
-                      { "count-tie", N_("equal count_threshold") },
-                        { "second-pass", N_("are strong only from the second pass on") },
-                      };
+  { "priming", N_ ("are in rows that their wave reads while priming") },
+  { "main-read", N_ ("are in rows that their wave reads in the main loop") },
+  { "main", N_ ("are in rows that the main loop decides") },
+  { "drain", N_ ("are in rows that the drain decides") },
+  { "wave-edge", N_ ("are in the first or last row of a wave") },
+  { "block-edge", N_ ("are in the first or last column of a block") },
+  { "border", N_ ("are within 15 pixels of the frame’s border") },
+  { "masked", N_ ("have a masked pixel in their window") },
+  { "bright", N_ ("have a value above 46340 in their window") },
+  { "tie", N_ ("are within 1% of the SNR limit") },
+  { "count-tie", N_ ("equal count_threshold") },
+  { "second-pass", N_ ("are strong only from the second pass on") },
+};
 
 typedef struct
 {
@@ -135,8 +135,8 @@ note_extent (const ScMask *wrong, ScDiagnosis *diagnosis)
           bottom = y;
         }
   sc_diagnosis_add (diagnosis, "extent", NAN, NAN,
-                    _("The wrong pixels lie in columns %u–%u and rows %u–%u; the first is %u,%u."),
-                       left, right, top, bottom, first_x, top);
+                    _ ("The wrong pixels lie in columns %u–%u and rows %u–%u; the first is %u,%u."),
+                    left, right, top, bottom, first_x, top);
 }
 
 void
@@ -160,7 +160,7 @@ sc_find_concentrations (const ScSuspect *suspect, ScDiagnosis *diagnosis)
       if (share >= MIN_SHARE && share > chance && wrong.pixels * divergence >= MIN_EVIDENCE
           && (share > 1.5 * chance || 1 - share < (1 - chance) / 2))
         sc_diagnosis_add (diagnosis, texts[i][0], share, chance,
-                          _("%.0f%% of them %s; chance would give %.*f%%."), 100 * share,
-                             _(texts[i][1]), chance < 0.1, 100 * chance);
+                          _ ("%.0f%% of them %s; chance would give %.*f%%."), 100 * share,
+                          _ (texts[i][1]), chance < 0.1, 100 * chance);
     }
 }

@@ -44,18 +44,18 @@ static const Recipe recipes[] = {
 };
 
 static const char *const covers[SC_N_COVERS][2] = {
-  { "priming", N_("the priming stage") },
-    { "main", N_("the main stage") },
-      { "drain", N_("the drain stage") },
-        { "main-window", N_("a whole window read in the main stage") },
-          { "empty-waves", N_("waves without rows") },
-            { "block-seams", N_("seams between blocks") },
-              { "negative", N_("negative values") },
-                { "above-46340", N_("values above 46340") },
-                  { "above-2^26", N_("values on both sides of 2^26") },
-                    { "masked", N_("masked pixels") },
-                      { "saturated", N_("saturated pixels") },
-                    };
+  { "priming", N_ ("the priming stage") },
+  { "main", N_ ("the main stage") },
+  { "drain", N_ ("the drain stage") },
+  { "main-window", N_ ("a whole window read in the main stage") },
+  { "empty-waves", N_ ("waves without rows") },
+  { "block-seams", N_ ("seams between blocks") },
+  { "negative", N_ ("negative values") },
+  { "above-46340", N_ ("values above 46340") },
+  { "above-2^26", N_ ("values on both sides of 2^26") },
+  { "masked", N_ ("masked pixels") },
+  { "saturated", N_ ("saturated pixels") },
+};
 
 const char *
 sc_cover_name (ScCover cover)
@@ -66,7 +66,7 @@ sc_cover_name (ScCover cover)
 const char *
 sc_cover_label (ScCover cover)
 {
-  return _(covers[cover][1]);
+  return _ (covers[cover][1]);
 }
 
 static ScFrame *
@@ -124,7 +124,7 @@ judge (const ScResult *right, const ScResult *result)
   g_autoptr (ScComparison) comparison = sc_compare (right, result);
 
   if (right->strong_pixels == 0)
-    return g_strdup (_("the reference finds nothing, so the case proves nothing"));
+    return g_strdup (_ ("the reference finds nothing, so the case proves nothing"));
   return comparison->agree ? NULL : sc_verdict (comparison);
 }
 
@@ -215,7 +215,7 @@ sc_conform (const ScSide *side, GError **error)
   g_array_set_clear_func (self->trials, trial_clear);
   if (side->engine == &sc_file_engine)
     {
-      sc_fail (error, SC_ERROR_ARGUMENT, _("a file: side cannot be run on new frames"));
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("a file: side cannot be run on new frames"));
       return NULL;
     }
   if (!find_partition (self, finder, side, &partition, error))

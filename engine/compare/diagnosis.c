@@ -28,8 +28,8 @@ note_settings (ScDiagnosis *self, const ScSide *a, const ScSide *b)
 
       if (spec->group < SC_GROUP_KERNEL && !g_str_equal (in_a, in_b))
         sc_diagnosis_add (self, "settings", NAN, NAN,
-                          _("The settings differ: %s is %s in A and %s in B."), spec->name, in_a,
-                             in_b);
+                          _ ("The settings differ: %s is %s in A and %s in B."), spec->name, in_a,
+                          in_b);
     }
 }
 
@@ -84,17 +84,18 @@ note_departure (ScDiagnosis *self, const ScSuspect *suspect, ScSideId id)
 
   sc_diagnosis_add (
       self, "departs", NAN, NAN,
-      _("Side %s departs from the reference: of its strong pixels it misses %s, and it adds %s."),
-         side_names[id], sc_format_count (wrong - extra).text, sc_format_count (extra).text);
+      _ ("Side %s departs from the reference: of its strong pixels it misses %s, and it adds %s."),
+      side_names[id], sc_format_count (wrong - extra).text, sc_format_count (extra).text);
   if (result->first != NULL)
     sc_diagnosis_add (self, "first-pass", NAN, NAN, "%s",
                       sc_mask_equal (result->first, suspect->first)
-                      ? _("Its first pass is right, so the second goes wrong.")
-                      : _("Its first pass is already wrong."));
+                          ? _ ("Its first pass is right, so the second goes wrong.")
+                          : _ ("Its first pass is already wrong."));
   if (result->partition.waves == 0)
     sc_diagnosis_add (self, "partition", NAN, NAN,
-                      _("It states no waves, so %u waves and blocks of %u columns are assumed (waves=N, block=N)."),
-                         suspect->partition.waves, suspect->partition.block);
+                      _ ("It states no waves, so %u waves and blocks of %u columns are assumed "
+                         "(waves=N, block=N)."),
+                      suspect->partition.waves, suspect->partition.block);
 }
 
 static bool
@@ -120,7 +121,7 @@ diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, GCancellable 
     }
   if (!self->departs[SC_SIDE_A] && !self->departs[SC_SIDE_B])
     sc_diagnosis_add (self, "both-right", NAN, NAN,
-                      _("Both masks are the reference’s, for each side’s settings."));
+                      _ ("Both masks are the reference’s, for each side’s settings."));
   return true;
 }
 
@@ -144,11 +145,11 @@ sc_diagnose (const ScComparison *comparison, GCancellable *cancellable, GError *
     return diagnose_masks (self, comparison, cancellable, error) ? g_steal_pointer (&self) : NULL;
 
   sc_diagnosis_add (self, "no-mask", NAN, NAN,
-                    _("A list of spots has no pixels to check against the reference."));
+                    _ ("A list of spots has no pixels to check against the reference."));
   if (fmax (fabs (comparison->offset_x), fabs (comparison->offset_y)) > 0.25)
     sc_diagnosis_add (self, "offset", NAN, NAN,
-                      _("Matched spots are %+.2f, %+.2f px apart: check the list’s origin=…"),
-                         comparison->offset_x, comparison->offset_y);
+                      _ ("Matched spots are %+.2f, %+.2f px apart: check the list’s origin=…"),
+                      comparison->offset_x, comparison->offset_y);
   return g_steal_pointer (&self);
 }
 
@@ -167,13 +168,12 @@ sc_diagnosis_text (const ScDiagnosis *self)
   g_autoptr (GString) faults = g_string_new (NULL);
 
   for (guint i = 0; i < self->reproduced_by->len; i++)
-    g_string_append_printf (faults, "%s%s",
-                            i > 0 ? _(", and equally by ") : "",
-                                       (const char *) self->reproduced_by->pdata[i]);
+    g_string_append_printf (faults, "%s%s", i > 0 ? _ (", and equally by ") : "",
+                            (const char *) self->reproduced_by->pdata[i]);
   if (faults->len > 0)
-    g_string_printf (text, _("The wrong mask is reproduced exactly by %s."), faults->str);
+    g_string_printf (text, _ ("The wrong mask is reproduced exactly by %s."), faults->str);
   else if (self->departs[SC_SIDE_A] || self->departs[SC_SIDE_B])
-    g_string_assign (text, _("No known fault, nor pair of them, reproduces the wrong mask."));
+    g_string_assign (text, _ ("No known fault, nor pair of them, reproduces the wrong mask."));
   for (guint i = 0; i < self->findings->len; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "",
                             g_array_index (self->findings, ScFinding, i).text);

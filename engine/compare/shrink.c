@@ -174,9 +174,9 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
   if (a->side.engine == &sc_file_engine || b->side.engine == &sc_file_engine)
     return sc_fail (
         error, SC_ERROR_ARGUMENT,
-        _("a file: side cannot be run again on a smaller frame, so it cannot be shrunk"));
+        _ ("a file: side cannot be run again on a smaller frame, so it cannot be shrunk"));
   if (comparison->agree)
-    return sc_fail (error, SC_ERROR_ARGUMENT, _("the sides agree, so there is nothing to shrink"));
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("the sides agree, so there is nothing to shrink"));
   if (!prepare (&self, comparison, error))
     return false;
 
@@ -188,7 +188,7 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
       trim (&self);
     }
   else if (self.error == NULL)
-    sc_fail (&self.error, SC_ERROR_ARGUMENT, _("the sides agree when they are run again"));
+    sc_fail (&self.error, SC_ERROR_ARGUMENT, _ ("the sides agree when they are run again"));
   *shrunk = (ScCase){ self.comparison, (uint32_t) self.best.x, (uint32_t) self.best.y };
   if (self.error == NULL)
     return true;

@@ -25,7 +25,7 @@ sc_outcome_text (const ScResult *result)
   GString *text = g_string_new (spots);
 
   if (!isnan (result->time_ms))
-    g_string_printf (text, _("%s in %s ms"), spots, sc_format_rounded (result->time_ms).text);
+    g_string_printf (text, _ ("%s in %s ms"), spots, sc_format_rounded (result->time_ms).text);
   if (result->partition.waves > 0)
     g_string_append_printf (text, ngettext (", %u wave", ", %u waves", result->partition.waves),
                             result->partition.waves);
@@ -40,9 +40,9 @@ side_name (const ScComparison *comparison, ScSideId id)
   const ScSide *side = &comparison->results[id]->side;
   const ScSide *other = &comparison->results[1 - id]->side;
   const char *name =
-      side->engine == other->engine ? (id == SC_SIDE_A ? "A" : "B") : _(side->engine->short_label);
+      side->engine == other->engine ? (id == SC_SIDE_A ? "A" : "B") : _ (side->engine->short_label);
 
-  return sc_side_faults (side) != 0 ? g_strdup_printf (_("faulty %s"), name) : g_strdup (name);
+  return sc_side_faults (side) != 0 ? g_strdup_printf (_ ("faulty %s"), name) : g_strdup (name);
 }
 
 static void
@@ -64,12 +64,12 @@ details (const ScComparison *comparison)
     {
       GString *text = g_string_new (NULL);
 
-      g_string_printf (text, _("%s matched"), sc_format_count (counts[SC_MATCH_SAME]).text);
-      add_part (text, _("%s only in A"), counts[SC_MATCH_ONLY_A]);
-      add_part (text, _("%s only in B"), counts[SC_MATCH_ONLY_B]);
+      g_string_printf (text, _ ("%s matched"), sc_format_count (counts[SC_MATCH_SAME]).text);
+      add_part (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
+      add_part (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
       if (!isnan (comparison->offset_x))
-        g_string_append_printf (text, _("; median offset of B %+.2f, %+.2f px"),
-                                         comparison->offset_x, comparison->offset_y);
+        g_string_append_printf (text, _ ("; median offset of B %+.2f, %+.2f px"),
+                                comparison->offset_x, comparison->offset_y);
       return g_string_free (text, FALSE);
     }
   if (comparison->agree)
@@ -86,10 +86,10 @@ details (const ScComparison *comparison)
             comparison->differing_pixels);
   add_part (text, ngettext ("%s spot changed", "%s spots changed", counts[SC_MATCH_CHANGED]),
             counts[SC_MATCH_CHANGED]);
-  add_part (text, _("%s only in A"), counts[SC_MATCH_ONLY_A]);
-  add_part (text, _("%s only in B"), counts[SC_MATCH_ONLY_B]);
+  add_part (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
+  add_part (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
   if (text->len == 0)
-    g_string_append (text, _("the same pixels, measured differently"));
+    g_string_append (text, _ ("the same pixels, measured differently"));
   return g_string_free (text, FALSE);
 }
 
@@ -102,10 +102,9 @@ sc_verdict (const ScComparison *comparison)
   const bool alike = sc_sides_ask_alike (&comparison->results[SC_SIDE_A]->side,
                                          &comparison->results[SC_SIDE_B]->side);
   g_autofree char *text =
-      comparison->agree ? g_strdup_printf (_("%s and %s agree: %s"), a, b, what)
-                        : alike
-      ? g_strdup_printf (_("%s and %s differ: %s"), a, b, what)
-      : g_strdup_printf (_("%s and %s differ, as do their settings: %s"), a, b, what);
+      comparison->agree ? g_strdup_printf (_ ("%s and %s agree: %s"), a, b, what)
+      : alike           ? g_strdup_printf (_ ("%s and %s differ: %s"), a, b, what)
+              : g_strdup_printf (_ ("%s and %s differ, as do their settings: %s"), a, b, what);
   const char *rest = g_utf8_next_char (text);
   g_autofree char *initial = g_utf8_strup (text, rest - text);
 
@@ -120,15 +119,16 @@ sc_speedup_text (const ScComparison *comparison)
   if (!isfinite (speedup))
     return g_strdup ("");
   return speedup >= 1
-      ? g_strdup_printf (_("B is %s times as fast as A"), sc_format_rounded (speedup).text)
-      : g_strdup_printf (_("A is %s times as fast as B"), sc_format_rounded (1 / speedup).text);
+             ? g_strdup_printf (_ ("B is %s times as fast as A"), sc_format_rounded (speedup).text)
+             : g_strdup_printf (_ ("A is %s times as fast as B"),
+                                sc_format_rounded (1 / speedup).text);
 }
 
 const char *
 sc_match_label (ScMatch match)
 {
-  static const char *const labels[SC_N_MATCHES] = {
-    N_("Agree"), N_("Changed"), N_("A only"), N_("B only"), N_("Pixels") };
+  static const char *const labels[SC_N_MATCHES] = { N_ ("Agree"), N_ ("Changed"), N_ ("A only"),
+                                                    N_ ("B only"), N_ ("Pixels") };
 
-  return _(labels[match]);
+  return _ (labels[match]);
 }

@@ -8,12 +8,12 @@ bool
 sc_frame_check_size (uint64_t width, uint64_t height, GError **error)
 {
   if (width == 0 || height == 0)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the frame has no pixels"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the frame has no pixels"));
   if (width > SC_MAX_SIDE || height > SC_MAX_SIDE || width * height > SC_MAX_PIXELS)
     return sc_fail (
         error, SC_ERROR_TOO_LARGE,
-        _("a frame of %.0f × %.0f pixels is too large: the limits are %u a side and %u in all"),
-           (double) width, (double) height, SC_MAX_SIDE, SC_MAX_PIXELS);
+        _ ("a frame of %.0f × %.0f pixels is too large: the limits are %u a side and %u in all"),
+        (double) width, (double) height, SC_MAX_SIDE, SC_MAX_PIXELS);
   return true;
 }
 

@@ -52,7 +52,7 @@ ScNumberText
 sc_format_count (double count)
 {
   /* Translators: put between groups of three digits, as in 5,248. */
-  const char *separator = C_("thousands separator", ",");
+  const char *separator = C_ ("thousands separator", ",");
   const ScNumberText plain = sc_format_exact (count);
   const char *digits = plain.text + (plain.text[0] == '-');
   const size_t length = strspn (digits, "0123456789");

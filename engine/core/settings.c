@@ -51,17 +51,17 @@ sc_setting_describe_range (const ScSettingSpec *spec)
     {
       g_autofree char *names = g_strjoinv (", ", (char **) spec->flags);
 
-      return g_strdup_printf (_("%s, or any of %s, joined by +"), no_flags, names);
+      return g_strdup_printf (_ ("%s, or any of %s, joined by +"), no_flags, names);
     }
 
   const ScNumberText min = sc_format_exact (spec->min);
   const ScNumberText max = sc_format_exact (spec->max);
   g_autofree char *range =
-      spec->decimals == 0 ? g_strdup_printf (_("a whole number from %s to %s"), min.text, max.text)
-                          : g_strdup_printf (_("a number from %s to %s with at most %d decimals"),
-                                                min.text, max.text, spec->decimals);
+      spec->decimals == 0 ? g_strdup_printf (_ ("a whole number from %s to %s"), min.text, max.text)
+                          : g_strdup_printf (_ ("a number from %s to %s with at most %d decimals"),
+                                             min.text, max.text, spec->decimals);
 
-  return spec->unset_word != NULL ? g_strdup_printf (_("%s, or %s"), range, spec->unset_word)
+  return spec->unset_word != NULL ? g_strdup_printf (_ ("%s, or %s"), range, spec->unset_word)
                                   : g_steal_pointer (&range);
 }
 
@@ -115,8 +115,8 @@ sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GE
     }
 
   g_autofree char *range = sc_setting_describe_range (spec);
-  return sc_fail (error, SC_ERROR_ARGUMENT,
-                  _("%s cannot be “%s”: it takes %s"), spec->name, text, range);
+  return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s cannot be “%s”: it takes %s"), spec->name, text,
+                  range);
 }
 
 char *
@@ -140,7 +140,7 @@ sc_settings_assign (ScSettings *settings, const char *assignment, GError **error
   const char *equals = strchr (assignment, '=');
 
   if (equals == NULL)
-    return sc_fail (error, SC_ERROR_ARGUMENT, _("“%s” is not of the form KEY=VALUE"), assignment);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("“%s” is not of the form KEY=VALUE"), assignment);
 
   g_autofree char *name = g_strstrip (g_strndup (assignment, (size_t) (equals - assignment)));
   const int32_t index = sc_settings_find (settings, name);
@@ -151,6 +151,6 @@ sc_settings_assign (ScSettings *settings, const char *assignment, GError **error
   g_autoptr (GString) known = g_string_new (NULL);
   for (uint32_t i = 0; i < settings->table->count; i++)
     g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", settings->table->specs[i].name);
-  return sc_fail (error, SC_ERROR_ARGUMENT,
-                  _("there is no setting “%s”: choose from %s"), name, known->str);
+  return sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no setting “%s”: choose from %s"), name,
+                  known->str);
 }

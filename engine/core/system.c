@@ -27,8 +27,8 @@ sc_try_alloc (size_t count, size_t size, GError **error)
 
   if (buffer == NULL)
     {
-      sc_fail (error, SC_ERROR_TOO_LARGE,
-               _("not enough memory for %.0f MB"), (double) count * (double) size / 1e6);
+      sc_fail (error, SC_ERROR_TOO_LARGE, _ ("not enough memory for %.0f MB"),
+               (double) count * (double) size / 1e6);
       return NULL;
     }
   if (bytes >= 2 * HUGE_PAGE)
@@ -87,7 +87,7 @@ sc_processor_name (void)
       if (colon != NULL)
         return g_strstrip (g_strndup (colon + 1, strcspn (colon + 1, "\n")));
     }
-  return g_strdup (_("unknown processor"));
+  return g_strdup (_ ("unknown processor"));
 }
 
 char *

@@ -5,7 +5,7 @@
 const char *
 sc_stage_name (ScStage stage)
 {
-  static const char *const names[SC_N_STAGES] = { N_("priming"), N_("main"), N_("drain") };
+  static const char *const names[SC_N_STAGES] = { N_ ("priming"), N_ ("main"), N_ ("drain") };
 
   return names[stage];
 }
@@ -13,7 +13,7 @@ sc_stage_name (ScStage stage)
 const char *
 sc_stage_label (ScStage stage)
 {
-  return _(sc_stage_name (stage));
+  return _ (sc_stage_name (stage));
 }
 
 ScNumberText
@@ -62,26 +62,26 @@ sc_coverage_warnings (ScPartition partition, const ScFrameTotals *totals)
 
   if (sc_main_rows (partition) == 0)
     g_ptr_array_add (warnings,
-                     g_strdup_printf (_("At %u rows and %u waves the main loop never runs."),
-                                         partition.height, partition.waves));
+                     g_strdup_printf (_ ("At %u rows and %u waves the main loop never runs."),
+                                      partition.height, partition.waves));
   if (empty > 0)
     g_ptr_array_add (
         warnings, g_strdup_printf (
                       ngettext ("%u wave has no rows.", "%u waves have no rows.", empty), empty));
   if (partition.waves - empty == 1)
-    g_ptr_array_add (warnings, g_strdup (_("With one wave there is no seam between waves.")));
+    g_ptr_array_add (warnings, g_strdup (_ ("With one wave there is no seam between waves.")));
   if (partition.width > 0 && partition.width <= partition.block)
     g_ptr_array_add (
         warnings,
-        g_strdup_printf (_("At %u columns there is no seam between blocks."), partition.width));
+        g_strdup_printf (_ ("At %u columns there is no seam between blocks."), partition.width));
   if (totals != NULL && !(totals->max > SC_LARGEST_32_BIT_ROOT))
     g_ptr_array_add (
-        warnings, g_strdup_printf (_("There is no value above %d, so no square passes 32 bits."),
-                                      SC_LARGEST_32_BIT_ROOT));
+        warnings, g_strdup_printf (_ ("There is no value above %d, so no square passes 32 bits."),
+                                   SC_LARGEST_32_BIT_ROOT));
   if (totals != NULL && totals->masked == 0)
-    g_ptr_array_add (warnings, g_strdup (_("There is no masked pixel.")));
+    g_ptr_array_add (warnings, g_strdup (_ ("There is no masked pixel.")));
   if (totals != NULL && totals->saturated == 0)
-    g_ptr_array_add (warnings, g_strdup (_("There is no saturated pixel.")));
+    g_ptr_array_add (warnings, g_strdup (_ ("There is no saturated pixel.")));
   g_ptr_array_add (warnings, NULL);
   return (GStrv) g_ptr_array_free (warnings, FALSE);
 }

@@ -105,23 +105,23 @@ follow_fate (ScExplanation *self)
   const ScRun *run = run_at (&result->list, self->x, self->y);
 
   if (result->strong == NULL)
-    return g_strdup (_("unknown: it lists spots, not pixels"));
+    return g_strdup (_ ("unknown: it lists spots, not pixels"));
   if (!sc_mask_get (result->strong, self->x, self->y))
-    return g_strdup (_("not strong"));
+    return g_strdup (_ ("not strong"));
   if (run == NULL)
     {
       const double d = sc_geometry_resolution (&result->frame->geometry, self->x, self->y);
 
       self->filter = d < sc_settings_get (&result->side.settings, "d_min") ? "d_min" : "d_max";
-      return g_strdup_printf (_("strong, but at %.2f Å it is removed by %s"), d, self->filter);
+      return g_strdup_printf (_ ("strong, but at %.2f Å it is removed by %s"), d, self->filter);
     }
   if (run->spot != SC_NO_SPOT)
-    return g_strdup_printf (_("strong, in a spot of %u px"), result->list.spots[run->spot].pixels);
+    return g_strdup_printf (_ ("strong, in a spot of %u px"), result->list.spots[run->spot].pixels);
 
   const uint32_t size = component_size (result, self->x, self->y);
   self->filter =
       size < sc_settings_get (&result->side.settings, "min_pixels") ? "min_pixels" : "max_pixels";
-  return g_strdup_printf (_("strong, but its spot of %u px is removed by %s"), size, self->filter);
+  return g_strdup_printf (_ ("strong, but its spot of %u px is removed by %s"), size, self->filter);
 }
 
 ScExplanation *
@@ -132,9 +132,8 @@ sc_explain (const ScResult *result, uint32_t x, uint32_t y, GError **error)
   *self = (ScExplanation){ .result = sc_result_ref (result), .x = x, .y = y, .differing_pass = -1 };
   if (x >= result->frame->width || y >= result->frame->height)
     {
-      sc_fail (error, SC_ERROR_ARGUMENT,
-               _("pixel %u,%u is outside the frame of %u × %u"), x, y, result->frame->width,
-                  result->frame->height);
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("pixel %u,%u is outside the frame of %u × %u"), x, y,
+               result->frame->width, result->frame->height);
       return NULL;
     }
   if (!test_as_reference (self, error)

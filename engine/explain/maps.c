@@ -89,8 +89,9 @@ ScFrame *
 sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
 {
   static const char *const names[SC_N_MAPS] = {
-    NULL,      N_("First pass"), N_("Second pass"), N_("Local mean"), N_("Local deviation"),
-                                                                             N_("SNR") };
+    NULL,      N_ ("First pass"), N_ ("Second pass"), N_ ("Local mean"), N_ ("Local deviation"),
+    N_ ("SNR")
+  };
   const ScClassicParams params = sc_classic_params (&result->side.settings);
   const ScMask *own = map == SC_MAP_FIRST_PASS    ? result->first
                       : map == SC_MAP_SECOND_PASS ? result->strong
@@ -121,6 +122,6 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
         sc_frame_row (image, y)[x] =
             sc_frame_row (frame, y)[x] == SC_MASKED ? SC_MASKED : sc_mask_get (mask, x, y);
   *title =
-      g_strdup_printf ("%s: %s", _(names[map]), own != NULL ? result->label : _("Reference"));
+      g_strdup_printf ("%s: %s", _ (names[map]), own != NULL ? result->label : _ ("Reference"));
   return g_steal_pointer (&image);
 }

@@ -54,13 +54,14 @@ static void
 append_pass (const ScExplanation *self, int32_t pass, GString *text)
 {
   const char *const rows[] = {
-    "n", "S", "Q", _("mean"), _("deviation"), _("SNR"), _("margin") };
+    "n", "S", "Q", _ ("mean"), _ ("deviation"), _ ("SNR"), _ ("margin")
+  };
   const bool held = self->probed && self->kernel[pass].reached;
   const ScPixelTest kernel = kernel_test (self, pass);
   g_autoptr (ScTable) table = sc_table_new (held ? "lrrl" : "lr");
 
-  sc_table_addf (table, _("Pass %d"), pass + 1);
-  sc_table_add_all (table, _("reference"), held ? _("kernel") : NULL, "", NULL);
+  sc_table_addf (table, _ ("Pass %d"), pass + 1);
+  sc_table_add_all (table, _ ("reference"), held ? _ ("kernel") : NULL, "", NULL);
   for (size_t row = 0; row < G_N_ELEMENTS (rows); row++)
     {
       sc_table_add (table, rows[row]);
@@ -70,20 +71,19 @@ append_pass (const ScExplanation *self, int32_t pass, GString *text)
       add_figure (table, &kernel, row);
       sc_table_add (table,
                     pass == self->differing_pass && g_str_equal (rows[row], self->differing_sum)
-                    ? _("← differs")
-                    : "");
+                        ? _ ("← differs")
+                        : "");
     }
   g_string_append_c (text, '\n');
   sc_table_append (table, text);
-  g_string_append_printf (text, _("Reference: %s\n"),
-                                   sc_outcome_label (self->reference[pass].outcome));
+  g_string_append_printf (text, _ ("Reference: %s\n"),
+                          sc_outcome_label (self->reference[pass].outcome));
   if (self->probed && !held)
-    g_string_append (text, _("The kernel never ran this pass\n"));
+    g_string_append (text, _ ("The kernel never ran this pass\n"));
   if (pass == 0 && self->result->first != NULL)
-    g_string_append_printf (text, _("This side: %s\n"),
-                                     sc_mask_get (self->result->first, self->x, self->y)
-                                     ? _("strong")
-                                     : _("not strong"));
+    g_string_append_printf (text, _ ("This side: %s\n"),
+                            sc_mask_get (self->result->first, self->x, self->y) ? _ ("strong")
+                                                                                : _ ("not strong"));
 }
 
 void
@@ -92,11 +92,10 @@ sc_explanation_append_heading (const ScExplanation *self, GString *text)
   const int32_t value = self->reference[0].value;
   const ScNumberText number = sc_format_count (value);
 
-  g_string_append_printf (text, _("Pixel %u,%u: %s\n"), self->x, self->y,
-                                   value == SC_MASKED ? _("masked")
-                                                      : value == SC_SATURATED
-                                   ? _("saturated")
-                                   : number.text);
+  g_string_append_printf (text, _ ("Pixel %u,%u: %s\n"), self->x, self->y,
+                          value == SC_MASKED      ? _ ("masked")
+                          : value == SC_SATURATED ? _ ("saturated")
+                                                  : number.text);
 }
 
 static void
@@ -106,13 +105,12 @@ append_details (const ScExplanation *self, GString *text)
     {
       const Place place = place_of (self);
 
-      g_string_append_printf (text, _("Wave %u, block %u decides it in %s\n"), place.index,
-                                       place.block, sc_stage_label (place.stage));
+      g_string_append_printf (text, _ ("Wave %u, block %u decides it in %s\n"), place.index,
+                              place.block, sc_stage_label (place.stage));
       for (ScStage stage = SC_STAGE_PRIMING; stage < SC_N_STAGES; stage++)
         if (place.reads[stage].end > place.reads[stage].begin)
-          g_string_append_printf (text, _("Rows %s are read in %s\n"),
-                                           sc_rows_text (place.reads[stage]).text,
-                                           sc_stage_label (stage));
+          g_string_append_printf (text, _ ("Rows %s are read in %s\n"),
+                                  sc_rows_text (place.reads[stage]).text, sc_stage_label (stage));
     }
   append_pass (self, 0, text);
   append_pass (self, 1, text);

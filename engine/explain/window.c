@@ -1,15 +1,15 @@
 #include "explain/window.h"
 
 static const char *const texts[][2] = {
-  { "strong", N_("strong") },
-    { "saturated", N_("strong: it is saturated") },
-      { "first-pass", N_("strong: the first pass found it") },
-        { "masked", N_("not strong: it is masked") },
-          { "count_threshold", N_("not strong: it is not above count_threshold") },
-            { "neighbours", N_("not strong: it has fewer than 100 valid neighbours") },
-              { "mean", N_("not strong: it is not above the mean") },
-                { "snr", N_("not strong: its SNR is not above snr") },
-              };
+  { "strong", N_ ("strong") },
+  { "saturated", N_ ("strong: it is saturated") },
+  { "first-pass", N_ ("strong: the first pass found it") },
+  { "masked", N_ ("not strong: it is masked") },
+  { "count_threshold", N_ ("not strong: it is not above count_threshold") },
+  { "neighbours", N_ ("not strong: it has fewer than 100 valid neighbours") },
+  { "mean", N_ ("not strong: it is not above the mean") },
+  { "snr", N_ ("not strong: its SNR is not above snr") },
+};
 
 const char *
 sc_outcome_name (ScOutcome outcome)
@@ -20,7 +20,7 @@ sc_outcome_name (ScOutcome outcome)
 const char *
 sc_outcome_label (ScOutcome outcome)
 {
-  return _(texts[outcome][1]);
+  return _ (texts[outcome][1]);
 }
 
 ScPixelTest

@@ -15,7 +15,7 @@ sc_algorithm_lookup (const char *name, GError **error)
         return sc_algorithms[i];
       g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", sc_algorithms[i]->name);
     }
-  sc_fail (error, SC_ERROR_ARGUMENT,
-           _("there is no algorithm “%s”: choose from %s"), name, known->str);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no algorithm “%s”: choose from %s"), name,
+           known->str);
   return NULL;
 }

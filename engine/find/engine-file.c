@@ -73,8 +73,8 @@ take_mask (const File *self, const ScFindTask *task, double entry, ScResult *res
     return false;
   if (image->width != frame->width || image->height != frame->height)
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("%s: the mask is %u × %u pixels, but the frame is %u × %u"), self->path,
-                       image->width, image->height, frame->width, frame->height);
+                    _ ("%s: the mask is %u × %u pixels, but the frame is %u × %u"), self->path,
+                    image->width, image->height, frame->width, frame->height);
   result->strong = sc_mask_new (frame->width, frame->height);
   for (uint32_t y = 0; y < frame->height; y++)
     for (uint32_t x = 0; x < frame->width; x++)
@@ -95,8 +95,8 @@ take_list (const File *self, const ScFindTask *task, double entry, ScResult *res
 
   if ((isnan (entry) && !sc_spot_file_entry (file, result->frame, &entry, error))
       || (file->n_entries > 0 && entry >= file->n_entries
-          && !sc_fail (error, SC_ERROR_ARGUMENT,
-                       _("it has no entry %.0f: the last is %u"), entry + 1, file->n_entries)))
+          && !sc_fail (error, SC_ERROR_ARGUMENT, _ ("it has no entry %.0f: the last is %u"),
+                       entry + 1, file->n_entries)))
     {
       sc_error_name_file (error, self->path);
       return false;
@@ -119,9 +119,9 @@ take_list (const File *self, const ScFindTask *task, double entry, ScResult *res
                         : 0,
         };
     }
-  result->note = isnan (entry)
-      ? g_strdup_printf (_("%s, with origin=%g"), file->format, origin)
-      : g_strdup_printf (_("%s, with origin=%g and entry=%.0f"), file->format, origin, entry + 1);
+  result->note = isnan (entry) ? g_strdup_printf (_ ("%s, with origin=%g"), file->format, origin)
+                               : g_strdup_printf (_ ("%s, with origin=%g and entry=%.0f"),
+                                                  file->format, origin, entry + 1);
   return true;
 }
 
@@ -154,11 +154,16 @@ label (const char *argument)
 {
   g_autofree char *name = g_filename_display_basename (argument);
 
-  return g_strdup_printf (_("File %s"), name);
+  return g_strdup_printf (_ ("File %s"), name);
 }
 
 const ScEngine sc_file_engine = {
   .name = "file",
-  .short_label = N_("file"), .takes_argument = true, .is_foreign = true, .label = label,
-                     .open = open_file, .close = close_file, .run = run,
-  };
+  .short_label = N_ ("file"),
+  .takes_argument = true,
+  .is_foreign = true,
+  .label = label,
+  .open = open_file,
+  .close = close_file,
+  .run = run,
+};

@@ -78,23 +78,32 @@ time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError *
 static char *
 label_reference (G_GNUC_UNUSED const char *argument)
 {
-  return g_strdup (_("Reference"));
+  return g_strdup (_ ("Reference"));
 }
 
 static char *
 label_cpu (G_GNUC_UNUSED const char *argument)
 {
-  return g_strdup (_("CPU"));
+  return g_strdup (_ ("CPU"));
 }
 
 const ScEngine sc_reference_engine = {
   .name = "reference",
-  .short_label = N_("reference"), .label = label_reference, .open = open_reference,
-                     .close = g_free, .run = run, .time_read = time_read,
-  };
+  .short_label = N_ ("reference"),
+  .label = label_reference,
+  .open = open_reference,
+  .close = g_free,
+  .run = run,
+  .time_read = time_read,
+};
 
 const ScEngine sc_cpu_engine = {
   .name = "cpu",
-  .short_label = N_("CPU"), .is_threaded = true, .label = label_cpu, .open = open_cpu,
-                     .close = g_free, .run = run, .time_read = time_read,
-  };
+  .short_label = N_ ("CPU"),
+  .is_threaded = true,
+  .label = label_cpu,
+  .open = open_cpu,
+  .close = g_free,
+  .run = run,
+  .time_read = time_read,
+};

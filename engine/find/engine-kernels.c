@@ -53,12 +53,11 @@ find_gpu (const char *argument, uint32_t *device, GError **error)
   uint64_t number = 0;
 
   if (gpus->count == 0)
-    return sc_fail (error, SC_ERROR_DEVICE, _("cuda needs a GPU, but %s"), gpus->why_none);
+    return sc_fail (error, SC_ERROR_DEVICE, _ ("cuda needs a GPU, but %s"), gpus->why_none);
   if (argument != NULL
       && !g_ascii_string_to_unsigned (argument, 10, 0, gpus->count - 1, &number, NULL))
-    return sc_fail (error, SC_ERROR_DEVICE,
-                    _("there is no GPU cuda:%s: the highest is cuda:%u"), argument,
-                       gpus->count - 1);
+    return sc_fail (error, SC_ERROR_DEVICE, _ ("there is no GPU cuda:%s: the highest is cuda:%u"),
+                    argument, gpus->count - 1);
   *device = (uint32_t) number;
   return true;
 }
@@ -225,25 +224,37 @@ label_cuda (const char *argument)
   uint32_t device = 0;
 
   return g_strdup (find_gpu (argument, &device, NULL) ? sc_gpus ()->devices[device].name
-                                                      : _("GPU"));
+                                                      : _ ("GPU"));
 }
 
 static char *
 label_emulated (G_GNUC_UNUSED const char *argument)
 {
-  return g_strdup (_("GPU kernel, emulated on CPU"));
+  return g_strdup (_ ("GPU kernel, emulated on CPU"));
 }
 
 const ScEngine sc_cuda_engine = {
   .name = "cuda",
-  .short_label = N_("GPU"), .takes_argument = true, .runs_kernels = true, .label = label_cuda,
-                     .instrument = instrument, .open = open_cuda, .close = close_kernels,
-                     .run = run, .time_read = time_read,
-  };
+  .short_label = N_ ("GPU"),
+  .takes_argument = true,
+  .runs_kernels = true,
+  .label = label_cuda,
+  .instrument = instrument,
+  .open = open_cuda,
+  .close = close_kernels,
+  .run = run,
+  .time_read = time_read,
+};
 
 const ScEngine sc_emulated_engine = {
   .name = "emulated",
-  .short_label = N_("emulated GPU kernel"), .runs_kernels = true, .is_threaded = true,
-                     .label = label_emulated, .instrument = instrument, .open = open_emulated,
-                     .close = close_kernels, .run = run, .time_read = time_read,
-  };
+  .short_label = N_ ("emulated GPU kernel"),
+  .runs_kernels = true,
+  .is_threaded = true,
+  .label = label_emulated,
+  .instrument = instrument,
+  .open = open_emulated,
+  .close = close_kernels,
+  .run = run,
+  .time_read = time_read,
+};

@@ -21,8 +21,8 @@ sc_engine_lookup (const char *name, GError **error)
         return sc_engines[i];
       g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", sc_engines[i]->name);
     }
-  sc_fail (error, SC_ERROR_ARGUMENT,
-           _("there is no engine “%s”: choose from %s"), name, known->str);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no engine “%s”: choose from %s"), name,
+           known->str);
   return NULL;
 }
 

@@ -16,7 +16,7 @@ load_module (const char **why_not)
 
   if (path == NULL)
     {
-      *why_not = _("this copy of Spotcheck was built without CUDA");
+      *why_not = _ ("this copy of Spotcheck was built without CUDA");
       return NULL;
     }
 
@@ -28,7 +28,7 @@ load_module (const char **why_not)
     }
   if (entry ()->version != SC_MODULE_VERSION)
     {
-      *why_not = _("the CUDA module belongs to another version of Spotcheck");
+      *why_not = _ ("the CUDA module belongs to another version of Spotcheck");
       return NULL;
     }
   return entry ();
@@ -38,9 +38,9 @@ static const char *
 explain (const ScKernelError *failure)
 {
   if (strstr (failure->text, "cudaErrorInsufficientDriver") != NULL)
-    return _("the NVIDIA driver is missing or too old");
+    return _ ("the NVIDIA driver is missing or too old");
   if (strstr (failure->text, "cudaErrorNoDevice") != NULL)
-    return _("no NVIDIA GPU is visible");
+    return _ ("no NVIDIA GPU is visible");
   return g_intern_string (failure->text);
 }
 

@@ -71,8 +71,9 @@ sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame, double
     }
   if (!sc_geometry_panel (&frame->geometry, &wanted.panel))
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("%s needs the wavelength, distance, pixel size and beam centre of a flat detector, which this frame lacks"),
-                       isnan (d_min) ? "d_max" : "d_min");
+                    _ ("%s needs the wavelength, distance, pixel size and beam centre of a flat "
+                       "detector, which this frame lacks"),
+                    isnan (d_min) ? "d_max" : "d_min");
   if (cache->mask != NULL && cache->mask->width == frame->width
       && cache->mask->height == frame->height && cache->lowest == wanted.lowest
       && cache->highest == wanted.highest && same_panel (&cache->panel, &wanted.panel))

@@ -39,11 +39,11 @@ sc_side_set_engine (ScSide *side, const char *text, GError **error)
   if (engine == NULL)
     return false;
   if (parts[1] != NULL && !engine->takes_argument)
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("the engine %s takes nothing after “:”"), engine->name);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("the engine %s takes nothing after “:”"),
+                    engine->name);
   if (engine->is_foreign && (parts[1] == NULL || *parts[1] == '\0'))
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("the engine %s needs a path, as in %s:PATH"), engine->name, engine->name);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("the engine %s needs a path, as in %s:PATH"),
+                    engine->name, engine->name);
   side->engine = engine;
   side->argument = g_intern_string (parts[1]);
   return true;
@@ -139,7 +139,7 @@ sc_side_check (const ScSide *side, GError **error)
 {
   if (sc_side_faults (side) != 0 && !side->engine->runs_kernels)
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("the engine %s has no faults: use cuda or emulated"), side->engine->name);
+                    _ ("the engine %s has no faults: use cuda or emulated"), side->engine->name);
   return side->settings.table->check (side->settings.values, error);
 }
 
@@ -236,7 +236,7 @@ sc_side_label (const ScSide *side)
   const ScSettingSpec *spec =
       &side->settings.table->specs[sc_settings_find (&side->settings, fault_key)];
   g_autofree char *faults = sc_setting_format (spec, sc_side_faults (side));
-  return g_strdup_printf (_("%s, with fault %s"), engine, faults);
+  return g_strdup_printf (_ ("%s, with fault %s"), engine, faults);
 }
 
 void

@@ -180,7 +180,7 @@ read_open_file (ScDataset *self, uint32_t index, GError **error)
 
   if (index >= self->reader->count)
     {
-      sc_fail (error, SC_ERROR_CORRUPT, _("the file has fewer frames than when it was opened"));
+      sc_fail (error, SC_ERROR_CORRUPT, _ ("the file has fewer frames than when it was opened"));
       return NULL;
     }
 
@@ -192,8 +192,8 @@ read_open_file (ScDataset *self, uint32_t index, GError **error)
   frame->index_in_file = index;
   frame->is_whole_file = self->reader->count == 1 && !self->reader->is_container;
   if (self->reader->count > expected)
-    sc_header_warn (frame->header, _("This file holds %u frames; open it alone to see them all"),
-                                      self->reader->count);
+    sc_header_warn (frame->header, _ ("This file holds %u frames; open it alone to see them all"),
+                    self->reader->count);
   return g_steal_pointer (&frame);
 }
 
@@ -205,8 +205,8 @@ sc_dataset_read (ScDataset *dataset, uint32_t index, GError **error)
   ScFrame *frame = NULL;
 
   if (index >= sc_dataset_count (dataset))
-    sc_fail (error, SC_ERROR_ARGUMENT,
-             _("there is no frame %u: the last is %u"), index + 1, sc_dataset_count (dataset));
+    sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no frame %u: the last is %u"), index + 1,
+             sc_dataset_count (dataset));
   else if (!open_file (dataset, file, error))
     return NULL;
   else

@@ -119,7 +119,7 @@ begin_member (ScExpander *self, GError **error)
   self->in_member = self->is_gzip ? inflateInit2 (&self->gzip, GZIP_WINDOW) == Z_OK
                                   : BZ2_bzDecompressInit (&self->bzip2, 0, 0) == BZ_OK;
   return self->in_member
-         || sc_fail (error, SC_ERROR_TOO_LARGE, _("not enough memory to decompress the file"));
+         || sc_fail (error, SC_ERROR_TOO_LARGE, _ ("not enough memory to decompress the file"));
 }
 
 static bool
@@ -160,8 +160,9 @@ sc_expander_read (ScExpander *expander, uint8_t *to, size_t count, GError **erro
       else if (step == STEP_FAILED || (offered == unused && room == wanted))
         {
           sc_fail (error, SC_ERROR_CORRUPT,
-                   step == STEP_FAILED ? _("the %s data are corrupt")
-                                       : _("the %s data are truncated"), kind);
+                   step == STEP_FAILED ? _ ("the %s data are corrupt")
+                                       : _ ("the %s data are truncated"),
+                   kind);
           return -1;
         }
     }

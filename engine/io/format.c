@@ -23,8 +23,8 @@ recognise (ScInput *input, GError **error)
         return formats[i];
       g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", formats[i]->name);
     }
-  sc_fail (error, SC_ERROR_UNSUPPORTED,
-           _("not a detector image in a known format (%s)"), known->str);
+  sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a detector image in a known format (%s)"),
+           known->str);
   return NULL;
 }
 
@@ -47,7 +47,7 @@ open_file (const char *path, const ScOpenOptions *options, GError **error)
   if (format == &sc_hdf5_format || (options->dataset == NULL && options->channel == NULL))
     return format->open (g_steal_pointer (&input), options, error);
   sc_fail (error, SC_ERROR_ARGUMENT,
-           _("--dataset and --channel are for HDF5 files, and this is %s"), format->name);
+           _ ("--dataset and --channel are for HDF5 files, and this is %s"), format->name);
   return NULL;
 }
 
@@ -67,11 +67,10 @@ bool
 sc_check_frame_count (uint64_t count, GError **error)
 {
   if (count == 0)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the dataset has no frames"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the dataset has no frames"));
   return count <= SC_MAX_FRAMES
-         || sc_fail (error, SC_ERROR_TOO_LARGE,
-                     _("%.0f frames are too many: the limit is %u"), (double) count,
-                        SC_MAX_FRAMES);
+         || sc_fail (error, SC_ERROR_TOO_LARGE, _ ("%.0f frames are too many: the limit is %u"),
+                     (double) count, SC_MAX_FRAMES);
 }
 
 ScMetadata

@@ -82,9 +82,9 @@ sc_input_peek (const char *path, GError **error)
   if (input->fd < 0 || fstat (input->fd, &status) != 0)
     fail_errno (error);
   else if (!S_ISREG (status.st_mode))
-    sc_fail (error, SC_ERROR_IO, _("not a regular file"));
+    sc_fail (error, SC_ERROR_IO, _ ("not a regular file"));
   else if (status.st_size == 0)
-    sc_fail (error, SC_ERROR_CORRUPT, _("the file is empty"));
+    sc_fail (error, SC_ERROR_CORRUPT, _ ("the file is empty"));
   else
     {
       input->file_size = (uint64_t) status.st_size;
@@ -206,8 +206,8 @@ static bool
 fail_truncated (uint64_t offset, uint64_t count, GError **error)
 {
   return sc_fail (error, SC_ERROR_CORRUPT,
-                  _("the file is truncated: its data should reach byte %.0f"),
-                     (double) offset + (double) count);
+                  _ ("the file is truncated: its data should reach byte %.0f"),
+                  (double) offset + (double) count);
 }
 
 bool
@@ -250,7 +250,7 @@ sc_input_check_end (ScInput *input, uint64_t end, GError **error)
   const int64_t got = sc_input_read_some (input, end + TRAILER_BYTES, &byte, 1, error);
   if (got > 0)
     return sc_fail (error, SC_ERROR_TOO_LARGE,
-                    _("the compressed file expands past the size that its header declares"));
+                    _ ("the compressed file expands past the size that its header declares"));
   return got == 0;
 }
 
@@ -267,8 +267,8 @@ sc_load_text (const char *path, size_t most_bytes, GError **error)
   if ((size_t) size > most_bytes)
     {
       sc_fail (error, SC_ERROR_TOO_LARGE,
-               _("the file is too large: the limit for its kind is %.0f kB"),
-                  (double) most_bytes / 1e3);
+               _ ("the file is too large: the limit for its kind is %.0f kB"),
+               (double) most_bytes / 1e3);
       return NULL;
     }
   bytes[size] = bytes[size + 1] = '\0';

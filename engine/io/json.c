@@ -139,9 +139,8 @@ sc_json_parse_object (const char *text, GError **error)
   g_autoptr (JsonNode) root = depth <= MAX_READ_DEPTH ? json_from_string (text, &failure) : NULL;
   if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
     return json_node_dup_object (root);
-  sc_fail (error, SC_ERROR_CORRUPT,
-           _("not a JSON object: %.200s"),
-              failure != NULL ? failure->message : _("it is of another shape"));
+  sc_fail (error, SC_ERROR_CORRUPT, _ ("not a JSON object: %.200s"),
+           failure != NULL ? failure->message : _ ("it is of another shape"));
   return NULL;
 }
 

@@ -115,7 +115,7 @@ add_matching (GPtrArray *files, const char *path, const char *characters, bool a
     if (matches (pattern, names->pdata[i], any_width))
       g_ptr_array_add (files, g_strconcat (prefix, names->pdata[i], NULL));
   return files->len > before
-         || (names != NULL && sc_fail (error, SC_ERROR_IO, _("no file matches this template")));
+         || (names != NULL && sc_fail (error, SC_ERROR_IO, _ ("no file matches this template")));
 }
 
 /* A master file stands for the data and metadata files that share its prefix. */
@@ -217,7 +217,7 @@ add_folder (GPtrArray *files, const char *folder, GError **error)
         g_ptr_array_add (files, g_build_filename (folder, family->pdata[i], NULL));
     }
   return files->len > before
-         || sc_fail (error, SC_ERROR_IO, _("the folder holds no detector images"));
+         || sc_fail (error, SC_ERROR_IO, _ ("the folder holds no detector images"));
 }
 
 static bool

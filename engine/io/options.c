@@ -5,14 +5,13 @@
 #include <stddef.h>
 
 const ScOverride sc_overrides[SC_N_OVERRIDES] = {
-  { "wavelength", N_("Wavelength (Å)"), offsetof (ScOpenOptions, wavelength_a), false },
-    { "distance", N_("Distance (mm)"), offsetof (ScOpenOptions, distance_mm), false },
-      { "pixel-size", N_("Pixel size (mm)"), offsetof (ScOpenOptions, pixel_mm), false },
-        { "beam-x", N_("Beam x (px)"), offsetof (ScOpenOptions, beam_x_px), true },
-          { "beam-y", N_("Beam y (px)"), offsetof (ScOpenOptions, beam_y_px), true },
-            { "saturation",
-              N_("Saturation value"), offsetof (ScOpenOptions, saturation_value), false },
-          };
+  { "wavelength", N_ ("Wavelength (Å)"), offsetof (ScOpenOptions, wavelength_a), false },
+  { "distance", N_ ("Distance (mm)"), offsetof (ScOpenOptions, distance_mm), false },
+  { "pixel-size", N_ ("Pixel size (mm)"), offsetof (ScOpenOptions, pixel_mm), false },
+  { "beam-x", N_ ("Beam x (px)"), offsetof (ScOpenOptions, beam_x_px), true },
+  { "beam-y", N_ ("Beam y (px)"), offsetof (ScOpenOptions, beam_y_px), true },
+  { "saturation", N_ ("Saturation value"), offsetof (ScOpenOptions, saturation_value), false },
+};
 
 ScOpenOptions
 sc_open_options_default (void)
@@ -40,9 +39,9 @@ sc_override_parse (const ScOverride *override, const char *text, ScOpenOptions *
   if (*text != '\0'
       && (!sc_parse_number (text, &value) || (value <= 0 && !override->may_be_negative)))
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    override->may_be_negative
-                    ? _("%s cannot be “%s”: it takes a number")
-                    : _("%s cannot be “%s”: it takes a number above 0"), override->flag, text);
+                    override->may_be_negative ? _ ("%s cannot be “%s”: it takes a number")
+                                              : _ ("%s cannot be “%s”: it takes a number above 0"),
+                    override->flag, text);
   G_STRUCT_MEMBER (double, options, (glong) override->offset) = value;
   return true;
 }
@@ -71,15 +70,15 @@ sc_open_options_apply (ScOpenOptions *options, ScFrame *frame, GError **error)
   replace (&geometry->beam_y_px, options->beam_y_px);
   replace (&frame->saturation_value, options->saturation_value);
   if (!isnan (options->saturation_value))
-    sc_header_set_saturation_source (frame->header, _("set by the user"));
+    sc_header_set_saturation_source (frame->header, _ ("set by the user"));
 
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     if (!isnan (sc_override_get (&sc_overrides[i], options)))
       g_string_append_printf (replaced, "%s%s", replaced->len > 0 ? ", " : "",
                               sc_overrides[i].flag);
   if (replaced->len > 0)
-    sc_header_warn (frame->header, _("Set by the user instead of the file: %s"), replaced->str);
+    sc_header_warn (frame->header, _ ("Set by the user instead of the file: %s"), replaced->str);
   if (geometry->unmodelled != NULL)
-    sc_header_warn (frame->header, _("No resolution is shown, because %s"), geometry->unmodelled);
+    sc_header_warn (frame->header, _ ("No resolution is shown, because %s"), geometry->unmodelled);
   return true;
 }

@@ -112,7 +112,7 @@ sc_pilatus_parse (const char *text, ScMetadata *metadata)
   sc_geometry_drop_placeholders (geometry);
   sc_geometry_swing (geometry, sc_angle_in_radians (single (two_theta), two_theta.unit, "deg"));
   if (detector_is (metadata->header, "PILATUS 12M"))
-    geometry->unmodelled = _("the PILATUS 12M is curved");
+    geometry->unmodelled = _ ("the PILATUS 12M is curved");
   sc_metadata_offer_saturation (metadata, find_entry (metadata->header, "Count_cutoff").numbers[0],
                                 "Count_cutoff");
 }

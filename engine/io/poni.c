@@ -75,14 +75,14 @@ sc_poni_parse (const char *text, ScPoni *poni, GError **error)
       for (size_t i = 0; i < G_N_ELEMENTS (fields); i++)
         if (g_ascii_strcasecmp (key, fields[i].key) == 0 && !g_str_equal (value, "None")
             && !sc_parse_number (value, fields[i].value))
-          return sc_fail (error, SC_ERROR_CORRUPT,
-                          _("%s is “%.40s”, which is not a number"), fields[i].key, value);
+          return sc_fail (error, SC_ERROR_CORRUPT, _ ("%s is “%.40s”, which is not a number"),
+                          fields[i].key, value);
     }
   for (size_t i = 0; i < G_N_ELEMENTS (fields); i++)
     if (fields[i].required && isnan (*fields[i].value))
-      return sc_fail (error, SC_ERROR_CORRUPT,
-                      _("not a pyFAI calibration: it has no %s"), fields[i].key);
-  return poni->distance > 0 || sc_fail (error, SC_ERROR_CORRUPT, _("its Distance is not above 0"));
+      return sc_fail (error, SC_ERROR_CORRUPT, _ ("not a pyFAI calibration: it has no %s"),
+                      fields[i].key);
+  return poni->distance > 0 || sc_fail (error, SC_ERROR_CORRUPT, _ ("its Distance is not above 0"));
 }
 
 bool
@@ -183,7 +183,7 @@ sc_poni_apply (ScPoni *poni, double pixel_mm, ScFrame *frame, GError **error)
 
   if (isnan (base.pixel_x_mm + base.pixel_y_mm))
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("neither it nor %s gives the pixel size; set that too"), poni->name);
+                    _ ("neither it nor %s gives the pixel size; set that too"), poni->name);
 
   if (poni->rows == SC_ROWS_UNSTATED)
     {
@@ -193,15 +193,17 @@ sc_poni_apply (ScPoni *poni, double pixel_mm, ScFrame *frame, GError **error)
                 * fmax (ring_contrast (place (poni, SC_ROWS_FROM_FIRST, base, frame), frame), 1);
 
       poni->rows = from_last ? SC_ROWS_FROM_LAST : SC_ROWS_FROM_FIRST;
-      poni->rows_reason =
-          from_last ? _("It doesn’t say which end it counts rows from. The frame’s rings fit the last row, as Dioptas counts; --poni-rows decides")
-                    : _("It doesn’t say which end it counts rows from. The first row is assumed, as pyFAI counts; --poni-rows decides");
+      poni->rows_reason = from_last
+                              ? _ ("It doesn’t say which end it counts rows from. The frame’s "
+                                   "rings fit the last row, as Dioptas counts; --poni-rows decides")
+                              : _ ("It doesn’t say which end it counts rows from. The first row is "
+                                   "assumed, as pyFAI counts; --poni-rows decides");
     }
   frame->geometry = place (poni, poni->rows, base, frame);
-  sc_header_warn (frame->header, _("The geometry comes from %s"), poni->name);
+  sc_header_warn (frame->header, _ ("The geometry comes from %s"), poni->name);
   if (poni->rows_reason != NULL)
     sc_header_warn (frame->header, "%s", poni->rows_reason);
   if (poni->has_spline)
-    sc_header_warn (frame->header, _("Its distortion spline is not applied"));
+    sc_header_warn (frame->header, _ ("Its distortion spline is not applied"));
   return true;
 }

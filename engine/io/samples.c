@@ -42,21 +42,21 @@ sc_markers_for_type (ScSampleType type, double saturation_value)
 void
 sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header)
 {
-  g_autofree char *below = g_strdup_printf (_("values below %.0f"), ceil (markers->lowest));
+  g_autofree char *below = g_strdup_printf (_ ("values below %.0f"), ceil (markers->lowest));
   g_autofree char *top = markers->marker_low < markers->marker_high
-      ? g_strdup_printf (_("values from %.12g to %.12g"), markers->marker_low,
-                            markers->marker_high)
-      : g_strdup_printf (_("the value %.20g"), markers->marker_low);
-  g_autofree char *widened = g_strdup_printf (_("the value %.0f"), markers->widened_marker);
+                             ? g_strdup_printf (_ ("values from %.12g to %.12g"),
+                                                markers->marker_low, markers->marker_high)
+                             : g_strdup_printf (_ ("the value %.20g"), markers->marker_low);
+  g_autofree char *widened = g_strdup_printf (_ ("the value %.0f"), markers->widened_marker);
 
   if (isfinite (markers->lowest))
-    sc_header_add_mask_source (header, markers->lowest == 0 ? _("negative values") : below);
+    sc_header_add_mask_source (header, markers->lowest == 0 ? _ ("negative values") : below);
   if (isfinite (markers->marker_low))
     sc_header_add_mask_source (header, top);
   if (isfinite (markers->widened_marker))
     sc_header_add_mask_source (header, widened);
   if (floats)
-    sc_header_add_mask_source (header, _("values that are not a number"));
+    sc_header_add_mask_source (header, _ ("values that are not a number"));
 }
 
 static uint64_t

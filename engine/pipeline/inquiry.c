@@ -79,9 +79,9 @@ sc_inquire_case (void *inquiry, GCancellable *cancellable)
   g_autoptr (ScComparison) small = shrunk.comparison;
   g_autofree char *name = g_filename_display_basename (self->path);
   if (sc_case_save (&shrunk, self->path, &self->error))
-    self->text = g_strdup_printf (_("Saved %s, of %u × %u pixels."), name,
-                                     small->results[SC_SIDE_A]->frame->width,
-                                     small->results[SC_SIDE_A]->frame->height);
+    self->text = g_strdup_printf (_ ("Saved %s, of %u × %u pixels."), name,
+                                  small->results[SC_SIDE_A]->frame->width,
+                                  small->results[SC_SIDE_A]->frame->height);
 }
 
 static void

@@ -67,7 +67,7 @@ start_child (Plugin *self, GError **error)
   stop_child (self);
   self->loaded = now;
   if (host == NULL)
-    return sc_fail (error, SC_ERROR_IO, _("%s is not installed"), HOST);
+    return sc_fail (error, SC_ERROR_IO, _ ("%s is not installed"), HOST);
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return fail_errno (error);
 
@@ -134,12 +134,12 @@ exchange (Plugin *self, double seconds, GError **error)
   const int status = stop_child (self);
   if (ready == 0)
     return sc_fail (error, SC_ERROR_PLUGIN,
-                    _("the plugin hung: it was stopped after %g s (timeout=…)"), seconds);
+                    _ ("the plugin hung: it was stopped after %g s (timeout=…)"), seconds);
   if (WIFSIGNALED (status))
-    return sc_fail (error, SC_ERROR_PLUGIN,
-                    _("the plugin crashed: %s"), g_strsignal (WTERMSIG (status)));
-  return sc_fail (error, SC_ERROR_PLUGIN,
-                  _("the plugin crashed: it exited with status %d"), WEXITSTATUS (status));
+    return sc_fail (error, SC_ERROR_PLUGIN, _ ("the plugin crashed: %s"),
+                    g_strsignal (WTERMSIG (status)));
+  return sc_fail (error, SC_ERROR_PLUGIN, _ ("the plugin crashed: it exited with status %d"),
+                  WEXITSTATUS (status));
 }
 
 static bool
@@ -153,17 +153,17 @@ read_answer (const Plugin *self, const ScFindTask *task, ScResult *result, GErro
   record.error[sizeof record.error - 1] = '\0';
   if (record.status == SC_PLUGIN_NO_ENTRY)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("not a plugin: it needs SPOTCHECK_PLUGIN and spotcheck_find()"));
+                    _ ("not a plugin: it needs SPOTCHECK_PLUGIN and spotcheck_find()"));
   if (record.status == SC_PLUGIN_TOO_NEW)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("the plugin is for a later version of Spotcheck"));
+                    _ ("the plugin is for a later version of Spotcheck"));
   if (record.status != SC_PLUGIN_DONE)
     return sc_fail (error, record.ms > 0 ? SC_ERROR_PLUGIN : SC_ERROR_IO,
-                    _("the plugin failed: %s"),
-                       record.error[0] != '\0' ? record.error : _("it gave no reason"));
+                    _ ("the plugin failed: %s"),
+                    record.error[0] != '\0' ? record.error : _ ("it gave no reason"));
   if (record.waves > SC_MAX_SIDE)
     return sc_fail (error, SC_ERROR_PLUGIN,
-                    _("the plugin reports %u waves, more than a frame has rows"), record.waves);
+                    _ ("the plugin reports %u waves, more than a frame has rows"), record.waves);
 
   result->strong = sc_mask_from_bytes (masks, frame->width, frame->height);
   if (record.has_first_pass)
@@ -217,11 +217,16 @@ label (const char *argument)
 {
   g_autofree char *name = g_filename_display_basename (argument);
 
-  return g_strdup_printf (_("Plugin %s"), name);
+  return g_strdup_printf (_ ("Plugin %s"), name);
 }
 
 const ScEngine sc_plugin_engine = {
   .name = "plugin",
-  .short_label = N_("plugin"), .takes_argument = true, .is_foreign = true, .label = label,
-                     .open = open_plugin, .close = close_plugin, .run = run,
-  };
+  .short_label = N_ ("plugin"),
+  .takes_argument = true,
+  .is_foreign = true,
+  .label = label,
+  .open = open_plugin,
+  .close = close_plugin,
+  .run = run,
+};

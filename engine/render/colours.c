@@ -1,15 +1,23 @@
 #include "render/colours.h"
 
 const ScColourMap sc_colour_maps[] = {
-  { "film", N_("Dark on light"), true, 0xa6bcd8, 0xff1744, 2, { 0xffffff, 0x000000 } },
-    { "grey", N_("Light on dark"), false, 0x1d3350, 0xff1744, 2, { 0x000000, 0xffffff } },
-      { "heat",
-        N_("Heat"), false, 0x2b3d4f, 0x00e5ff, 6,
-            { 0x000004, 0x3c0a5a, 0x8c2368, 0xd8503c, 0xfaa30c, 0xfdfdc0 } },
-        { "ocean",
-          N_("Blue to yellow"), false, 0x4a4a4a, 0xff1744, 5,
-              { 0x0b1340, 0x2f4b7c, 0x5f7f8c, 0xb5b070, 0xfff04a } },
-      };
+  { "film", N_ ("Dark on light"), true, 0xa6bcd8, 0xff1744, 2, { 0xffffff, 0x000000 } },
+  { "grey", N_ ("Light on dark"), false, 0x1d3350, 0xff1744, 2, { 0x000000, 0xffffff } },
+  { "heat",
+    N_ ("Heat"),
+    false,
+    0x2b3d4f,
+    0x00e5ff,
+    6,
+    { 0x000004, 0x3c0a5a, 0x8c2368, 0xd8503c, 0xfaa30c, 0xfdfdc0 } },
+  { "ocean",
+    N_ ("Blue to yellow"),
+    false,
+    0x4a4a4a,
+    0xff1744,
+    5,
+    { 0x0b1340, 0x2f4b7c, 0x5f7f8c, 0xb5b070, 0xfff04a } },
+};
 const uint32_t sc_n_colour_maps = G_N_ELEMENTS (sc_colour_maps);
 
 void

@@ -142,7 +142,7 @@ sc_paint_values (const ScPainter *painter)
           continue;
         /* Translators: short for "saturated"; it must fit a small square. */
         if (frame->pixels[index] == SC_SATURATED)
-          g_strlcpy (text, _("sat"), sizeof text);
+          g_strlcpy (text, _ ("sat"), sizeof text);
         else
           {
             const double value = sc_frame_value (frame, index);

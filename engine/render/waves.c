@@ -183,9 +183,9 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   const ScPartition partition = result->partition;
   const double column_width = (width - GUTTER_NUMBERS - 14) / 2;
   /* Translators: these two head narrow columns, of a wave's strong and differing pixels. */
-  Column strong = { _("strong"), 0x5c6b7a, GUTTER_NUMBERS + 8, column_width, NULL, 0 };
-  Column differing = { _("differ"), 0xd55e00, GUTTER_NUMBERS + 11 + column_width,
-                          column_width, NULL,     0 };
+  Column strong = { _ ("strong"), 0x5c6b7a, GUTTER_NUMBERS + 8, column_width, NULL, 0 };
+  Column differing = { _ ("differ"), 0xd55e00, GUTTER_NUMBERS + 11 + column_width,
+                       column_width, NULL,     0 };
   double next_label = -INFINITY;
 
   count_waves (&strong, result->strong, partition);
@@ -213,7 +213,7 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   sc_set_colour (cr, SC_BACKDROP, 0.85);
   cairo_rectangle (cr, 0, 0, width, GUTTER_FONT + 4);
   cairo_fill (cr);
-  draw_text (cr, _("wave"), 2, 7);
+  draw_text (cr, _ ("wave"), 2, 7);
   draw_text (cr, strong.title, strong.left, 7);
   draw_text (cr, differing.title, differing.left, 7);
   g_free (strong.counts);

@@ -27,29 +27,24 @@ typedef struct
 } Legend;
 
 static const char *const texts[N_ENTRIES][2] = {
-  [SC_MATCH_SAME] = {
-      NULL, N_("Both sides found this spot, with the same pixels") },
-      [SC_MATCH_CHANGED] = {
-          NULL, N_("Both sides have a spot here, but of different pixels") },
-          [SC_MATCH_ONLY_A] = {
-              NULL, N_("A spot, or when zoomed in a strong pixel, that only side A found") },
-              [SC_MATCH_ONLY_B] = {
-                  NULL, N_("A spot, or when zoomed in a strong pixel, that only side B found") },
-                  [SC_MATCH_PIXELS] = {
-                      NULL, N_("Pixels that differ, but belong to no spot") },
-                      [MASKED] = {
-                          N_("Masked"), N_("Gaps and bad pixels") },
-                          [SATURATED] = { N_("Saturated"),
-                                              N_("Pixels above the detector’s saturation value") },
-                                          [FIRST_STAGE + SC_STAGE_PRIMING] = {
-                                              N_("Priming"),
-                                                  N_("Rows that a wave reads before it decides any; its main loop decides them") },
-                                              [FIRST_STAGE + SC_STAGE_MAIN] = {
-                                                  N_("Main"),
-                                                      N_("Rows that a wave both reads and decides in its main loop") },
-                                                  [FIRST_STAGE + SC_STAGE_DRAIN] = { N_("Drain"),
-                                                      N_("Rows that a wave decides while it reads on into the next wave’s rows") },
-                                                  };
+  [SC_MATCH_SAME] = { NULL, N_ ("Both sides found this spot, with the same pixels") },
+  [SC_MATCH_CHANGED] = { NULL, N_ ("Both sides have a spot here, but of different pixels") },
+  [SC_MATCH_ONLY_A] = { NULL,
+                        N_ ("A spot, or when zoomed in a strong pixel, that only side A found") },
+  [SC_MATCH_ONLY_B] = { NULL,
+                        N_ ("A spot, or when zoomed in a strong pixel, that only side B found") },
+  [SC_MATCH_PIXELS] = { NULL, N_ ("Pixels that differ, but belong to no spot") },
+  [MASKED] = { N_ ("Masked"), N_ ("Gaps and bad pixels") },
+  [SATURATED] = { N_ ("Saturated"), N_ ("Pixels above the detector’s saturation value") },
+  [FIRST_STAGE +
+      SC_STAGE_PRIMING] = { N_ ("Priming"), N_ ("Rows that a wave reads before it decides any; its "
+                                                "main loop decides them") },
+  [FIRST_STAGE +
+      SC_STAGE_MAIN] = { N_ ("Main"),
+                         N_ ("Rows that a wave both reads and decides in its main loop") },
+  [FIRST_STAGE + SC_STAGE_DRAIN] = { N_ ("Drain"), N_ ("Rows that a wave decides while it reads on "
+                                                       "into the next wave’s rows") },
+};
 
 static void
 draw_swatch (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
@@ -79,9 +74,9 @@ static void
 update (Legend *self)
 {
   const ScScene scene = sc_view_scene (self->entries[0].view);
-  const char *alone =
-      scene.results[SC_SIDE_A] == NULL && scene.results[SC_SIDE_B] != NULL ? _("In B")
-                                                                           : _("In A");
+  const char *alone = scene.results[SC_SIDE_A] == NULL && scene.results[SC_SIDE_B] != NULL
+                          ? _ ("In B")
+                          : _ ("In A");
 
   sc_label_update (self->entries[SC_MATCH_SAME].label,
                    scene.comparison != NULL ? sc_match_label (SC_MATCH_SAME) : alone);
@@ -113,11 +108,11 @@ sc_legend_new (ScView *view)
       entry->swatch =
           g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SWATCH, "content-height", SWATCH,
                         "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-      entry->label = sc_label_new (kind < SC_N_MATCHES ? sc_match_label (kind)
-                                                       : _(texts[kind][0]), "caption");
+      entry->label = sc_label_new (kind < SC_N_MATCHES ? sc_match_label (kind) : _ (texts[kind][0]),
+                                   "caption");
       entry->box = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, entry->swatch, entry->label, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (entry->swatch), draw_swatch, entry, NULL);
-      gtk_widget_set_tooltip_text (entry->box, _(texts[kind][1]));
+      gtk_widget_set_tooltip_text (entry->box, _ (texts[kind][1]));
       gtk_box_append (GTK_BOX (row), entry->box);
     }
   gtk_label_set_width_chars (GTK_LABEL (self->entries[SC_MATCH_SAME].label), 5);

@@ -36,7 +36,7 @@ sc_notes_bar_new (ScView *view)
 {
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "name", "notes", "xalign", 0.0, "hexpand", TRUE,
                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-  GtkWidget *close = sc_icon_button_new ("window-close-symbolic", NULL, _("Dismiss"));
+  GtkWidget *close = sc_icon_button_new ("window-close-symbolic", NULL, _ ("Dismiss"));
   GtkWidget *bar = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, label, close, NULL);
   Notes *self = sc_part_state (bar, sizeof *self);
 

@@ -15,7 +15,7 @@ update (Scrubber *self)
 {
   const ScDataset *dataset = sc_source_dataset (self->source);
   const uint32_t count = dataset != NULL ? sc_dataset_count (dataset) : 1;
-  g_autofree char *total = g_strdup_printf (_("of %s"), sc_format_count (count).text);
+  g_autofree char *total = g_strdup_printf (_ ("of %s"), sc_format_count (count).text);
 
   self->updating = true;
   gtk_adjustment_configure (self->number, sc_source_wanted_index (self->source) + 1, 1, count, 1,
@@ -41,19 +41,18 @@ sc_scrubber_new (ScView *view)
   GtkWidget *entry = g_object_new (GTK_TYPE_SPIN_BUTTON, "name", "frame", "adjustment", number,
                                    "numeric", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *total = sc_label_new ("", "dim-label");
-  GtkWidget *bar =
-      sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4,
-                  sc_icon_button_new ("go-previous-symbolic", "win.step-frame(-1)",
-                                      _("Previous frame (Page Up)")),
-                                      sc_icon_button_new ("go-next-symbolic", "win.step-frame(1)",
-                                                          _("Next frame (Page Down)")),
-                                                          scale, entry, total, NULL);
+  GtkWidget *bar = sc_box_new (
+      GTK_ORIENTATION_HORIZONTAL, 4,
+      sc_icon_button_new ("go-previous-symbolic", "win.step-frame(-1)",
+                          _ ("Previous frame (Page Up)")),
+      sc_icon_button_new ("go-next-symbolic", "win.step-frame(1)", _ ("Next frame (Page Down)")),
+      scale, entry, total, NULL);
   Scrubber *self = sc_part_state (bar, sizeof *self);
 
   *self = (Scrubber){ sc_view_source (view), bar, total, number, false };
   gtk_widget_add_css_class (bar, "strip");
-  sc_describe (scale, _("Frame"), _("Frame (--frame)"));
-  sc_describe (entry, _("Frame number"), _("Frame (--frame)"));
+  sc_describe (scale, _ ("Frame"), _ ("Frame (--frame)"));
+  sc_describe (entry, _ ("Frame number"), _ ("Frame (--frame)"));
   sc_part_watch (bar, self->source, "changed", G_CALLBACK (update), self);
   sc_part_watch (bar, number, "value-changed", G_CALLBACK (moved), self);
   update (self);

@@ -20,12 +20,12 @@ describe_value (GString *text, const ScFrame *frame, uint32_t x, uint32_t y)
 
   g_string_append_printf (text, "x %u" GAP "y %u" GAP, x, y);
   if (frame->pixels[index] == SC_MASKED)
-    g_string_append (text, _("masked"));
+    g_string_append (text, _ ("masked"));
   else if (frame->pixels[index] == SC_SATURATED)
-    g_string_append (text, _("saturated"));
+    g_string_append (text, _ ("saturated"));
   else
-    g_string_append_printf (text, _("value %s"),
-                                     sc_format_count (sc_frame_value (frame, index)).text);
+    g_string_append_printf (text, _ ("value %s"),
+                            sc_format_count (sc_frame_value (frame, index)).text);
   if (isfinite (d))
     g_string_append_printf (text, GAP "%.2f Å", d);
 }
@@ -46,15 +46,16 @@ describe_finding (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
           sc_partition_wave (waved->partition, index).decides[SC_STAGE_MAIN], (int32_t) y);
 
       g_string_append (text, GAP);
-      g_string_append_printf (text, main
-                              ? _("wave %u, block %u, decided in main")
-                              : _("wave %u, block %u, decided in drain"), index,
-                                   waved->partition.block > 0 ? x / waved->partition.block : 0);
+      g_string_append_printf (text,
+                              main ? _ ("wave %u, block %u, decided in main")
+                                   : _ ("wave %u, block %u, decided in drain"),
+                              index, waved->partition.block > 0 ? x / waved->partition.block : 0);
     }
   if (in_a || in_b)
-    g_string_append_printf (
-        text, GAP "%s",
-        !in_b ? _("strong in A") : !in_a ? _("strong in B") : _("strong in A and B"));
+    g_string_append_printf (text, GAP "%s",
+                            !in_b   ? _ ("strong in A")
+                            : !in_a ? _ ("strong in B")
+                                    : _ ("strong in A and B"));
 }
 
 static void
@@ -71,7 +72,7 @@ update_readout (Status *self)
       describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
     }
   else if (scene.picture != NULL)
-    g_string_append (text, _("Scroll to zoom, drag to pan"));
+    g_string_append (text, _ ("Scroll to zoom, drag to pan"));
   sc_label_update (self->readout, text->str);
 }
 
@@ -103,14 +104,11 @@ sc_status_bar_new (ScView *view, ScCanvas *canvas)
   GtkWidget *zoom = g_object_new (GTK_TYPE_LABEL, "width-chars", 7, NULL);
   GtkWidget *bar = sc_box_new (
       GTK_ORIENTATION_HORIZONTAL, 2, readout,
-      sc_icon_button_new (
-          "zoom-out-symbolic", "win.zoom(-1)", _("Zoom out (−)")), zoom,
-          sc_icon_button_new (
-              "zoom-in-symbolic", "win.zoom(1)", _("Zoom in (+)")),
-              text_button (_("Fit"), "win.zoom-fit", _("Fit the frame to the window (0)")),
-                           text_button (_("1:1"), "win.zoom-actual",
-                                           _("One detector pixel to each screen pixel (1)")),
-                                        NULL);
+      sc_icon_button_new ("zoom-out-symbolic", "win.zoom(-1)", _ ("Zoom out (−)")), zoom,
+      sc_icon_button_new ("zoom-in-symbolic", "win.zoom(1)", _ ("Zoom in (+)")),
+      text_button (_ ("Fit"), "win.zoom-fit", _ ("Fit the frame to the window (0)")),
+      text_button (_ ("1:1"), "win.zoom-actual", _ ("One detector pixel to each screen pixel (1)")),
+      NULL);
   Status *self = sc_part_state (bar, sizeof *self);
 
   *self = (Status){ view, canvas, readout, zoom };

@@ -14,17 +14,17 @@ describe_waiting (ScPipeline *pipeline)
 {
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     if (sc_pipeline_failure (pipeline, id) != NULL)
-      return g_strdup_printf (_("Side %s failed: %s"), id == SC_SIDE_A ? "A" : "B",
-                                 sc_pipeline_failure (pipeline, id));
+      return g_strdup_printf (_ ("Side %s failed: %s"), id == SC_SIDE_A ? "A" : "B",
+                              sc_pipeline_failure (pipeline, id));
   if (sc_source_picture (sc_pipeline_source (pipeline)) == NULL)
-    return g_strdup (sc_pipeline_is_busy (pipeline) ? _("Loading…") : _("No frame is open"));
+    return g_strdup (sc_pipeline_is_busy (pipeline) ? _ ("Loading…") : _ ("No frame is open"));
 
   const ScResult *a = sc_pipeline_result (pipeline, SC_SIDE_A);
   if (a == NULL)
-    return g_strdup (_("Finding spots…"));
+    return g_strdup (_ ("Finding spots…"));
 
   g_autofree char *spots = sc_spots_text (a->list.n_spots);
-  return g_strdup_printf (_("Comparing… A has %s"), spots);
+  return g_strdup_printf (_ ("Comparing… A has %s"), spots);
 }
 
 static void
@@ -39,10 +39,11 @@ update (Verdict *self)
   const uint32_t selected = sc_view_selected_difference (self->view);
   g_autofree char *text =
       comparison != NULL ? sc_verdict (comparison) : describe_waiting (pipeline);
-  g_autofree char *position = differ && selected != SC_NO_DIFFERENCE
-      ? g_strdup_printf (_("%s of %s"), sc_format_count (selected + 1).text,
-                            sc_format_count (comparison->n_differences).text)
-      : g_strdup ("");
+  g_autofree char *position =
+      differ && selected != SC_NO_DIFFERENCE
+          ? g_strdup_printf (_ ("%s of %s"), sc_format_count (selected + 1).text,
+                             sc_format_count (comparison->n_differences).text)
+          : g_strdup ("");
 
   sc_label_update (self->label, text);
   sc_label_update (self->position, position);
@@ -75,10 +76,10 @@ sc_verdict_bar_new (ScView *view)
   GtkWidget *position = sc_label_new ("", "numeric");
   GtkWidget *stepper = sc_box_new (
       GTK_ORIENTATION_HORIZONTAL, 2, position,
-      sc_icon_button_new (
-          "go-up-symbolic", "win.step-difference(-1)", _("Previous difference (P)")),
-          sc_icon_button_new (
-              "go-down-symbolic", "win.step-difference(1)", _("Next difference (N)")), NULL);
+      sc_icon_button_new ("go-up-symbolic", "win.step-difference(-1)",
+                          _ ("Previous difference (P)")),
+      sc_icon_button_new ("go-down-symbolic", "win.step-difference(1)", _ ("Next difference (N)")),
+      NULL);
   GtkWidget *bar = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, icon, label, stepper, NULL);
   Verdict *self = sc_part_state (bar, sizeof *self);
 

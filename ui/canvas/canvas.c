@@ -343,7 +343,7 @@ sc_canvas_new (ScView *view)
                     TRUE, "width-request", 320, "height-request", 200, NULL);
 
   self->view = g_object_ref (view);
-  sc_describe (GTK_WIDGET (self), _("Detector image with both sides’ spots"), NULL);
+  sc_describe (GTK_WIDGET (self), _ ("Detector image with both sides’ spots"), NULL);
   sc_canvas_add_gestures (self);
   g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);

@@ -81,21 +81,19 @@ colour_button_new (void)
     {
       g_autofree char *action = g_strconcat ("win.colour-map::", sc_colour_maps[i].name, NULL);
 
-      g_menu_append (menu, _(sc_colour_maps[i].label), action);
+      g_menu_append (menu, _ (sc_colour_maps[i].label), action);
     }
-  return g_object_new (GTK_TYPE_MENU_BUTTON, "label",
-                       _("Colours"), "menu-model", menu, "direction", GTK_ARROW_UP, "tooltip-text",
-                          _("The colour map"), NULL);
+  return g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Colours"), "menu-model", menu,
+                       "direction", GTK_ARROW_UP, "tooltip-text", _ ("The colour map"), NULL);
 }
 
 GtkWidget *
 sc_contrast_panel_new (ScView *view)
 {
-  GtkWidget *title = sc_label_new (_("Contrast"), "heading");
-  GtkWidget *automatic =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "label",
-                    _("Automatic"), "action-name", "win.auto-contrast", "tooltip-text",
-                       _("Set the contrast from each frame’s background"), NULL);
+  GtkWidget *title = sc_label_new (_ ("Contrast"), "heading");
+  GtkWidget *automatic = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Automatic"),
+                                       "action-name", "win.auto-contrast", "tooltip-text",
+                                       _ ("Set the contrast from each frame’s background"), NULL);
   GtkWidget *histogram = sc_histogram_new (view);
   GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
                                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 0, title, automatic, NULL),
@@ -104,9 +102,9 @@ sc_contrast_panel_new (ScView *view)
 
   *self = (Panel){ .view = view, .histogram = histogram };
   self->low =
-      limit_entry_new (self, "contrast-low", _("The value at the bottom of the colour map"));
+      limit_entry_new (self, "contrast-low", _ ("The value at the bottom of the colour map"));
   self->high =
-      limit_entry_new (self, "contrast-high", _("The value at the top of the colour map"));
+      limit_entry_new (self, "contrast-high", _ ("The value at the top of the colour map"));
   gtk_box_append (GTK_BOX (panel), sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, self->low, self->high,
                                                colour_button_new (), NULL));
   gtk_widget_set_hexpand (title, TRUE);

@@ -68,7 +68,7 @@ page_new (ScView *view, ScSideId side)
 
   GtkWidget *chooser = gtk_drop_down_new (G_LIST_MODEL (names), NULL);
   GtkWidget *restore =
-      sc_icon_button_new ("edit-undo-symbolic", NULL, _("Restore the default settings"));
+      sc_icon_button_new ("edit-undo-symbolic", NULL, _ ("Restore the default settings"));
   GtkWidget *rows = adw_bin_new ();
   GtkWidget *page =
       sc_box_new (GTK_ORIENTATION_VERTICAL, 6,
@@ -77,7 +77,7 @@ page_new (ScView *view, ScSideId side)
 
   *self = (Page){ view, side, chooser, rows, NULL };
   gtk_widget_set_hexpand (chooser, TRUE);
-  sc_describe (chooser, _("Algorithm"), _("The spot-finding algorithm (--algorithm)"));
+  sc_describe (chooser, _ ("Algorithm"), _ ("The spot-finding algorithm (--algorithm)"));
   update_page (self);
   sc_part_watch (page, chooser, "notify::selected", G_CALLBACK (algorithm_chosen), self);
   sc_part_watch (page, restore, "clicked", G_CALLBACK (reset), self);
@@ -97,11 +97,12 @@ update_link (Panel *self)
 GtkWidget *
 sc_finder_panel_new (ScView *view)
 {
-  GtkWidget *title = sc_label_new (_("Finder"), "heading");
-  GtkWidget *link = g_object_new (GTK_TYPE_CHECK_BUTTON, "label",
-                                  _("Link A and B"), "action-name", "win.linked", "tooltip-text",
-                                     _("Give both sides the same settings; linking again copies A’s to B (--set, or --a and --b)"),
-                                        NULL);
+  GtkWidget *title = sc_label_new (_ ("Finder"), "heading");
+  GtkWidget *link = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Link A and B"), "action-name",
+                                  "win.linked", "tooltip-text",
+                                  _ ("Give both sides the same settings; linking again copies A’s "
+                                     "to B (--set, or --a and --b)"),
+                                  NULL);
   GtkWidget *stack = gtk_stack_new ();
   GtkWidget *switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, NULL);
   GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
@@ -112,8 +113,8 @@ sc_finder_panel_new (ScView *view)
   *self = (Panel){ view, switcher, stack };
   gtk_widget_set_hexpand (title, TRUE);
   gtk_stack_set_vhomogeneous (GTK_STACK (stack), FALSE);
-  gtk_stack_add_titled (GTK_STACK (stack), page_new (view, SC_SIDE_A), "a", _("Side A"));
-  gtk_stack_add_titled (GTK_STACK (stack), page_new (view, SC_SIDE_B), "b", _("Side B"));
+  gtk_stack_add_titled (GTK_STACK (stack), page_new (view, SC_SIDE_A), "a", _ ("Side A"));
+  gtk_stack_add_titled (GTK_STACK (stack), page_new (view, SC_SIDE_B), "b", _ ("Side B"));
   sc_part_watch (panel, view, "notify::linked", G_CALLBACK (update_link), self);
   update_link (self);
   return panel;

@@ -146,9 +146,8 @@ sc_histogram_new (ScView *view)
   Histogram *self = sc_part_state (area, sizeof *self);
 
   *self = (Histogram){ .view = view, .area = area };
-  sc_describe (area,
-               _("Histogram"),
-                  _("Pixel values, on logarithmic axes. Drag either handle to set the contrast"));
+  sc_describe (area, _ ("Histogram"),
+               _ ("Pixel values, on logarithmic axes. Drag either handle to set the contrast"));
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
   gtk_widget_set_cursor_from_name (area, "col-resize");
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_began), self);

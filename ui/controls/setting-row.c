@@ -143,7 +143,7 @@ name_control (const Row *self, GtkWidget *control, const char *kind)
       g_strdup_printf ("%c-%s-%s", self->side == SC_SIDE_A ? 'a' : 'b', self->spec->name, kind);
 
   gtk_widget_set_name (control, name);
-  sc_describe (control, _(self->spec->label), NULL);
+  sc_describe (control, _ (self->spec->label), NULL);
 }
 
 GtkWidget *
@@ -152,10 +152,12 @@ sc_setting_row_new (ScView *view, ScSideId side, const ScSettingSpec *spec)
   GtkWidget *row = gtk_grid_new ();
   Row *self = sc_part_state (row, sizeof *self);
   g_autofree char *title = spec->unit != NULL
-      ? g_strdup_printf ("%s (%s)", _(spec->label), _(spec->unit)) : g_strdup (_(spec->label));
-  g_autofree char *tooltip = g_strdup_printf (spec->group == SC_GROUP_RESOLUTION
-                                              ? _("%s; needs the frame’s geometry (--set %s=…)")
-                                              : _("%s (--set %s=…)"), _(spec->help), spec->name);
+                               ? g_strdup_printf ("%s (%s)", _ (spec->label), _ (spec->unit))
+                               : g_strdup (_ (spec->label));
+  g_autofree char *tooltip = g_strdup_printf (
+      spec->group == SC_GROUP_RESOLUTION ? _ ("%s; needs the frame’s geometry (--set %s=…)")
+                                         : _ ("%s (--set %s=…)"),
+      _ (spec->help), spec->name);
 
   *self = (Row){ .view = view, .side = side, .spec = spec, .row = row, .shown = -INFINITY };
   make_stops (self);

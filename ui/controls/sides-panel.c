@@ -169,7 +169,7 @@ fill_choosers (const Card *self, const ScSettingSpec *faults)
       for (uint32_t gpu = 1; *engine == &sc_cuda_engine && gpu < sc_gpus ()->count; gpu++)
         offer_engine (self, *engine, sc_format_exact (gpu).text);
     }
-  chooser_offer (&self->fault, "none", _("No fault"));
+  chooser_offer (&self->fault, "none", _ ("No fault"));
   for (const char *const *name = faults->flags; *name != NULL; name++)
     chooser_offer (&self->fault, *name, *name);
 }
@@ -184,25 +184,21 @@ card_new (ScView *view, ScSideId id)
       GTK_TYPE_LABEL, "label", is_a ? "A" : "B", "valign", GTK_ALIGN_CENTER, "css-classes",
       (const char *[]){ "badge", is_a ? "side-a" : "side-b", NULL }, NULL);
   g_autofree char *reason =
-      g_strdup_printf (_("No GPU: %s."), sc_gpus ()->count == 0 ? sc_gpus ()->why_none : "");
+      g_strdup_printf (_ ("No GPU: %s."), sc_gpus ()->count == 0 ? sc_gpus ()->why_none : "");
   Card *self = sc_part_state (card, sizeof *self);
 
   *self = (Card){
     .view = view,
     .side = id,
-    .engine = chooser_new (
-        id, "engine",
-        is_a
-        ? _("Engine of side A")
-                                                       : _("Engine of side B"), is_a
-             ? _("The engine that runs side A (--a)") : _("The engine that runs side B (--b)")),
-             .fault = chooser_new (
-                 id, "fault",
-                 _("Fault"),
-                    _("Switch on a known bug in the GPU kernel, to see how it shows (fault=…)")),
-                 .outcome = small_text_new ("", "numeric"),
-                 .note = small_text_new (reason, "dim-label"),
-             };
+    .engine = chooser_new (id, "engine", is_a ? _ ("Engine of side A") : _ ("Engine of side B"),
+                           is_a ? _ ("The engine that runs side A (--a)")
+                                : _ ("The engine that runs side B (--b)")),
+    .fault =
+        chooser_new (id, "fault", _ ("Fault"),
+                     _ ("Switch on a known bug in the GPU kernel, to see how it shows (fault=…)")),
+    .outcome = small_text_new ("", "numeric"),
+    .note = small_text_new (reason, "dim-label"),
+  };
   self->kernel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->fault.widget,
                              sc_setting_row_new (view, id, find_spec (&usual, "waves")), NULL);
   gtk_widget_set_name (self->outcome, is_a ? "a-outcome" : "b-outcome");
@@ -240,7 +236,7 @@ sc_sides_panel_new (ScView *view)
                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, "css-classes",
                     (const char *[]){ "caption", "numeric", NULL }, NULL);
   GtkWidget *heading = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 6,
-                                   sc_label_new (_("Sides"), "heading"), speedup, NULL);
+                                   sc_label_new (_ ("Sides"), "heading"), speedup, NULL);
   GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, heading, card_new (view, SC_SIDE_A),
                                  card_new (view, SC_SIDE_B), NULL);
   Panel *self = sc_part_state (panel, sizeof *self);
@@ -248,7 +244,7 @@ sc_sides_panel_new (ScView *view)
   *self = (Panel){ view, speedup };
   gtk_widget_set_tooltip_text (
       speedup,
-      _("From single runs that share the machine; “spotcheck-cli bench” measures with care"));
+      _ ("From single runs that share the machine; “spotcheck-cli bench” measures with care"));
   sc_part_watch (panel, sc_view_pipeline (view), "changed", G_CALLBACK (update_speedup), self);
   return panel;
 }

@@ -15,9 +15,9 @@ show_diagnosis (Box *self)
 {
   const ScInquiry *answer = sc_background_answer (self->diagnoser);
 
-  g_autoptr (GString) text = g_string_new (answer == NULL      ? _("Working out why…")
-                                       : answer->error != NULL ? answer->error->message
-                                                               : answer->text);
+  g_autoptr (GString) text = g_string_new (answer == NULL          ? _ ("Working out why…")
+                                           : answer->error != NULL ? answer->error->message
+                                                                   : answer->text);
 
   g_string_replace (text, "\n", "\n• ", 0);
   sc_label_update (self->text, text->str);
@@ -28,9 +28,9 @@ show_case (Box *self)
 {
   const ScInquiry *answer = sc_background_answer (self->shrinker);
 
-  sc_label_update (self->progress, answer == NULL ? _("Shrinking…")
-               : answer->error != NULL ? answer->error->message
-                                       : answer->text);
+  sc_label_update (self->progress, answer == NULL          ? _ ("Shrinking…")
+                                   : answer->error != NULL ? answer->error->message
+                                                           : answer->text);
   sc_set_style (self->progress, "error", answer != NULL && answer->error != NULL);
   gtk_widget_set_visible (self->progress, TRUE);
 }
@@ -76,9 +76,9 @@ sc_diagnosis_box_new (ScView *view)
   GtkWidget *text = sc_paragraph_new ("diagnosis");
   GtkWidget *progress = sc_paragraph_new ("shrunk");
   GtkWidget *button = g_object_new (
-      GTK_TYPE_BUTTON, "label",
-      _("Shrink to a Case…"), "action-name", "win.shrink", "tooltip-text",
-         _("Save a small frame on which the sides still disagree (spotcheck-cli shrink)"), NULL);
+      GTK_TYPE_BUTTON, "label", _ ("Shrink to a Case…"), "action-name", "win.shrink",
+      "tooltip-text",
+      _ ("Save a small frame on which the sides still disagree (spotcheck-cli shrink)"), NULL);
   GtkWidget *holder = sc_box_new (GTK_ORIENTATION_VERTICAL, 0, button, NULL);
   GtkWidget *box = sc_box_new (GTK_ORIENTATION_VERTICAL, 8, text, holder, progress, NULL);
   Box *self = sc_part_state (box, sizeof *self);

@@ -66,11 +66,10 @@ show_answer (Page *self)
 {
   const ScInquiry *answer = sc_background_answer (self->explainer);
 
-  sc_label_update (self->text, answer != NULL
-                                   ? (answer->error != NULL ? answer->error->message : answer->text)
-                                   : isnan (self->asked_at.x)
-                                   ? _("Click a pixel, or go to a difference.")
-                                   : "…");
+  sc_label_update (self->text,
+                   answer != NULL ? (answer->error != NULL ? answer->error->message : answer->text)
+                   : isnan (self->asked_at.x) ? _ ("Click a pixel, or go to a difference.")
+                                              : "…");
   gtk_widget_set_visible (self->figure, !isnan (self->asked_at.x));
   gtk_widget_queue_draw (self->picture);
 }
@@ -134,7 +133,7 @@ sc_pixel_page_new (ScView *view)
                     "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   GtkWidget *figure = sc_box_new (
       GTK_ORIENTATION_VERTICAL, 2, picture,
-      sc_label_new (_("Struck out: not counted (green: in pass 2)"), "dim-label"), NULL);
+      sc_label_new (_ ("Struck out: not counted (green: in pass 2)"), "dim-label"), NULL);
   GtkWidget *text =
       g_object_new (GTK_TYPE_LABEL, "name", "explanation", "xalign", 0.0, "selectable", TRUE,
                     "wrap", TRUE, "css-classes", (const char *[]){ "monospace", NULL }, NULL);
@@ -148,9 +147,8 @@ sc_pixel_page_new (ScView *view)
                   text,    sc_part_background (page, "explainer", G_CALLBACK (show_answer), self),
                   NULL,    { NAN, NAN } };
   gtk_widget_add_css_class (content, "report");
-  sc_describe (picture,
-               _("The pixel’s window"),
-                  _("The 31 × 31 pixels that it is tested against (spotcheck-cli explain)"));
+  sc_describe (picture, _ ("The pixel’s window"),
+               _ ("The 31 × 31 pixels that it is tested against (spotcheck-cli explain)"));
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (picture), draw_window, self, NULL);
   sc_part_watch (page, page, "map", G_CALLBACK (update), self);
   sc_part_watch (page, view, "changed", G_CALLBACK (update), self);

@@ -98,9 +98,9 @@ describe_wave (GString *text, const ScInstruments *instruments, uint32_t wave, u
       if (extent.end_ns != 0)
         g_string_append_printf (
             text,
-            _("\nWave %u, pass %u: from %.1f µs, for %.1f µs; block 0 on multiprocessor %u."),
-               wave, pass + 1, (double) (extent.start_ns - origin_ns) / 1e3,
-               (double) (extent.end_ns - extent.start_ns) / 1e3, (uint32_t) times->multiprocessor);
+            _ ("\nWave %u, pass %u: from %.1f µs, for %.1f µs; block 0 on multiprocessor %u."),
+            wave, pass + 1, (double) (extent.start_ns - origin_ns) / 1e3,
+            (double) (extent.end_ns - extent.start_ns) / 1e3, (uint32_t) times->multiprocessor);
     }
 }
 
@@ -111,17 +111,19 @@ show (Timeline *self)
   const ScInstruments *instruments = measured (self);
   const ScWaveFocus focus = sc_view_scene (self->view).focus;
   g_autoptr (GString) text =
-      g_string_new (self->asked == NULL ? _("A timeline needs a side that runs on a real GPU.")
-                : answer != NULL && answer->error != NULL ? answer->error->message
-                                                          : "…");
+      g_string_new (self->asked == NULL ? _ ("A timeline needs a side that runs on a real GPU.")
+                    : answer != NULL && answer->error != NULL ? answer->error->message
+                                                              : "…");
 
   if (instruments != NULL)
     {
       const Extent all = extent_of (instruments->times, 2 * count_warps (instruments));
 
-      g_string_printf (text, _("A separate, instrumented launch: %s µs across, %u multiprocessors down; pass 1 in blue."),
-                                sc_format_rounded ((double) (all.end_ns - all.start_ns) / 1e3).text,
-                                (uint32_t) all.multiprocessors);
+      g_string_printf (text,
+                       _ ("A separate, instrumented launch: %s µs across, %u multiprocessors down; "
+                          "pass 1 in blue."),
+                       sc_format_rounded ((double) (all.end_ns - all.start_ns) / 1e3).text,
+                       (uint32_t) all.multiprocessors);
       if (focus.on)
         describe_wave (text, instruments, focus.wave, all.start_ns);
     }
@@ -163,7 +165,7 @@ sc_timeline_new (ScView *view)
   *self = (Timeline){
     view, box, area, caption, sc_part_background (box, "timer", G_CALLBACK (show), self), NULL
   };
-  sc_describe (area, _("Timeline of the GPU’s warps"), NULL);
+  sc_describe (area, _ ("Timeline of the GPU’s warps"), NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
   sc_part_watch (box, box, "map", G_CALLBACK (update), self);
   sc_part_watch (box, view, "changed", G_CALLBACK (update), self);

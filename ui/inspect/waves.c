@@ -108,7 +108,7 @@ update_cursor (Page *self, const ScResult *result, ScWaveFocus focus)
 {
   const bool on = focus.on && focus.wave < sc_partition_busy_waves (result->partition);
   g_autoptr (GString) text =
-      g_string_new (_("Select a wave to see its halo, and to step through its rows."));
+      g_string_new (_ ("Select a wave to see its halo, and to step through its rows."));
 
   if (on)
     {
@@ -116,12 +116,12 @@ update_cursor (Page *self, const ScResult *result, ScWaveFocus focus)
       const ScWaveStep step =
           sc_wave_step (&wave, result->partition.halo, MIN (focus.step, sc_wave_steps (&wave) - 1));
 
-      g_string_printf (text, _("Wave %u, rows %s, in %s:"), focus.wave,
-                                sc_rows_text (wave.owns).text, sc_stage_label (step.stage));
+      g_string_printf (text, _ ("Wave %u, rows %s, in %s:"), focus.wave,
+                       sc_rows_text (wave.owns).text, sc_stage_label (step.stage));
       if (step.decides >= 0)
-        g_string_append_printf (text, _(" decides row %d (red)"), step.decides);
+        g_string_append_printf (text, _ (" decides row %d (red)"), step.decides);
       if (step.reads >= 0)
-        g_string_append_printf (text, _(" reads row %d (blue)"), step.reads);
+        g_string_append_printf (text, _ (" reads row %d (blue)"), step.reads);
       gtk_range_set_range (GTK_RANGE (self->cursor), 0, sc_wave_steps (&wave) - 1);
     }
   sc_label_update (self->step, text->str);
@@ -168,18 +168,23 @@ GtkWidget *
 sc_waves_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { N_("Wave"), number_of, 0, 3, NULL },   { N_("Row"), first_row, 0, 4, NULL },
-                                                { N_("Main"), main_rows, 0, 3, NULL },   { N_("Drain"), drain_rows, 0, 3, NULL },
-                                                                                            { N_("Strong"), strong_of, 0, 5, NULL }, { N_("Differ"), differing_of, 0, 5, NULL },
-                                                                                            };
+    { N_ ("Wave"), number_of, 0, 3, NULL },   { N_ ("Row"), first_row, 0, 4, NULL },
+    { N_ ("Main"), main_rows, 0, 3, NULL },   { N_ ("Drain"), drain_rows, 0, 3, NULL },
+    { N_ ("Strong"), strong_of, 0, 5, NULL }, { N_ ("Differ"), differing_of, 0, 5, NULL },
+  };
   static const ScRecordListClass klass = {
     .name = "waves",
-    .label = N_("Waves"), .empty_text = N_("Neither side has waves."), .columns = columns,
-                                             .n_columns = G_N_ELEMENTS (columns),
-                                             .current = current, .ref = ref,
-                                             .unref = (GDestroyNotify) sc_comparison_unref,
-                                             .count = count, .reveal = reveal, .selected = selected,
-    };
+    .label = N_ ("Waves"),
+    .empty_text = N_ ("Neither side has waves."),
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .current = current,
+    .ref = ref,
+    .unref = (GDestroyNotify) sc_comparison_unref,
+    .count = count,
+    .reveal = reveal,
+    .selected = selected,
+  };
   GtkWidget *warnings = sc_paragraph_new ("coverage");
   GtkWidget *step = sc_paragraph_new ("wave-step");
   GtkWidget *cursor = gtk_scale_new_with_range (GTK_ORIENTATION_HORIZONTAL, 0, 1, 1);
@@ -193,8 +198,8 @@ sc_waves_page_new (ScView *view)
   gtk_widget_add_css_class (top, "report");
   gtk_widget_add_css_class (warnings, "untried");
   g_object_set (cursor, "name", "wave-cursor", "round-digits", 0, NULL);
-  sc_describe (cursor, _("Row cursor"),
-                          _("Step the selected wave through its stages (spotcheck-cli waves)"));
+  sc_describe (cursor, _ ("Row cursor"),
+               _ ("Step the selected wave through its stages (spotcheck-cli waves)"));
   sc_part_watch (page, cursor, "value-changed", G_CALLBACK (cursor_moved), self);
   sc_part_watch (page, page, "map", G_CALLBACK (update), self);
   sc_part_watch (page, page, "unmap", G_CALLBACK (left), self);

@@ -73,17 +73,26 @@ GtkWidget *
 sc_differences_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { N_("Kind"), kind_of, 0, 8, kind_word }, { "x", x_of, 1, 6, NULL }, { "y", y_of, 1, 6, NULL },
-      { N_("Px in A"), pixels_in_a, 0, 4, NULL }, { N_("Px in B"), pixels_in_b, 0, 4, NULL },
-      };
+    { N_ ("Kind"), kind_of, 0, 8, kind_word },
+    { "x", x_of, 1, 6, NULL },
+    { "y", y_of, 1, 6, NULL },
+    { N_ ("Px in A"), pixels_in_a, 0, 4, NULL },
+    { N_ ("Px in B"), pixels_in_b, 0, 4, NULL },
+  };
   static const ScRecordListClass klass = {
     .name = "differences",
-    .label = N_("Differences"),
-                 .empty_text = N_("No differences.\n\nTo see some, choose “Show Me a Disagreement” in the menu, or unlink the sides and change a setting."),
-                     .columns = columns, .n_columns = G_N_ELEMENTS (columns), .current = current,
-                     .ref = ref, .unref = (GDestroyNotify) sc_comparison_unref, .count = count,
-                     .reveal = reveal, .selected = sc_view_selected_difference,
-                 };
+    .label = N_ ("Differences"),
+    .empty_text = N_ ("No differences.\n\nTo see some, choose “Show Me a Disagreement” in the "
+                      "menu, or unlink the sides and change a setting."),
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .current = current,
+    .ref = ref,
+    .unref = (GDestroyNotify) sc_comparison_unref,
+    .count = count,
+    .reveal = reveal,
+    .selected = sc_view_selected_difference,
+  };
 
   return sc_record_list_new (&klass, view, NULL);
 }

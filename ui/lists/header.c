@@ -56,7 +56,7 @@ refill (void *data)
   append_entries (self, summary);
   if (header->entries->len > 0)
     {
-      append (self, _("In the file"), "heading");
+      append (self, _ ("In the file"), "heading");
       append (self, "\n", NULL);
       append_entries (self, header);
     }
@@ -89,11 +89,10 @@ sc_header_page_new (ScView *view)
       "top-margin", 8, "bottom-margin", 8, "pixels-below-lines", 2, NULL);
   GtkWidget *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", text, "vexpand", TRUE, NULL);
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "label",
-                    _("Geometry and Saturation…"), "action-name", "win.overrides", "margin-start",
-                       6, "margin-end", 6, "margin-bottom", 6, "tooltip-text",
-                       _("Correct what the file says, or load a pyFAI calibration"), NULL);
+  GtkWidget *button = g_object_new (
+      GTK_TYPE_BUTTON, "label", _ ("Geometry and Saturation…"), "action-name", "win.overrides",
+      "margin-start", 6, "margin-end", 6, "margin-bottom", 6, "tooltip-text",
+      _ ("Correct what the file says, or load a pyFAI calibration"), NULL);
   GtkWidget *page = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, scroller, button, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
@@ -101,7 +100,7 @@ sc_header_page_new (ScView *view)
                   .page = page,
                   .text = gtk_text_view_get_buffer (GTK_TEXT_VIEW (text)) };
   gtk_widget_add_css_class (text, "records");
-  sc_describe (text, _("The frame’s header"), NULL);
+  sc_describe (text, _ ("The frame’s header"), NULL);
   gtk_text_buffer_create_tag (self->text, "key", "foreground", "#808080", NULL);
   gtk_text_buffer_create_tag (self->text, "heading", "weight", PANGO_WEIGHT_BOLD,
                               "pixels-above-lines", 12, NULL);

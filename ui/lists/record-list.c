@@ -76,7 +76,7 @@ add_column (List *self, const ScColumn *spec)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   Cell *cell = g_memdup2 (&(Cell){ self, spec }, sizeof *cell);
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (_(spec->title), factory);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (_ (spec->title), factory);
   g_autoptr (GtkSorter) sorter =
       GTK_SORTER (gtk_custom_sorter_new (sign_items, (void *) spec, NULL));
 
@@ -160,10 +160,9 @@ GtkWidget *
 sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
 {
   GtkWidget *stack = gtk_stack_new ();
-  GtkWidget *empty =
-      g_object_new (GTK_TYPE_LABEL, "label",
-                    _(klass->empty_text), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
-                       "margin-start", 24, "margin-end", 24, "max-width-chars", 28, NULL);
+  GtkWidget *empty = g_object_new (GTK_TYPE_LABEL, "label", _ (klass->empty_text), "wrap", TRUE,
+                                   "justify", GTK_JUSTIFY_CENTER, "margin-start", 24, "margin-end",
+                                   24, "max-width-chars", 28, NULL);
   List *self = sc_part_state (stack, sizeof *self);
 
   *self = (List){
@@ -174,7 +173,7 @@ sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
   self->table = gtk_column_view_new (GTK_SELECTION_MODEL (self->selection));
   g_object_set (self->table, "name", klass->name, "reorderable", FALSE, "css-classes",
                 (const char *[]){ "view", "data-table", "records", NULL }, NULL);
-  sc_describe (self->table, _(klass->label), NULL);
+  sc_describe (self->table, _ (klass->label), NULL);
   for (uint32_t i = 0; i < klass->n_columns; i++)
     add_column (self, &klass->columns[i]);
 

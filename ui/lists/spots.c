@@ -69,24 +69,29 @@ sc_spots_page_new (ScView *view)
   static const ScColumn columns[] = {
     { "x", x_of, 1, 6, NULL },
     { "y", y_of, 1, 6, NULL },
-    { N_("Intensity"), intensity_of, 0, 7, NULL }, { N_("Pixels"), pixels_of, 0, 4, NULL },
-                                                      { N_("d (Å)"), resolution_of, 2, 5, NULL },
-     };
+    { N_ ("Intensity"), intensity_of, 0, 7, NULL },
+    { N_ ("Pixels"), pixels_of, 0, 4, NULL },
+    { N_ ("d (Å)"), resolution_of, 2, 5, NULL },
+  };
   static const ScRecordListClass klass = {
     .name = "spots",
-    .label = N_("Spots"), .empty_text = N_("No spots with these settings."), .columns = columns,
-                                             .n_columns = G_N_ELEMENTS (columns),
-                                             .current = current, .ref = ref,
-                                             .unref = (GDestroyNotify) sc_result_unref,
-                                             .count = count, .reveal = reveal,
-    };
+    .label = N_ ("Spots"),
+    .empty_text = N_ ("No spots with these settings."),
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .current = current,
+    .ref = ref,
+    .unref = (GDestroyNotify) sc_result_unref,
+    .count = count,
+    .reveal = reveal,
+  };
   GtkWidget *stack = gtk_stack_new ();
   GtkWidget *switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "margin-start", 6,
                                       "margin-end", 6, "margin-top", 6, NULL);
 
   gtk_stack_add_titled (GTK_STACK (stack), sc_record_list_new (&klass, view, &sides[SC_SIDE_A]),
-                        "a", _("Side A"));
+                        "a", _ ("Side A"));
   gtk_stack_add_titled (GTK_STACK (stack), sc_record_list_new (&klass, view, &sides[SC_SIDE_B]),
-                        "b", _("Side B"));
+                        "b", _ ("Side B"));
   return sc_box_new (GTK_ORIENTATION_VERTICAL, 6, switcher, stack, NULL);
 }

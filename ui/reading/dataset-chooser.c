@@ -25,7 +25,7 @@ sc_show_dataset_chooser (GtkWindow *parent, ScSource *source, const char *path,
                          const char *const *datasets)
 {
   g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *question = g_strdup_printf (_("Which dataset in %s holds the frames?"), name);
+  g_autofree char *question = g_strdup_printf (_ ("Which dataset in %s holds the frames?"), name);
   GtkWidget *label =
       g_object_new (GTK_TYPE_LABEL, "label", question, "wrap", TRUE, "wrap-mode",
                     PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "max-width-chars", 50, NULL);
@@ -35,12 +35,12 @@ sc_show_dataset_chooser (GtkWindow *parent, ScSource *source, const char *path,
                                       "propagate-natural-height", TRUE, "max-content-height", 400,
                                       "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
   GtkWidget *window =
-      sc_sheet_new (parent, _("Choose a Dataset"),
-                               sc_box_new (GTK_ORIENTATION_VERTICAL, 10, label, scroller, NULL));
+      sc_sheet_new (parent, _ ("Choose a Dataset"),
+                    sc_box_new (GTK_ORIENTATION_VERTICAL, 10, label, scroller, NULL));
   Chooser *self = sc_part_state (window, sizeof *self);
 
   *self = (Chooser){ source, window, g_intern_string (path) };
-  sc_describe (list, _("Datasets"), _("The dataset that holds the frames (--dataset)"));
+  sc_describe (list, _ ("Datasets"), _ ("The dataset that holds the frames (--dataset)"));
   for (size_t i = 0; datasets[i] != NULL && i < MAX_ROWS; i++)
     {
       g_autofree char *text = sc_printable (datasets[i]);

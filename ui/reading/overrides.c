@@ -35,10 +35,10 @@ update (Sheet *self)
       const ScNumberText number = sc_format_exact (in_use[i]);
 
       gtk_entry_set_placeholder_text (GTK_ENTRY (self->entries[i]),
-                                      isnan (in_use[i]) ? _("not stated") : number.text);
+                                      isnan (in_use[i]) ? _ ("not stated") : number.text);
     }
   sc_label_update (self->poni_name,
-                   options->poni.name != NULL ? options->poni.name : _("No calibration"));
+                   options->poni.name != NULL ? options->poni.name : _ ("No calibration"));
   gtk_widget_set_visible (self->poni_rows, options->poni.name != NULL);
 }
 
@@ -99,10 +99,9 @@ poni_chosen (GtkWindow *window, GListModel *files)
 static void
 choose_poni (Sheet *self)
 {
-  sc_choose_files (GTK_WINDOW (self->window),
-                   _("Load a pyFAI Calibration"),
-                      sc_dataset_file (sc_source_dataset (self->source), 0),
-                      GTK_FILE_CHOOSER_ACTION_OPEN, poni_chosen);
+  sc_choose_files (GTK_WINDOW (self->window), _ ("Load a pyFAI Calibration"),
+                   sc_dataset_file (sc_source_dataset (self->source), 0),
+                   GTK_FILE_CHOOSER_ACTION_OPEN, poni_chosen);
 }
 
 static GtkWidget *
@@ -138,7 +137,7 @@ sc_show_overrides (GtkWindow *parent, ScSource *source)
     return;
 
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 12, NULL);
-  GtkWidget *window = sc_sheet_new (parent, _("Geometry and Saturation"), GTK_WIDGET (grid));
+  GtkWidget *window = sc_sheet_new (parent, _ ("Geometry and Saturation"), GTK_WIDGET (grid));
   Sheet *self = sc_part_state (window, sizeof *self);
   int32_t row = 0;
 
@@ -151,31 +150,31 @@ sc_show_overrides (GtkWindow *parent, ScSource *source)
     .poni_name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                                "max-width-chars", 20, NULL),
     .poni_rows = gtk_drop_down_new_from_strings ((const char *[]){
-        _("Rows as detected"), _("Rows from the first"), _("Rows from the last"), NULL }),
-    };
+        _ ("Rows as detected"), _ ("Rows from the first"), _ ("Rows from the last"), NULL }),
+  };
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     {
       const double value = sc_override_get (&sc_overrides[i], options);
       const ScNumberText number = sc_format_exact (value);
 
       self->entries[i] = add_entry (self, grid, row++, sc_overrides[i].flag,
-                                    _(sc_overrides[i].label), isnan (value) ? "" : number.text);
+                                    _ (sc_overrides[i].label), isnan (value) ? "" : number.text);
     }
-  self->channel = add_entry (self, grid, row++, "channel",
-                             _("HDF5 channel"), options->channel != NULL ? options->channel : "");
-  gtk_entry_set_placeholder_text (GTK_ENTRY (self->channel), _("the file’s default"));
-  sc_describe (self->poni_rows, _("Row order"),
-                                   _("The row that the calibration counts from (--poni-rows)"));
+  self->channel = add_entry (self, grid, row++, "channel", _ ("HDF5 channel"),
+                             options->channel != NULL ? options->channel : "");
+  gtk_entry_set_placeholder_text (GTK_ENTRY (self->channel), _ ("the file’s default"));
+  sc_describe (self->poni_rows, _ ("Row order"),
+               _ ("The row that the calibration counts from (--poni-rows)"));
 
-  GtkWidget *accept = button_new (self, _("_Apply"), G_CALLBACK (apply));
+  GtkWidget *accept = button_new (self, _ ("_Apply"), G_CALLBACK (apply));
   gtk_widget_add_css_class (accept, "suggested-action");
-  gtk_grid_attach (grid, button_new (self, _("Load ._poni…"), G_CALLBACK (choose_poni)), 0, row, 1,
-                                     1);
+  gtk_grid_attach (grid, button_new (self, _ ("Load ._poni…"), G_CALLBACK (choose_poni)), 0, row, 1,
+                   1);
   gtk_grid_attach (grid, self->poni_name, 1, row++, 1, 1);
   gtk_grid_attach (grid, self->poni_rows, 1, row++, 1, 1);
   gtk_grid_attach (grid, self->complaint, 0, row++, 2, 1);
-  gtk_grid_attach (grid, button_new (self, _("Use the _File’s Values"), G_CALLBACK (reset)), 0,
-                                     row, 1, 1);
+  gtk_grid_attach (grid, button_new (self, _ ("Use the _File’s Values"), G_CALLBACK (reset)), 0,
+                   row, 1, 1);
   gtk_grid_attach (grid, accept, 1, row, 1, 1);
 
   sc_part_watch (window, source, "changed", G_CALLBACK (update), self);

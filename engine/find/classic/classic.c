@@ -131,10 +131,9 @@ static bool
 check_order (const double *values, uint32_t low, uint32_t high, GError **error)
 {
   if (values[low] > values[high])
-    return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _("%s (%s) is above %s (%s), so no spot could pass"), specs[low].name,
-                       sc_format_exact (values[low]).text, specs[high].name,
-                       sc_format_exact (values[high]).text);
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s (%s) is above %s (%s), so no spot could pass"),
+                    specs[low].name, sc_format_exact (values[low]).text, specs[high].name,
+                    sc_format_exact (values[high]).text);
   return true;
 }
 

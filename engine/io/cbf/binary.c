@@ -40,7 +40,7 @@ number_field (const char *mime, const char *name, uint64_t *number, GError **err
 
   if (text == NULL || g_ascii_string_to_unsigned (text, 10, 0, INT64_MAX, number, NULL))
     return true;
-  return sc_fail (error, SC_ERROR_CORRUPT, _("%s is “%.40s”, which is not a size"), name, text);
+  return sc_fail (error, SC_ERROR_CORRUPT, _ ("%s is “%.40s”, which is not a size"), name, text);
 }
 
 static bool
@@ -61,8 +61,8 @@ parse_type (const char *mime, ScSampleType *type, GError **error)
            : strstr (text, "integer") != NULL
                  && (bits == 8 || bits == 16 || bits == 32 || bits == 64))
     return true;
-  return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                  _("pixels of type “%.40s” are not supported"), text);
+  return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("pixels of type “%.40s” are not supported"),
+                  text);
 }
 
 static bool
@@ -74,15 +74,15 @@ parse_compression (const char *mime, ScCbfBinary *binary, GError **error)
 
   if (encoding != NULL && g_ascii_strcasecmp (encoding, "BINARY") != 0)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("the CBF encoding %.40s is not supported, only BINARY"), encoding);
+                    _ ("the CBF encoding %.40s is not supported, only BINARY"), encoding);
   binary->byte_offset = scheme != NULL && g_str_has_prefix (scheme, "X-CBF_BYTE_OFFSET");
   if (scheme != NULL && !binary->byte_offset && !g_str_has_prefix (scheme, "X-CBF_NONE"))
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("the CBF compression %.*s is not supported, only byte offset"),
-                       (int) MIN (40, strcspn (scheme, "\"'; \n")), scheme);
+                    _ ("the CBF compression %.*s is not supported, only byte offset"),
+                    (int) MIN (40, strcspn (scheme, "\"'; \n")), scheme);
   if (binary->byte_offset && (binary->type.kind == SC_SAMPLE_FLOAT || binary->type.bytes > 4))
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("byte-offset compression is supported for integers of up to 32 bits"));
+                    _ ("byte-offset compression is supported for integers of up to 32 bits"));
   return true;
 }
 
@@ -104,27 +104,27 @@ sc_cbf_binary_parse (const char *mime, ScCbfBinary *binary, GError **error)
     return false;
   return depth <= 1
          || sc_fail (error, SC_ERROR_UNSUPPORTED,
-                     _("three-dimensional CBF arrays are not supported"));
+                     _ ("three-dimensional CBF arrays are not supported"));
 }
 
 bool
 sc_cbf_binary_check (const ScCbfBinary *binary, GError **error)
 {
   if (binary->width == 0 || binary->height == 0)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the header gives no width and height"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the header gives no width and height"));
   if (!sc_frame_check_size (binary->width, binary->height, error))
     return false;
 
   const uint64_t pixels = binary->width * binary->height;
   if (binary->elements != 0 && binary->elements != pixels)
     return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("the header counts %.0f pixels, but its width and height make %.0f"),
-                       (double) binary->elements, (double) pixels);
+                    _ ("the header counts %.0f pixels, but its width and height make %.0f"),
+                    (double) binary->elements, (double) pixels);
   if (binary->byte_offset ? binary->size < pixels || binary->size > pixels * MOST_BYTES_A_PIXEL
                           : binary->size != pixels * binary->type.bytes)
     return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("X-Binary-Size is %.0f bytes, which cannot be %.0f pixels"),
-                       (double) binary->size, (double) pixels);
+                    _ ("X-Binary-Size is %.0f bytes, which cannot be %.0f pixels"),
+                    (double) binary->size, (double) pixels);
   return true;
 }
 
@@ -145,7 +145,7 @@ expand (ScSink *sink, const Decode *decode, GError **error)
 
       if (!sc_byte_offset_decode (&stream, values, count))
         return sc_fail (error, SC_ERROR_CORRUPT,
-                        _("the compressed pixels end before the frame does"));
+                        _ ("the compressed pixels end before the frame does"));
       /* The differences of a narrower type wrap at its own width. */
       for (size_t i = 0; binary->type.bytes < 4 && i < count; i++)
         values[i] = ((values[i] & ((1U << 8 * binary->type.bytes) - 1)) ^ sign) - sign;
@@ -156,7 +156,7 @@ expand (ScSink *sink, const Decode *decode, GError **error)
     stream.next++;
   return stream.next == stream.end
          || sc_fail (error, SC_ERROR_CORRUPT,
-                     _("the compressed pixels go on past the frame’s end"));
+                     _ ("the compressed pixels go on past the frame’s end"));
 }
 
 static bool
@@ -212,7 +212,7 @@ sc_cbf_binary_decode (const ScCbfBinary *binary, const uint8_t *bytes, const ScM
     {
       g_clear_pointer (&decode.frame, sc_frame_unref);
       g_clear_error (&decode.error);
-      sc_fail (error, SC_ERROR_CORRUPT, _("the pixels do not match their MD5 checksum"));
+      sc_fail (error, SC_ERROR_CORRUPT, _ ("the pixels do not match their MD5 checksum"));
     }
   else if (decode.error != NULL)
     g_propagate_error (error, decode.error);

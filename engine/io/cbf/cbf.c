@@ -63,7 +63,7 @@ read_header (Cbf *cbf, GError **error)
         break;
     }
   sc_fail (error, SC_ERROR_CORRUPT,
-           _("the CBF has no binary pixel data; it is truncated, or in a text encoding"));
+           _ ("the CBF has no binary pixel data; it is truncated, or in a text encoding"));
   return NULL;
 }
 
@@ -83,7 +83,7 @@ parse_text (const Cbf *cbf, ScHeader *header, GError **error)
   if (another != NULL)
     {
       *another = '\0';
-      sc_header_warn (header, _("The file holds more than one image; this is the first"));
+      sc_header_warn (header, _ ("The file holds more than one image; this is the first"));
     }
 
   g_autofree char *text = g_strconcat (cbf->text, trailer, NULL);
@@ -118,7 +118,7 @@ cbf_read (ScReader *reader, G_GNUC_UNUSED uint32_t index, GError **error)
     return NULL;
   if (binary.size > (uint64_t) SC_MAX_PIXELS * 8)
     {
-      sc_fail (error, SC_ERROR_TOO_LARGE, _("X-Binary-Size is too large for any frame"));
+      sc_fail (error, SC_ERROR_TOO_LARGE, _ ("X-Binary-Size is too large for any frame"));
       return NULL;
     }
 
@@ -129,7 +129,7 @@ cbf_read (ScReader *reader, G_GNUC_UNUSED uint32_t index, GError **error)
   if (sc_imgcif_has_several_arrays (cif))
     {
       sc_fail (error, SC_ERROR_UNSUPPORTED,
-               _("imgCIF files with an array for each of several panels are not supported"));
+               _ ("imgCIF files with an array for each of several panels are not supported"));
       return NULL;
     }
   if (binary.width == 0 || binary.height == 0)
@@ -178,7 +178,7 @@ cbf_open (ScInput *input, G_GNUC_UNUSED const ScOpenOptions *options, GError **e
   char *mime = strstr (cbf->text, SC_CBF_BOUNDARY);
   if (mime == NULL)
     {
-      sc_fail (error, SC_ERROR_CORRUPT, _("the CBF’s pixel data have no header"));
+      sc_fail (error, SC_ERROR_CORRUPT, _ ("the CBF’s pixel data have no header"));
       return NULL;
     }
   if (!sc_cbf_binary_parse (mime, &cbf->binary, error))

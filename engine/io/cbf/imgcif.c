@@ -155,9 +155,9 @@ place (const ScCif *cif, ScGeometry *geometry)
   if (!find_pixel_axis (cif, 1, &axes[0]) || !find_pixel_axis (cif, 2, &axes[1]))
     return;
   if (rotates (cif, axes[0].axis) || rotates (cif, axes[1].axis))
-    geometry->unmodelled = _("the detector is curved");
+    geometry->unmodelled = _ ("the detector is curved");
   else if (sc_cif_rows (cif, "_array_structure_list_axis.axis_id") > 2)
-    geometry->unmodelled = _("the detector has several panels");
+    geometry->unmodelled = _ ("the detector has several panels");
   else
     {
       const ScVector corner = locate (cif, axes, -0.5, -0.5);

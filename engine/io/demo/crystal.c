@@ -187,8 +187,8 @@ sc_demo_crystal (uint32_t index, GError **error)
   if (frame == NULL)
     return NULL;
   frame->saturation_value = CUTOFF;
-  sc_header_set_saturation_source (frame->header, _("generated"));
-  sc_header_add_mask_source (frame->header, _("generated gaps and dead pixels"));
+  sc_header_set_saturation_source (frame->header, _ ("generated"));
+  sc_header_add_mask_source (frame->header, _ ("generated gaps and dead pixels"));
   frame->geometry.wavelength_a = WAVELENGTH_A;
   frame->geometry.distance_mm = DISTANCE_MM;
   frame->geometry.pixel_x_mm = frame->geometry.pixel_y_mm = PIXEL_MM;

@@ -108,6 +108,6 @@ sc_demo_open (const char *name, GError **error)
         }
       g_string_append_printf (known, ", %s", cases[i].name);
     }
-  sc_fail (error, SC_ERROR_ARGUMENT, _("there is no such demo: choose from %s"), known->str);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no such demo: choose from %s"), known->str);
   return NULL;
 }

@@ -63,10 +63,10 @@ describe_storage (ScH5Array *array, hid_t type, GError **error)
   unsigned options = 0;
 
   if (creation < 0)
-    return sc_h5_fail (error, _("cannot read the dataset’s layout"));
+    return sc_h5_fail (error, _ ("cannot read the dataset’s layout"));
   if (H5Pget_external_count (creation) > 0)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("datasets stored in external raw files are not supported"));
+                    _ ("datasets stored in external raw files are not supported"));
   array->is_virtual = H5Pget_layout (creation) == H5D_VIRTUAL;
   array->chunked = H5Pget_layout (creation) == H5D_CHUNKED;
   if (!array->chunked)
@@ -76,10 +76,10 @@ describe_storage (ScH5Array *array, hid_t type, GError **error)
   for (int32_t i = 0; i < array->rank; i++)
     bytes *= (double) array->chunk[i];
   if (!same_rank || bytes == 0)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the dataset’s chunks do not fit its shape"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the dataset’s chunks do not fit its shape"));
   if (bytes > MAX_CHUNK_BYTES)
     return sc_fail (error, SC_ERROR_TOO_LARGE,
-                    _("its chunks of %.0f MB are too large: the limit is 1 GiB"), bytes / 1e6);
+                    _ ("its chunks of %.0f MB are too large: the limit is 1 GiB"), bytes / 1e6);
 
   array->format = (ScChunkFormat){ .element_bytes = array->type.bytes, .bytes = (size_t) bytes };
   H5Pget_chunk_opts (creation, &options);
@@ -106,7 +106,7 @@ sc_h5_array_new (ScHid dataset, GError **error)
       g_autofree char *path = sc_h5_path (dataset);
 
       sc_fail (error, SC_ERROR_UNSUPPORTED,
-               _("%s is not a dataset of numbers in 2 to 4 dimensions"), path);
+               _ ("%s is not a dataset of numbers in 2 to 4 dimensions"), path);
       return NULL;
     }
   array->frames = array->rank >= 3 ? dims[0] : 1;
@@ -135,7 +135,7 @@ sc_h5_array_free (ScH5Array *array)
 static bool
 fail_unwritten (GError **error)
 {
-  return sc_fail (error, SC_ERROR_CORRUPT, _("the frame’s data were never written"));
+  return sc_fail (error, SC_ERROR_CORRUPT, _ ("the frame’s data were never written"));
 }
 
 /* Passes on the part of some decoded bytes that lies in the plane and the window. NULL bytes mask.
@@ -186,7 +186,7 @@ fetch_chunk (const ScH5Array *array, const hsize_t *origin, ScChunkFormat *forma
   if (H5Dget_chunk_storage_size (array->dataset, origin, size) < 0 || *size == 0)
     return true;
   if (*size > 2 * format->bytes + 4096)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("a compressed chunk is corrupt"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("a compressed chunk is corrupt"));
   *bytes = sc_try_alloc (*size, 1, error);
   if (*bytes == NULL)
     return false;
@@ -195,7 +195,7 @@ fetch_chunk (const ScH5Array *array, const hsize_t *origin, ScChunkFormat *forma
 #else
   if (H5Dread_chunk (array->dataset, H5P_DEFAULT, origin, &skipped, *bytes) < 0)
 #endif
-    return sc_h5_fail (error, _("cannot read a chunk"));
+    return sc_h5_fail (error, _ ("cannot read a chunk"));
   if (skipped >> format->byte_shuffled & 1)
     format->codec = SC_CODEC_NONE;
   format->byte_shuffled = format->byte_shuffled && !(skipped & 1);
@@ -324,7 +324,7 @@ read_through_hdf5 (const Read *read, GError **error)
       g_auto (ScHid) space = H5Dget_space (array->dataset);
       if (H5Sselect_hyperslab (space, H5S_SELECT_SET, start, NULL, count, NULL) < 0
           || H5Dread (array->dataset, memory_type (type), memory, space, H5P_DEFAULT, slab) < 0)
-        return sc_h5_fail (error, _("cannot read the frame"));
+        return sc_h5_fail (error, _ ("cannot read the frame"));
       for (uint32_t y = 0; y < rows; y++)
         sc_sink_write (read->sink,
                        (size_t) (window->to_y + top + y) * window->frame_width + window->to_x,
@@ -347,7 +347,7 @@ sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink
     return fail_unwritten (error);
   if (window->channel >= array->channels || (uint64_t) window->x + window->width > array->width
       || (uint64_t) window->y + window->height > array->height)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("its frames are smaller than the dataset says"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("its frames are smaller than the dataset says"));
   read.corner[array->rank - 2] = window->y;
   read.corner[array->rank - 1] = window->x;
   return array->direct ? read_chunks (&read, error) : read_through_hdf5 (&read, error);

@@ -72,7 +72,7 @@ find_mask (hid_t file, const ScH5Layout *layout, const char *channel_group)
 static void
 warn_unusable (const Mask *mask, ScHeader *header, const GError *error)
 {
-  sc_header_warn (header, _("The mask %s is not applied: %s"), mask->path, error->message);
+  sc_header_warn (header, _ ("The mask %s is not applied: %s"), mask->path, error->message);
 }
 
 static void
@@ -82,9 +82,8 @@ open_mask (Mask *mask, hid_t file, const ScH5Stack *frames, ScHeader *header)
   g_autoptr (ScH5Stack) stack = sc_h5_stack_from_dataset (file, mask->path, &error);
 
   if (stack != NULL && (stack->width != frames->width || stack->height != frames->height))
-    sc_fail (&error, SC_ERROR_CORRUPT,
-             _("it is %.0f × %.0f pixels, unlike the frames"), (double) stack->width,
-                (double) stack->height);
+    sc_fail (&error, SC_ERROR_CORRUPT, _ ("it is %.0f × %.0f pixels, unlike the frames"),
+             (double) stack->width, (double) stack->height);
   if (error != NULL)
     warn_unusable (mask, header, error);
   else

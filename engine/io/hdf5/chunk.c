@@ -53,7 +53,7 @@ sc_chunk_copy (void *data, size_t byte_offset, const uint8_t *bytes, size_t coun
 static bool
 corrupt (GError **error)
 {
-  return sc_fail (error, SC_ERROR_CORRUPT, _("a compressed chunk is corrupt"));
+  return sc_fail (error, SC_ERROR_CORRUPT, _ ("a compressed chunk is corrupt"));
 }
 
 /* Moves @next past a block of @bytes when decoded, and returns them, or NULL. */

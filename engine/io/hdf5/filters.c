@@ -146,8 +146,8 @@ sc_h5_filters_provide (hid_t creation, GError **error)
       if (H5Zfilter_avail (filter.id) <= 0)
         return sc_fail (
             error, SC_ERROR_UNSUPPORTED,
-            _("the data need HDF5 filter %d (%s); install its plugin and set HDF5_PLUGIN_PATH"),
-               filter.id, filter.name[0] != '\0' ? filter.name : _("unnamed"));
+            _ ("the data need HDF5 filter %d (%s); install its plugin and set HDF5_PLUGIN_PATH"),
+            filter.id, filter.name[0] != '\0' ? filter.name : _ ("unnamed"));
     }
   return true;
 }

@@ -23,8 +23,8 @@ first_length (const Reading *reading, hid_t from, const char *const *paths, cons
         return length;
       if (value > 0 && reading->header != NULL)
         sc_header_warn (reading->header,
-                        _("%s is in “%.20s”, which is not a known unit of length"), *paths,
-                           unit != NULL ? unit : "");
+                        _ ("%s is in “%.20s”, which is not a known unit of length"), *paths,
+                        unit != NULL ? unit : "");
     }
   return NAN;
 }

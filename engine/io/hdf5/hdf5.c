@@ -97,16 +97,17 @@ choose_channel (Hdf5 *self, hid_t file, const ScH5Layout *layout, const char *as
       g_autofree char *known = g_strjoinv (", ", names);
 
       return sc_fail (error, SC_ERROR_ARGUMENT,
-                      _("there is no channel “%s”: choose from 1 to %.0f %s"), asked,
-                         (double) count, known);
+                      _ ("there is no channel “%s”: choose from 1 to %.0f %s"), asked,
+                      (double) count, known);
     }
   self->channel = MAX (number, 1) - 1;
   if (self->channel < g_strv_length (names))
     *group_name = g_strconcat (names[self->channel], "_channel", NULL);
   if (count > 1 && asked == NULL)
     sc_header_warn (self->metadata.header,
-                    _("This is channel %.0f of %.0f; choose another with --channel, or in the window’s Geometry and Saturation"),
-                       (double) self->channel + 1, (double) count);
+                    _ ("This is channel %.0f of %.0f; choose another with --channel, or in the "
+                       "window’s Geometry and Saturation"),
+                    (double) self->channel + 1, (double) count);
   return true;
 }
 
@@ -149,8 +150,8 @@ load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error
   self->base.count = (uint32_t) self->stack->frames;
   if (announced > 0 && announced != self->base.count && options->dataset == NULL)
     sc_header_warn (self->metadata.header,
-                    _("The header announces %.0f frames, but the data hold %u"), announced,
-                       self->base.count);
+                    _ ("The header announces %.0f frames, but the data hold %u"), announced,
+                    self->base.count);
   self->moment.frames = self->stack->frames;
   self->metadata.geometry =
       sc_h5_read_geometry (file, &layout, &self->moment, self->metadata.header);
@@ -184,7 +185,7 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
   if (sc_input_is_compressed (owned))
     {
       sc_fail (error, SC_ERROR_UNSUPPORTED,
-               _("HDF5 cannot be read inside gzip or bzip2; decompress the file first"));
+               _ ("HDF5 cannot be read inside gzip or bzip2; decompress the file first"));
       return NULL;
     }
   Opening opening = { self, sc_input_path (owned), options };

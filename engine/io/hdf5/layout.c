@@ -75,7 +75,7 @@ search_file (hid_t file, GError **unreadable)
   Search search = { paths, 0, unreadable };
 
   if (H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, consider, &search) < 0 && *unreadable == NULL)
-    sc_h5_fail (unreadable, _("cannot list its contents"));
+    sc_h5_fail (unreadable, _ ("cannot list its contents"));
   return g_strv_builder_end (paths);
 }
 
@@ -197,11 +197,12 @@ only_candidate (hid_t file, GError **error)
     g_propagate_error (error, g_steal_pointer (&unreadable));
   else if (count == 0)
     sc_fail (error, SC_ERROR_UNSUPPORTED,
-             _("this HDF5 file holds no frames: no dataset of numbers in 2 to 4 dimensions, other than masks"));
+             _ ("this HDF5 file holds no frames: no dataset of numbers in 2 to 4 dimensions, other "
+                "than masks"));
   else
     sc_fail (error, SC_ERROR_AMBIGUOUS,
-             _("several datasets could be the frames; choose one with --dataset: %s%s"),
-                names->str, count > MAX_NAMED ? ", …" : "");
+             _ ("several datasets could be the frames; choose one with --dataset: %s%s"),
+             names->str, count > MAX_NAMED ? ", …" : "");
   return NULL;
 }
 

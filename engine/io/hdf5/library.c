@@ -68,10 +68,10 @@ sc_h5_fail (GError **error, const char *what)
   H5Ewalk2 (H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &reason);
   if (reason != NULL && strstr (reason, "bad version number") != NULL)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("%s: it is damaged, or needs a newer HDF5 than %d.%d (%.100s)"), what,
-                       H5_VERS_MAJOR, H5_VERS_MINOR, reason);
+                    _ ("%s: it is damaged, or needs a newer HDF5 than %d.%d (%.100s)"), what,
+                    H5_VERS_MAJOR, H5_VERS_MINOR, reason);
   return sc_fail (error, SC_ERROR_CORRUPT, "%s: %.200s", what,
-                  reason != NULL ? reason : _("the file is damaged"));
+                  reason != NULL ? reason : _ ("the file is damaged"));
 }
 
 ScHid
@@ -88,7 +88,7 @@ sc_h5_open_file (const char *path, GError **error)
     }
   if (!S_ISREG (status.st_mode))
     {
-      sc_fail (error, SC_ERROR_IO, _("not a regular file"));
+      sc_fail (error, SC_ERROR_IO, _ ("not a regular file"));
       return H5I_INVALID_HID;
     }
   H5Pset_file_locking (access, false, true);
@@ -96,7 +96,7 @@ sc_h5_open_file (const char *path, GError **error)
   hid_t file = H5Fopen (path, H5F_ACC_RDONLY, access);
   if (file >= 0)
     return file;
-  sc_h5_fail (&first_failure, _("cannot be opened as HDF5"));
+  sc_h5_fail (&first_failure, _ ("cannot be opened as HDF5"));
   /* Only then, since this mode takes a truncated file for a growing one. */
   if (strstr (first_failure->message, "already open for write") != NULL)
     file = H5Fopen (path, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
@@ -170,7 +170,7 @@ sc_h5_open_linked_file (hid_t from, const char *name, GError **error)
   g_autofree char *path = locate (own_path, name);
   if (path == NULL)
     {
-      sc_fail (error, SC_ERROR_IO, _("the data file %s is missing"), name);
+      sc_fail (error, SC_ERROR_IO, _ ("the data file %s is missing"), name);
       return H5I_INVALID_HID;
     }
 
@@ -191,7 +191,7 @@ follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
 
   if (!sc_h5_has (group, name) || H5Lget_info (group, name, &link, H5P_DEFAULT) < 0)
     {
-      sc_fail (error, SC_ERROR_CORRUPT, _("there is nothing called “%.100s” in the file"), name);
+      sc_fail (error, SC_ERROR_CORRUPT, _ ("there is nothing called “%.100s” in the file"), name);
       return H5I_INVALID_HID;
     }
   if (link.type == H5L_TYPE_HARD)
@@ -205,7 +205,7 @@ follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
 
   g_autofree char *value = g_malloc0 (MAX_LINK_BYTES + 1);
   if (++*hops > MAX_LINK_HOPS)
-    sc_fail (error, SC_ERROR_CORRUPT, _("the link “%.100s” leads back to itself"), name);
+    sc_fail (error, SC_ERROR_CORRUPT, _ ("the link “%.100s” leads back to itself"), name);
   else if (link.u.val_size > MAX_LINK_BYTES
            || H5Lget_val (group, name, value, link.u.val_size, H5P_DEFAULT) < 0
            || (link.type != H5L_TYPE_SOFT

@@ -54,9 +54,9 @@ sc_h5_read_metadata (hid_t file, const ScH5Layout *layout, const char *channel_g
   g_auto (ScHid) entry = sc_h5_open (file, layout->entry, NULL);
   uint32_t budget = MAX_LISTED;
 
-  sc_header_add (metadata->header, _("Dataset"), layout->data);
+  sc_header_add (metadata->header, _ ("Dataset"), layout->data);
   if (channel_group != NULL)
-    sc_header_add (metadata->header, _("Channel"), channel_group);
+    sc_header_add (metadata->header, _ ("Channel"), channel_group);
   if (layout->detector != NULL)
     {
       g_autofree char *own = g_strjoin ("/", layout->detector, channel_group, NULL);

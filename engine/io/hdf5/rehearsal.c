@@ -80,6 +80,6 @@ sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GE
     return true;
   return sc_fail (error, SC_ERROR_CORRUPT,
                   WIFSIGNALED (status) && WTERMSIG (status) == SIGPROF
-                  ? _("the file is damaged: the HDF5 library never finishes reading it")
-                  : _("the file is damaged: the HDF5 library crashes on it"));
+                      ? _ ("the file is damaged: the HDF5 library never finishes reading it")
+                      : _ ("the file is damaged: the HDF5 library crashes on it"));
 }

@@ -184,7 +184,7 @@ sc_h5_stack_from_series (hid_t file, const char *group, double announced, GError
       g_array_append_vals (members, &(Member){ .path = g_strjoin ("/", group, *name, NULL) }, 1);
   if (members->len == 0)
     {
-      sc_fail (error, SC_ERROR_CORRUPT, _("%s lists no data files"), group);
+      sc_fail (error, SC_ERROR_CORRUPT, _ ("%s lists no data files"), group);
       return NULL;
     }
 
@@ -282,14 +282,14 @@ check_source (const ScH5Piece *piece, const ScH5Array *array, GError **error)
 {
   if (piece->whole
       && (array->width != piece->window.width || array->height != piece->window.height))
-    return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("its frames are %.0f × %.0f pixels instead of %u × %u"),
-                       (double) array->width, (double) array->height, piece->window.width,
-                       piece->window.height);
+    return sc_fail (
+        error, SC_ERROR_CORRUPT, _ ("its frames are %.0f × %.0f pixels instead of %u × %u"),
+        (double) array->width, (double) array->height, piece->window.width, piece->window.height);
   if (piece->expected_frames != 0 && array->frames != piece->expected_frames)
     return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("it holds %.0f frames where the other data files hold %.0f, so frame numbers are uncertain"),
-                       (double) array->frames, (double) piece->expected_frames);
+                    _ ("it holds %.0f frames where the other data files hold %.0f, so frame "
+                       "numbers are uncertain"),
+                    (double) array->frames, (double) piece->expected_frames);
   return true;
 }
 
@@ -350,7 +350,7 @@ fill (ScSink *sink, void *data, GError **error)
         return false;
     }
   return found
-         || sc_fail (error, SC_ERROR_CORRUPT, _("the virtual dataset maps no data to this frame"));
+         || sc_fail (error, SC_ERROR_CORRUPT, _ ("the virtual dataset maps no data to this frame"));
 }
 
 ScFrame *

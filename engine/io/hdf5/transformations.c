@@ -148,7 +148,7 @@ sc_h5_place_detector (hid_t file, const char *detector, ScH5Moment *moment, ScGe
     }
   if (!flat)
     {
-      geometry->unmodelled = _("the detector’s modules do not form one flat panel");
+      geometry->unmodelled = _ ("the detector’s modules do not form one flat panel");
       return true;
     }
   if (isnan (geometry->pixel_x_mm))

@@ -159,7 +159,7 @@ check (hid_t dataset, uint32_t depth, uint32_t *checked, GError **error)
   if (H5Pget_layout (creation) != H5D_VIRTUAL)
     return sc_h5_filters_provide (creation, error);
   if (depth == MAX_NESTING)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the virtual dataset is its own source"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the virtual dataset is its own source"));
   H5Pget_virtual_count (creation, &count);
   for (size_t i = 0; i < count; i++)
     {
@@ -170,7 +170,7 @@ check (hid_t dataset, uint32_t depth, uint32_t *checked, GError **error)
 
       if (++*checked > MAX_CHECKED_SOURCES)
         return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                        _("the virtual dataset has too many irregular mappings"));
+                        _ ("the virtual dataset has too many irregular mappings"));
 
       g_auto (ScHid) file = sc_h5_open_linked_file (dataset, file_name, error);
       g_auto (ScHid) source = file >= 0 ? sc_h5_open (file, path, error) : H5I_INVALID_HID;

@@ -91,7 +91,7 @@ read_header (const Edf *edf, uint64_t *offset, ScHeader *header, GError **error)
       if ((size_t) got < size)
         break;
     }
-  return sc_fail (error, SC_ERROR_CORRUPT, _("an EDF header is truncated or damaged"));
+  return sc_fail (error, SC_ERROR_CORRUPT, _ ("an EDF header is truncated or damaged"));
 }
 
 /* @size gets the bytes of the block's data, which may be padded. */
@@ -104,14 +104,14 @@ read_layout (const ScHeader *header, ScPlainStack *stack, uint64_t *size, GError
 
   if (compression != NULL && g_ascii_strncasecmp (compression, "no", 2) != 0
       && g_ascii_strncasecmp (compression, "un", 2) != 0)
-    return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("the EDF compression %.40s is not supported"), compression);
+    return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("the EDF compression %.40s is not supported"),
+                    compression);
   if (sc_header_find (header, "EDF_BinaryFileName") != NULL)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("EDF headers for pixels in another file are not supported"));
+                    _ ("EDF headers for pixels in another file are not supported"));
   if (type == NULL || order == NULL)
-    return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("the header lacks %s"), type == NULL ? "DataType" : "ByteOrder");
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the header lacks %s"),
+                    type == NULL ? "DataType" : "ByteOrder");
   stack->type.big_endian = g_ascii_strncasecmp (order, "High", 4) == 0;
   if (!sc_plain_type (types, type, &stack->type, error)
       || !sc_plain_size (header, "Dim_1", 0, &stack->width, error)
@@ -130,8 +130,8 @@ read_layout (const ScHeader *header, ScPlainStack *stack, uint64_t *size, GError
     stack->type.bytes = 8;
   else if (*size < needed || *size - needed >= MAX (needed / 2, HEADER_STEP))
     return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("the header’s Size is %.0f bytes, but its pixels take %.0f"), (double) *size,
-                       (double) needed);
+                    _ ("the header’s Size is %.0f bytes, but its pixels take %.0f"), (double) *size,
+                    (double) needed);
   return true;
 }
 
@@ -199,7 +199,7 @@ read_geometry (const ScHeader *header, ScGeometry *geometry)
   sc_geometry_drop_placeholders (geometry);
   for (size_t i = 0; i < G_N_ELEMENTS (rotations); i++)
     if (fabs (sc_header_number (header, rotations[i])) > 0)
-      geometry->unmodelled = _("EDF’s detector rotations are not read");
+      geometry->unmodelled = _ ("EDF’s detector rotations are not read");
 }
 
 static ScFrame *

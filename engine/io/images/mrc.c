@@ -84,7 +84,7 @@ read_type (const uint8_t *header, ScSampleType *type, GError **error)
 
   if (mode >= G_N_ELEMENTS (modes) || modes[mode].bytes == 0)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("MRC mode %u is not supported, only 0, 1, 2, 6 and 12"), mode);
+                    _ ("MRC mode %u is not supported, only 0, 1, 2, 6 and 12"), mode);
   *type = modes[mode];
   return true;
 }

@@ -24,8 +24,8 @@ sc_plain_type (const ScTypeName *names, const char *name, ScSampleType *type, GE
         type->bytes = names->bytes;
         return true;
       }
-  return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                  _("pixels of type “%.40s” are not supported"), name);
+  return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("pixels of type “%.40s” are not supported"),
+                  name);
 }
 
 bool
@@ -36,7 +36,7 @@ sc_plain_size (const ScHeader *header, const char *key, uint64_t usual, uint64_t
 
   *size = usual;
   return text == NULL || g_ascii_string_to_unsigned (text, 10, 0, UINT64_C (1) << 50, size, NULL)
-         || sc_fail (error, SC_ERROR_CORRUPT, _("%s is “%.40s”, which is not a size"), key, text);
+         || sc_fail (error, SC_ERROR_CORRUPT, _ ("%s is “%.40s”, which is not a size"), key, text);
 }
 
 void
@@ -122,6 +122,7 @@ sc_plain_check_end (ScInput *input, const ScPlainStack *stack, uint32_t index, S
   if (!sc_input_check_end (input, end, error))
     return false;
   if (sc_input_read_some (input, end + MAX (frame_bytes (stack) / 2, 512), &byte, 1, NULL) > 0)
-    sc_header_warn (frame->header, _("The file is longer than its header says; the header’s size or pixel type may be wrong"));
+    sc_header_warn (frame->header, _ ("The file is longer than its header says; the header’s size "
+                                      "or pixel type may be wrong"));
   return true;
 }

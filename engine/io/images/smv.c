@@ -57,13 +57,13 @@ read_header (Smv *smv, GError **error)
   if (!sc_plain_size (first_line, "HEADER_BYTES", 0, &smv->stack.offset, error))
     return false;
   if (smv->stack.offset > MAX_HEADER_BYTES)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("HEADER_BYTES is too large"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("HEADER_BYTES is too large"));
 
   g_autofree char *text = (char *) sc_input_load (smv->input, 0, smv->stack.offset, error);
   if (text == NULL)
     return false;
   if (strchr (text, '}') == NULL)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the header does not end within HEADER_BYTES"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the header does not end within HEADER_BYTES"));
   sc_plain_parse_header (text, smv->metadata.header);
   return true;
 }
@@ -80,7 +80,7 @@ read_layout (Smv *smv, GError **error)
   if ((compression != NULL && g_ascii_strcasecmp (compression, "none") != 0)
       || sc_header_find (header, "RAXIS_COMPRESSION_RATIO") != NULL)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("SMV files with compressed pixels are not supported"));
+                    _ ("SMV files with compressed pixels are not supported"));
   smv->stack.type.big_endian = order != NULL && g_ascii_strncasecmp (order, "big", 3) == 0;
   return sc_plain_type (types, type != NULL ? type : types[0].name, &smv->stack.type, error)
          && sc_plain_size (header, "SIZE1", 0, &smv->stack.width, error)
@@ -131,7 +131,7 @@ read_dtrek (const ScHeader *header, ScGeometry *geometry)
   geometry->distance_mm = dtrek_number (header, prefix, "GONIO_VALUES", 5);
   for (uint32_t i = 0; i < 5; i++)
     if (fabs (dtrek_number (header, prefix, "GONIO_VALUES", i)) > 0)
-      geometry->unmodelled = _("d*TREK’s detector rotations and shifts are not read");
+      geometry->unmodelled = _ ("d*TREK’s detector rotations and shifts are not read");
 }
 
 static void
@@ -154,7 +154,8 @@ read_metadata (Smv *smv)
     {
       geometry->beam_x_px = x;
       geometry->beam_y_px = y;
-      sc_header_warn (header, _("The beam centre is taken to be in pixels, since in mm it would lie far off the detector"));
+      sc_header_warn (header, _ ("The beam centre is taken to be in pixels, since in mm it would "
+                                 "lie far off the detector"));
     }
   read_dtrek (header, geometry);
   sc_geometry_drop_placeholders (geometry);

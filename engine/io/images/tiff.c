@@ -93,8 +93,8 @@ keep_error (G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const char *modu
     {
       g_autofree char *text = g_strdup_vprintf (format, args);
 
-      sc_fail (&self->failure, SC_ERROR_CORRUPT,
-               _("the TIFF is truncated or damaged: %.200s"), text);
+      sc_fail (&self->failure, SC_ERROR_CORRUPT, _ ("the TIFF is truncated or damaged: %.200s"),
+               text);
     }
   return 1;
 }
@@ -103,7 +103,7 @@ static bool
 take_failure (Tiff *self, GError **error)
 {
   if (self->failure == NULL)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the TIFF is truncated or damaged"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the TIFF is truncated or damaged"));
   g_propagate_error (error, g_steal_pointer (&self->failure));
   return false;
 }
@@ -124,7 +124,7 @@ describe_page (Page *page, GError **error)
     return false;
   if (samples != 1)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("a colour TIFF, with %u samples a pixel, holds no counts"), samples);
+                    _ ("a colour TIFF, with %u samples a pixel, holds no counts"), samples);
 
   const bool whole_bytes =
       page->bits == 8 || page->bits == 16 || page->bits == 32 || page->bits == 64;
@@ -133,8 +133,8 @@ describe_page (Page *page, GError **error)
   if ((!whole_bytes && !packed) || format > SAMPLEFORMAT_VOID
       || (format == SAMPLEFORMAT_IEEEFP && page->bits == 8))
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _("TIFF samples of %u bits in format %u are not supported"), page->bits,
-                       format);
+                    _ ("TIFF samples of %u bits in format %u are not supported"), page->bits,
+                    format);
   page->type = (ScSampleType){ format == SAMPLEFORMAT_IEEEFP ? SC_SAMPLE_FLOAT
                                : format == SAMPLEFORMAT_INT  ? SC_SAMPLE_SIGNED
                                                              : SC_SAMPLE_UNSIGNED,
@@ -155,7 +155,7 @@ describe_page (Page *page, GError **error)
   const uint64_t tile_pixels = (uint64_t) page->tile_width * page->tile_height;
   return (tile_pixels > 0
           && tile_pixels <= (uint64_t) page->width * page->height + MAX_SPARE_TILE_BYTES / 8)
-         || sc_fail (error, SC_ERROR_CORRUPT, _("the TIFF’s tiles do not fit its size"));
+         || sc_fail (error, SC_ERROR_CORRUPT, _ ("the TIFF’s tiles do not fit its size"));
 }
 
 /* Samples of under 16 bits are packed, highest bit first. */
@@ -258,10 +258,10 @@ tiff_read (ScReader *reader, uint32_t index, GError **error)
   if (images != NULL && g_ascii_strtoull (images + strlen ("images="), NULL, 10) > self->base.count)
     sc_header_warn (
         metadata.header,
-        _("ImageJ stored more frames here than the TIFF has pages; only the pages are read"));
+        _ ("ImageJ stored more frames here than the TIFF has pages; only the pages are read"));
   if (self->cut_short)
-    sc_header_warn (metadata.header, _("The file is damaged after page %u; later pages are lost"),
-                                        self->base.count);
+    sc_header_warn (metadata.header, _ ("The file is damaged after page %u; later pages are lost"),
+                    self->base.count);
   g_clear_error (&self->failure);
   return sc_frame_with_metadata (
       sc_frame_decode (page.width, page.height, floats, fill, &page, error), &metadata);

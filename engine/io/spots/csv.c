@@ -100,8 +100,9 @@ read_cell (const Reader *reader, const char *cell, size_t column, char *decimal_
   if ((mark == NULL || *mark == *decimal_mark) && sc_parse_number (text, value))
     return true;
   return sc_fail (error, SC_ERROR_CORRUPT,
-                  _("line %u: %s is “%.40s”, which is not a plain number; save it without thousands separators or units"),
-                     reader->line, names[column], cell);
+                  _ ("line %u: %s is “%.40s”, which is not a plain number; save it without "
+                     "thousands separators or units"),
+                  reader->line, names[column], cell);
 }
 
 static uint32_t
@@ -138,7 +139,8 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
     }
   if (width == 0)
     return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("neither a mask image nor a known kind of spot list; a CSV needs a heading with x and y"));
+                    _ ("neither a mask image nor a known kind of spot list; a CSV needs a heading "
+                       "with x and y"));
 
   file->format = "CSV";
   for (;;)
@@ -151,8 +153,8 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
       if (cells_in_use (cells) == 0 || is_comment (cells))
         continue;
       if (cells_in_use (cells) > width)
-        return sc_fail (error, SC_ERROR_CORRUPT,
-                        _("line %u has more cells than the heading"), reader.line);
+        return sc_fail (error, SC_ERROR_CORRUPT, _ ("line %u has more cells than the heading"),
+                        reader.line);
       for (size_t column = 0; column < N_COLUMNS; column++)
         if (!read_cell (&reader,
                         (uint32_t) columns[column] < cells->len ? cells->pdata[columns[column]]

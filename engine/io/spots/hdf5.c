@@ -31,7 +31,7 @@ read_rows (hid_t dataset, hsize_t first, hsize_t count, hsize_t width, GError **
       || count > MAX_TABLE_VALUES / MAX (width, 1) || !sc_h5_is_number_type (type))
     {
       sc_fail (error, SC_ERROR_CORRUPT,
-               _("the list’s column %s is missing, or has the wrong shape"), name);
+               _ ("the list’s column %s is missing, or has the wrong shape"), name);
       return NULL;
     }
 
@@ -83,7 +83,7 @@ read_table (hid_t group, ScSpotFile *file, GArray *all_ids, GError **error)
       if (panels != NULL && panels[i] > 0)
         return sc_fail (
             error, SC_ERROR_CORRUPT,
-            _("its positions are within several panels, which cannot be placed on the frame"));
+            _ ("its positions are within several panels, which cannot be placed on the frame"));
       g_array_append_vals (file->spots,
                            &(ScListedSpot){ xyz[3 * i], xyz[3 * i + 1],
                                             intensity != NULL ? intensity[i] : NAN,
@@ -130,8 +130,8 @@ read_peaks (hid_t group, ScSpotFile *file, GError **error)
     {
       if (!(counts[row] >= 0 && counts[row] <= MAX_ROW_VALUES)
           || file->spots->len > MAX_TABLE_VALUES)
-        return sc_fail (error, SC_ERROR_CORRUPT,
-                        _("nPeaks is out of range for frame %.0f"), (double) row + 1);
+        return sc_fail (error, SC_ERROR_CORRUPT, _ ("nPeaks is out of range for frame %.0f"),
+                        (double) row + 1);
 
       const hsize_t count = (hsize_t) counts[row];
       g_autofree double *x = read_rows (x_column, row, 1, count, error);
@@ -145,7 +145,7 @@ read_peaks (hid_t group, ScSpotFile *file, GError **error)
                                               NAN, (double) row },
                              1);
     }
-  file->format = _("CXI or Jungfraujoch peak list");
+  file->format = _ ("CXI or Jungfraujoch peak list");
   file->n_entries = (uint32_t) dims[0];
   return counts != NULL;
 }
@@ -169,7 +169,7 @@ read_file (const Reading *reading, GError **error)
       if (sc_h5_has (group, "nPeaks"))
         return read_peaks (group, reading->file, error);
     }
-  return sc_fail (error, SC_ERROR_UNSUPPORTED, _("not a spot list"));
+  return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a spot list"));
 }
 
 static void

@@ -165,16 +165,16 @@ sc_spots_from_msgpack (const uint8_t *bytes, size_t size, ScSpotFile *file, GErr
 
   find_columns (&cursor, found);
   if (cursor.broken)
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the reflection table is truncated or damaged"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the reflection table is truncated or damaged"));
   if (found[POSITION].bytes == NULL)
-    return sc_fail (error, SC_ERROR_CORRUPT,
-                    _("the reflection table has no column %s"), columns[POSITION].name);
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the reflection table has no column %s"),
+                    columns[POSITION].name);
 
   const size_t rows = found[POSITION].length / columns[POSITION].row_bytes;
   for (size_t i = 0; i < N_COLUMNS; i++)
     if (found[i].bytes != NULL && found[i].length != rows * columns[i].row_bytes)
-      return sc_fail (error, SC_ERROR_CORRUPT,
-                      _("the column %s has the wrong length"), columns[i].name);
+      return sc_fail (error, SC_ERROR_CORRUPT, _ ("the column %s has the wrong length"),
+                      columns[i].name);
 
   g_autofree double *ids = g_new (double, rows);
   for (size_t row = 0; row < rows; row++)
@@ -182,7 +182,7 @@ sc_spots_from_msgpack (const uint8_t *bytes, size_t size, ScSpotFile *file, GErr
       if (cell (found, PANEL, row, 0) > 0)
         return sc_fail (
             error, SC_ERROR_CORRUPT,
-            _("its positions are within several panels, which cannot be placed on the frame"));
+            _ ("its positions are within several panels, which cannot be placed on the frame"));
       ids[row] = cell (found, ID, row, 0);
       g_array_append_vals (
           file->spots,

@@ -53,16 +53,16 @@ sc_spot_file_load (const char *path, GError **error)
   const bool read = sc_hdf5_format.recognises (head) ? sc_spots_from_hdf5 (path, file, error)
                     : memmem (head, 40, dials_signature, strlen (dials_signature)) != NULL
                         ? read_msgpack (input, file, error)
-                        : sc_is_image_file (path)
-                        ? sc_fail (error, SC_ERROR_UNSUPPORTED, _("not a spot list"))
-                                   : read_text (path, file, error);
+                    : sc_is_image_file (path)
+                        ? sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a spot list"))
+                        : read_text (path, file, error);
   for (uint32_t i = 0; read && i < file->spots->len; i++)
     {
       const ScListedSpot *spot = &g_array_index (file->spots, ScListedSpot, i);
 
       if (!(fabs (spot->x) + fabs (spot->y) < MAX_COORDINATE))
         {
-          sc_fail (error, SC_ERROR_CORRUPT, _("spot %u has no usable position"), i + 1);
+          sc_fail (error, SC_ERROR_CORRUPT, _ ("spot %u has no usable position"), i + 1);
           return NULL;
         }
     }
@@ -106,8 +106,8 @@ find_chunk (const ScSpotFile *file, const ScFrame *frame, double *entry, GError 
         return true;
     }
   return sc_fail (error, SC_ERROR_ARGUMENT,
-                  _("none of its %u chunks is for %s, event //%u; entry=N takes one anyway"),
-                     file->images->len, wanted, frame->index_in_file);
+                  _ ("none of its %u chunks is for %s, event //%u; entry=N takes one anyway"),
+                  file->images->len, wanted, frame->index_in_file);
 }
 
 bool

@@ -23,7 +23,7 @@ read_numbers (const char *line, double *numbers, uint32_t count)
 static bool
 fail_line (uint32_t index, const char *line, GError **error)
 {
-  return sc_fail (error, SC_ERROR_CORRUPT, _("line %u is not a spot: %.60s"), index + 1, line);
+  return sc_fail (error, SC_ERROR_CORRUPT, _ ("line %u is not a spot: %.60s"), index + 1, line);
 }
 
 /* XDS counts pixels from 1. DIALS writes the same file from 0.5, but with two decimals where XDS's
@@ -48,7 +48,7 @@ sc_spots_from_xds (const char *text, ScSpotFile *file, GError **error)
           file->spots,
           &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN, floor (numbers[2]) }, 1);
     }
-  file->format = by_xds ? _("SPOT.XDS as XDS writes it") : _("SPOT.XDS as DIALS writes it");
+  file->format = by_xds ? _ ("SPOT.XDS as XDS writes it") : _ ("SPOT.XDS as DIALS writes it");
   file->origin = by_xds ? 1 : 0.5;
   file->counts_by_file_number = true;
   return true;
@@ -62,7 +62,7 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
   const char *event = "";
   bool in_peaks = false;
 
-  file->format = _("CrystFEL stream");
+  file->format = _ ("CrystFEL stream");
   file->origin = 0.5;
   file->images = g_ptr_array_new_with_free_func (g_free);
   for (uint32_t i = 0; lines[i] != NULL; i++)
@@ -92,7 +92,7 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
     }
   file->n_entries = file->images->len;
   return file->n_entries > 0
-         || sc_fail (error, SC_ERROR_CORRUPT, _("the stream has no complete chunk"));
+         || sc_fail (error, SC_ERROR_CORRUPT, _ ("the stream has no complete chunk"));
 }
 
 bool
@@ -104,7 +104,7 @@ sc_spots_from_json (const char *text, ScSpotFile *file, GError **error)
   if (root == NULL)
     return false;
   if (node == NULL || !JSON_NODE_HOLDS_ARRAY (node))
-    return sc_fail (error, SC_ERROR_CORRUPT, _("the JSON has no list of “spots”"));
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the JSON has no list of “spots”"));
 
   JsonArray *spots = json_node_get_array (node);
   for (guint i = 0; i < json_array_get_length (spots); i++)
