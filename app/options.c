@@ -1,8 +1,25 @@
 #include "options.h"
 
+#include "exchange/presets.h"
 #include "find/engine.h"
 
 #define EXIT_ERROR 2
+
+/* The settings that every algorithm has are explained with the first. */
+static void
+describe_table (const ScSettingTable *table, bool is_first, GString *text)
+{
+  for (const ScSettingSpec *spec = table->specs; spec < table->specs + table->count; spec++)
+    {
+      g_autofree char *initial = sc_setting_format (spec, spec->initial);
+      g_autofree char *range = sc_setting_describe_range (spec);
+
+      g_string_append_printf (text,
+                              is_first || spec->group == SC_GROUP_FINDER ? "\n  %s=%s\n      %s: %s"
+                                                                         : "\n  %s=%s",
+                              spec->name, initial, _ (spec->help), range);
+    }
+}
 
 static void
 describe_settings (GOptionContext *context)
@@ -16,15 +33,11 @@ describe_settings (GOptionContext *context)
     {
       g_string_append (text, "\n\n");
       g_string_append_printf (text, _ ("Settings of %s, with their defaults:"), (*algorithm)->name);
-      for (uint32_t i = 0; i < (*algorithm)->settings.count; i++)
-        {
-          const ScSettingSpec *spec = &(*algorithm)->settings.specs[i];
-          g_autofree char *initial = sc_setting_format (spec, spec->initial);
-          g_autofree char *range = sc_setting_describe_range (spec);
-
-          g_string_append_printf (text, "\n  %s=%s\n      %s: %s", spec->name, initial,
-                                  _ (spec->help), range);
-        }
+      if (algorithm > sc_algorithms
+          && (*algorithm)->settings.specs == algorithm[-1]->settings.specs)
+        g_string_append_printf (text, _ ("\n  those of %s"), algorithm[-1]->name);
+      else
+        describe_table (&(*algorithm)->settings, algorithm == sc_algorithms, text);
     }
   g_option_context_set_description (context, text->str);
 }
@@ -113,6 +126,55 @@ parse_frame (ScOptions *options, const char *text, GError **error)
   return true;
 }
 
+/* Without a name: the first for the algorithm asked for, or else the first of all. */
+static const ScPreset *
+choose_preset (const ScOptions *options, const GArray *presets, GError **error)
+{
+  if (options->preset != NULL)
+    return sc_presets_find (presets, options->preset, error);
+  for (guint i = 0; i < presets->len; i++)
+    if (g_strcmp0 (g_array_index (presets, ScPreset, i).algorithm->name, options->algorithm) == 0)
+      return &g_array_index (presets, ScPreset, i);
+  return &g_array_index (presets, ScPreset, 0);
+}
+
+static bool
+apply_preset (ScOptions *options, GError **error)
+{
+  if (options->settings_file == NULL && options->preset == NULL)
+    return true;
+
+  g_autoptr (GArray) presets = options->settings_file != NULL
+                                   ? sc_presets_load (options->settings_file, error)
+                                   : sc_known_presets (error);
+  if (presets == NULL)
+    return false;
+
+  g_autoptr (GStrvBuilder) assignments = g_strv_builder_new ();
+  const ScPreset *preset = choose_preset (options, presets, error);
+  const ScAlgorithm *asked = preset == NULL ? NULL
+                             : options->algorithm != NULL
+                                 ? sc_algorithm_lookup (options->algorithm, error)
+                                 : preset->algorithm;
+  if (asked == NULL
+      || (asked->settings.specs != preset->algorithm->settings.specs
+          && !sc_fail (error, SC_ERROR_ARGUMENT, _ ("the preset “%s” is for %s, not for %s"),
+                       preset->name, preset->algorithm->name, asked->name)))
+    {
+      if (options->settings_file != NULL)
+        sc_error_name_file (error, options->settings_file);
+      return false;
+    }
+  sc_preset_add_assignments (preset, assignments);
+  if (options->assignments != NULL)
+    g_strv_builder_addv (assignments, (const char **) options->assignments);
+  g_strfreev (options->assignments);
+  options->assignments = g_strv_builder_end (assignments);
+  if (options->algorithm == NULL)
+    options->algorithm = g_strdup (asked->name);
+  return true;
+}
+
 /* Texts that may hold a path are taken as file names, which keeps their bytes. */
 bool
 sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, char **argv,
@@ -142,6 +204,15 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     { SC_OPTIONS_SETTINGS,
       { "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->assignments,
         N_ ("Change a setting; may be repeated"), "KEY=VALUE" } },
+    { SC_OPTIONS_SETTINGS,
+      { "settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings_file,
+        N_ ("Start from a settings file: Spotcheck’s JSON, or a DIALS .phil"), "FILE" } },
+    { SC_OPTIONS_SETTINGS,
+      { "preset", 0, 0, G_OPTION_ARG_STRING, &options->preset,
+        N_ ("A preset of that file, or else a saved or built-in one"), "NAME" } },
+    { SC_OPTIONS_ENGINE,
+      { "engine", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A],
+        N_ ("The side to run (default: cpu)"), "SIDE" } },
     { SC_OPTIONS_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, N_ ("Print one JSON object"), NULL } },
   };
@@ -158,7 +229,8 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     return false;
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("unexpected argument “%s”"), arguments[1]);
-  return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error);
+  return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error)
+         && apply_preset (options, error);
 }
 
 void
@@ -168,13 +240,16 @@ sc_options_clear (ScOptions *options)
   g_free (options->sides[SC_SIDE_A]);
   g_free (options->sides[SC_SIDE_B]);
   g_free (options->algorithm);
+  g_free (options->settings_file);
+  g_free (options->preset);
   g_strfreev (options->assignments);
 }
 
 ScSideDefaults
 sc_options_defaults (const ScOptions *options)
 {
-  return (ScSideDefaults){ options->algorithm, (const char *const *) options->assignments };
+  return (ScSideDefaults){ options->algorithm, (const char *const *) options->assignments,
+                           options->from_starters };
 }
 
 bool

@@ -7,9 +7,10 @@
 typedef enum
 {
   SC_OPTIONS_FRAME = 1 << 0,    /* FILE..., --frame, and how to read them */
-  SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set */
+  SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set, --settings, --preset */
   SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
   SC_OPTIONS_JSON = 1 << 3,
+  SC_OPTIONS_ENGINE = 1 << 4, /* --engine, as side A */
 } ScOptionSet;
 
 /* Starts zeroed. */
@@ -21,8 +22,10 @@ typedef struct
   ScOpenOptions open;
   char *sides[SC_N_SIDES];
   char *algorithm;
-  GStrv assignments;
+  GStrv assignments; /* begins with those of the preset */
+  char *settings_file, *preset;
   gboolean json;
+  bool from_starters; /* see ScSideDefaults */
 } ScOptions;
 
 /* Adds the options of @sets, a mask of ScOptionSet, to @context and parses the arguments. */

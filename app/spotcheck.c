@@ -24,7 +24,7 @@ static ScPipeline *
 start (char **argv, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new ("[FILE…]");
-  g_auto (ScOptions) options = { 0 };
+  g_auto (ScOptions) options = { .from_starters = true };
   g_autoptr (ScSource) source = sc_source_new ();
   ScSide sides[SC_N_SIDES];
 

@@ -29,9 +29,12 @@ answered (Choice *choice, int response)
           ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (choice->dialog))
           : NULL;
 
+  /* The answer may close the parent. */
+  g_autoptr (GtkWindow) parent = g_object_ref (choice->parent);
+
   if (files != NULL)
-    choice->chosen (choice->parent, files);
-  g_object_set_data (G_OBJECT (choice->parent), choice_key, NULL);
+    choice->chosen (parent, files);
+  g_object_set_data (G_OBJECT (parent), choice_key, NULL);
 }
 
 void
@@ -69,4 +72,21 @@ sc_show_about (GtkWindow *parent)
       SC_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
       _ ("Runs two spot finders side by side on detector frames, and shows where they differ."),
       NULL);
+}
+
+char *
+sc_first_path (GListModel *files)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  return file != NULL ? g_file_get_path (file) : NULL;
+}
+
+GdkRGBA
+sc_text_colour (GtkWidget *widget)
+{
+  GdkRGBA colour;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &colour);
+  return colour;
 }

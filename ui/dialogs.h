@@ -10,4 +10,8 @@ typedef void (*ScFilesChosen) (GtkWindow *parent, GListModel *files);
 void sc_choose_files (GtkWindow *parent, const char *title, const char *near,
                       GtkFileChooserAction action, ScFilesChosen chosen);
 
+/* The one path of a chooser's answer, or NULL. */
+char *sc_first_path (GListModel *files);
+
+GdkRGBA sc_text_colour (GtkWidget *widget);
 void sc_show_about (GtkWindow *parent);

@@ -1,35 +1,17 @@
-#include "view.h"
-
 #include "compare/case.h"
 #include "pipeline/inquiry.h"
+#include "view-private.h"
 
-struct _ScView
-{
-  GObject parent;
-  ScPipeline *pipeline;
-  ScMode mode;
-  const ScColourMap *colours;
-  uint32_t layers;
-  bool linked, auto_contrast;
-  ScContrast contrast;
-  ScDataset *dataset; /* the one that the contrast and the selection belong to */
-  ScPoint selected, pointer;
-  uint32_t difference;
-  ScWaveFocus focus;
-  bool keeps_sides;
-  ScMap map;
-  ScBackground *mapper;
-  const ScResult *mapped; /* only compared */
-};
-
-static const char *const map_names[SC_N_MAPS] = { "counts", "first-pass", "second-pass",
-                                                  "mean",   "deviation",  "snr" };
+static const char *const map_names[SC_N_MAPS] = { "counts",     "first-pass", "second-pass",
+                                                  "mean",       "deviation",  "snr",
+                                                  "dispersion", "threshold" };
 
 static const char *const mode_names[] = { "overlay", "split", "blink" };
 
 /* In the order of ScLayer's bits. */
 static const char *const layer_names[] = { "show-agreeing", "show-differences", "show-pixels",
-                                           "show-values", "show-waves" };
+                                           "show-values",   "show-waves",       "show-ice",
+                                           "show-rejected" };
 
 enum
 {
@@ -38,6 +20,8 @@ enum
   PROP_LINKED,
   PROP_AUTO_CONTRAST,
   PROP_MAP,
+  PROP_SIDE,
+  PROP_SHOW_CURVES,
   PROP_FIRST_LAYER
 };
 enum
@@ -72,10 +56,29 @@ sc_view_mode (ScView *self)
   return self->mode;
 }
 
-bool
-sc_view_is_linked (ScView *self)
+const ScSurvey *
+sc_view_survey (ScView *self)
 {
-  return self->linked;
+  return self->survey;
+}
+
+bool
+sc_view_survey_is_current (ScView *self)
+{
+  return self->survey != NULL
+         && self->survey->result == sc_pipeline_result (self->pipeline, self->side);
+}
+
+ScCurves *
+sc_view_curves (ScView *self)
+{
+  return self->curves;
+}
+
+bool
+sc_view_shows_curves (ScView *self)
+{
+  return self->shows_curves;
 }
 
 ScScene
@@ -91,6 +94,13 @@ sc_view_scene (ScView *self)
     .map = map,
     .map_title = map != NULL ? answer->text : NULL,
     .focus = self->focus,
+    .rejected = (self->layers & SC_LAYER_REJECTED) && sc_view_survey_is_current (self)
+                    ? self->survey->funnel
+                    : NULL,
+    .ice = (self->layers & SC_LAYER_ICE) && self->survey != NULL && self->survey->ice.count > 0
+                   && self->survey->result->frame == picture->frame
+               ? &self->survey->ice
+               : NULL,
     .results = { sc_pipeline_result (self->pipeline, SC_SIDE_A),
                  sc_pipeline_result (self->pipeline, SC_SIDE_B) },
     .comparison = sc_pipeline_comparison (self->pipeline),
@@ -113,18 +123,6 @@ sc_view_set_contrast (ScView *self, ScContrast contrast)
   self->auto_contrast = false;
   g_object_notify (G_OBJECT (self), "auto-contrast");
   g_signal_emit (self, signals[CHANGED], 0);
-}
-
-void
-sc_view_set_side (ScView *self, ScSideId id, const ScSide *side)
-{
-  ScSide sides[SC_N_SIDES];
-
-  sides[id] = *side;
-  sides[1 - id] = *sc_pipeline_side (self->pipeline, 1 - id);
-  if (self->linked)
-    sc_side_follow (&sides[1 - id], side);
-  sc_pipeline_set_sides (self->pipeline, sides);
 }
 
 static void
@@ -203,54 +201,33 @@ sc_view_focus_wave (ScView *self, ScWaveFocus focus)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-void
-sc_view_keep_sides (ScView *self)
+static void
+update_survey (ScView *self)
 {
-  self->keeps_sides = true;
+  const ScResult *result = sc_pipeline_result (self->pipeline, self->side);
+
+  if (result == self->surveyed)
+    return;
+  self->surveyed = result;
+  if (result != NULL)
+    sc_ask (self->surveyor, sc_inquire_survey, (ScInquiry){ .result = (ScResult *) result });
+  else
+    {
+      g_clear_pointer (&self->survey, sc_survey_unref);
+      sc_ask_nothing (self->surveyor);
+    }
 }
 
 static void
-adopt_sides (ScView *self, const ScSide *sides, const GError *error)
+survey_changed (ScView *self)
 {
-  if (error != NULL)
-    {
-      g_signal_emit (self, signals[FAILED], 0, error->message);
-      return;
-    }
-  self->linked = sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]);
-  sc_pipeline_set_sides (self->pipeline, sides);
-  g_object_notify (G_OBJECT (self), "linked");
-}
+  const ScInquiry *answer = sc_background_answer (self->surveyor);
 
-void
-sc_view_parse_sides (ScView *self, const char *a, const char *b)
-{
-  g_autoptr (GError) error = NULL;
-  ScSide sides[SC_N_SIDES];
-
-  sc_sides_parse ((const char *[]){ a, b }, SC_N_SIDES, (ScSideDefaults){ NULL, NULL }, sides,
-                  &error);
-  adopt_sides (self, sides, error);
-}
-
-/* A plugin that the user has chosen stays, since it is what a case is for. */
-static void
-adopt_case (ScView *self, const ScFrame *frame)
-{
-  g_autoptr (GError) error = NULL;
-  g_auto (GStrv) texts = g_new0 (char *, SC_N_SIDES + 1);
-  const char *kept[SC_N_SIDES];
-  ScSide sides[SC_N_SIDES];
-
-  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    {
-      const ScSide *side = sc_pipeline_side (self->pipeline, id);
-
-      texts[id] = self->keeps_sides ? sc_side_to_text (side) : sc_side_to_text_against (side, side);
-      kept[id] = self->keeps_sides || side->engine == &sc_plugin_engine ? texts[id] : NULL;
-    }
-  sc_sides_for_frame (frame, kept, SC_N_SIDES, (ScSideDefaults){ NULL, NULL }, sides, &error);
-  adopt_sides (self, sides, error);
+  if (answer == NULL)
+    return;
+  g_clear_pointer (&self->survey, sc_survey_unref);
+  self->survey = sc_survey_ref (answer->survey);
+  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 /* Of B, which is the side under suspicion, unless that has no mask. */
@@ -291,6 +268,7 @@ pipeline_changed (ScView *self)
   if (sc_pipeline_comparison (self->pipeline) == NULL)
     self->difference = SC_NO_DIFFERENCE;
   update_map (self);
+  update_survey (self);
   if (dataset != self->dataset)
     {
       const ScFrame *frame = sc_source_picture (sc_view_source (self))->frame;
@@ -300,7 +278,7 @@ pipeline_changed (ScView *self)
       self->selected = (ScPoint){ NAN, NAN };
       g_object_set (self, "auto-contrast", TRUE, NULL);
       if (sc_frame_is_case (frame))
-        adopt_case (self, frame);
+        sc_view_adopt_case (self, frame);
       self->keeps_sides = false;
     }
   g_signal_emit (self, signals[CHANGED], 0);
@@ -317,6 +295,10 @@ sc_view_get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GP
     g_value_set_string (value, self->colours->name);
   else if (id == PROP_MAP)
     g_value_set_string (value, map_names[self->map]);
+  else if (id == PROP_SIDE)
+    g_value_set_string (value, self->side == SC_SIDE_A ? "a" : "b");
+  else if (id == PROP_SHOW_CURVES)
+    g_value_set_boolean (value, self->shows_curves);
   else if (id == PROP_LINKED)
     g_value_set_boolean (value, self->linked);
   else if (id == PROP_AUTO_CONTRAST)
@@ -354,10 +336,14 @@ sc_view_set_property (GObject *object, guint id, const GValue *value,
       g_object_set (self, "auto-contrast", TRUE, NULL);
     }
   else if (id == PROP_LINKED)
+    sc_view_set_linked (self, g_value_get_boolean (value));
+  else if (id == PROP_SIDE)
     {
-      self->linked = g_value_get_boolean (value);
-      sc_view_set_side (self, SC_SIDE_A, sc_pipeline_side (self->pipeline, SC_SIDE_A));
+      self->side = g_strcmp0 (g_value_get_string (value), "b") == 0 ? SC_SIDE_B : SC_SIDE_A;
+      update_survey (self);
     }
+  else if (id == PROP_SHOW_CURVES)
+    self->shows_curves = g_value_get_boolean (value);
   else if (id == PROP_AUTO_CONTRAST)
     {
       self->contrast = sc_view_scene (self).contrast;
@@ -379,6 +365,10 @@ sc_view_finalize (GObject *object)
 
   g_clear_object (&self->pipeline);
   g_clear_object (&self->mapper);
+  g_clear_object (&self->surveyor);
+  g_clear_object (&self->curves);
+  g_clear_pointer (&self->survey, sc_survey_unref);
+  g_clear_pointer (&self->history, sc_history_free);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   G_OBJECT_CLASS (sc_view_parent_class)->finalize (object);
 }
@@ -405,6 +395,11 @@ sc_view_class_init (ScViewClass *klass)
   g_object_class_install_property (
       objects, PROP_AUTO_CONTRAST,
       g_param_spec_boolean ("auto-contrast", NULL, NULL, TRUE, G_PARAM_READWRITE));
+  g_object_class_install_property (
+      objects, PROP_SIDE, g_param_spec_string ("side", NULL, NULL, NULL, G_PARAM_READWRITE));
+  g_object_class_install_property (
+      objects, PROP_SHOW_CURVES,
+      g_param_spec_boolean ("show-curves", NULL, NULL, TRUE, G_PARAM_READWRITE));
   for (guint i = 0; i < G_N_ELEMENTS (layer_names); i++)
     g_object_class_install_property (
         objects, PROP_FIRST_LAYER + i,
@@ -418,7 +413,12 @@ static void
 sc_view_init (ScView *self)
 {
   self->colours = &sc_colour_maps[0];
-  self->layers = SC_ALL_LAYERS;
+  self->layers = SC_USUAL_LAYERS;
+  self->curves = sc_curves_new ();
+  self->shows_curves = true;
+  self->surveyor = sc_background_new ();
+  g_signal_connect_object (self->surveyor, "changed", G_CALLBACK (survey_changed), self,
+                           G_CONNECT_SWAPPED);
   self->mapper = sc_background_new ();
   g_signal_connect_object (self->mapper, "changed", G_CALLBACK (map_changed), self,
                            G_CONNECT_SWAPPED);
@@ -436,6 +436,10 @@ sc_view_new (ScPipeline *pipeline)
   self->pipeline = g_object_ref (pipeline);
   self->linked = sc_sides_ask_alike (sc_pipeline_side (pipeline, SC_SIDE_A),
                                      sc_pipeline_side (pipeline, SC_SIDE_B));
+  self->side = self->linked ? SC_SIDE_A : SC_SIDE_B;
+
+  const ScSetup first = sc_view_setup (self);
+  self->history = sc_history_new (&first);
   g_signal_connect_object (pipeline, "changed", G_CALLBACK (pipeline_changed), self,
                            G_CONNECT_SWAPPED);
   pipeline_changed (self);

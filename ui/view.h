@@ -1,13 +1,14 @@
 /* The model that a window's widgets observe: its pipeline, and how the user wants that shown.
  *
  * Properties, for actions: "mode" (overlay, split or blink), "colour-map", "linked",
- * "auto-contrast", "map" (counts, first-pass, second-pass, mean, deviation or snr), and one switch
- * for each layer. Signals: "changed" when the scene does; "reveal" and "reveal-wave" when the
- * selection or the focused wave should come into view; "pointer-moved"; "inspect" when the user
- * asks about a pixel; "failed" with a message.
+ * "side" (a or b), "auto-contrast", "show-curves", "map" (counts, first-pass, second-pass, mean,
+ * deviation, snr, dispersion or threshold), and one switch for each layer. Signals: "changed" when
+ * the scene does; "reveal" and "reveal-wave" when the selection or the focused wave should come
+ * into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with a message.
  */
 #pragma once
 
+#include "pipeline/curves.h"
 #include "pipeline/pipeline.h"
 #include "render/scene.h"
 
@@ -38,6 +39,26 @@ void sc_view_set_contrast (ScView *self, ScContrast contrast);
 
 /* While the sides are linked, the other follows, apart from its engine and kernel settings. */
 void sc_view_set_side (ScView *self, ScSideId id, const ScSide *side);
+
+void sc_view_set_linked (ScView *self, bool linked);
+
+/* The side that the sliders, the Spots page and exports are about. */
+ScSideId sc_view_side_id (ScView *self);
+const ScSide *sc_view_side (ScView *self);
+
+/* Gives both sides that one's settings, and unlinks them so that B can be tuned against A. */
+void sc_view_pin (ScView *self);
+
+/* @step is −1 to undo a change of the sides, and 1 to redo it. */
+bool sc_view_can_undo (ScView *self, int32_t step);
+void sc_view_undo (ScView *self, int32_t step);
+
+/* Of that side, or NULL. The last one stays until the next is ready. */
+const ScSurvey *sc_view_survey (ScView *self);
+bool sc_view_survey_is_current (ScView *self);
+
+ScCurves *sc_view_curves (ScView *self);
+bool sc_view_shows_curves (ScView *self);
 
 /* Selects a place and brings it into view. */
 void sc_view_reveal (ScView *self, ScPoint at);

@@ -1,4 +1,5 @@
 #include "dialogs.h"
+#include "exchange/exchange.h"
 #include "find/engine.h"
 #include "parts.h"
 #include "reading/reading.h"
@@ -48,6 +49,9 @@ open_files (GtkWindow *window, GListModel *files)
     return;
   if (paths[1] == NULL && g_str_has_suffix (paths[0], ".poni"))
     load_calibration (SC_WINDOW (window), paths[0]);
+  else if (paths[1] == NULL
+           && (g_str_has_suffix (paths[0], ".phil") || g_str_has_suffix (paths[0], ".json")))
+    sc_load_settings (SC_WINDOW (window), paths[0]);
   else
     sc_source_open_all (source_of (window), (const char *const *) paths, NULL, SC_NAMED_FRAME);
 }
@@ -96,21 +100,13 @@ show_overrides (ScWindow *self)
   sc_show_overrides (GTK_WINDOW (self), source_of (self));
 }
 
-static char *
-first_path (GListModel *files)
-{
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-
-  return file != NULL ? g_file_get_path (file) : NULL;
-}
-
 /* A shared library is a plugin, and anything else its saved results. */
 static void
 compare_with (GtkWindow *window, GListModel *files)
 {
   ScView *view = sc_window_view (SC_WINDOW (window));
   ScSide side = *sc_pipeline_side (sc_view_pipeline (view), SC_SIDE_B);
-  g_autofree char *path = first_path (files);
+  g_autofree char *path = sc_first_path (files);
   g_autofree char *engine =
       path != NULL ? g_strconcat (g_str_has_suffix (path, ".so") ? "plugin:" : "file:", path, NULL)
                    : NULL;
@@ -130,7 +126,7 @@ ask_for_side (ScWindow *self)
 static void
 save_case (GtkWindow *window, GListModel *files)
 {
-  g_autofree char *path = first_path (files);
+  g_autofree char *path = sc_first_path (files);
 
   if (path != NULL)
     sc_window_shrink (SC_WINDOW (window), path);
@@ -199,6 +195,32 @@ focus_image (ScWindow *self)
   gtk_widget_grab_focus (GTK_WIDGET (sc_window_canvas (self)));
 }
 
+static void
+pin (ScWindow *self)
+{
+  sc_view_pin (sc_window_view (self));
+}
+
+static void
+undo (ScWindow *self)
+{
+  sc_view_undo (sc_window_view (self), -1);
+}
+
+static void
+redo (ScWindow *self)
+{
+  sc_view_undo (sc_window_view (self), 1);
+}
+
+static void
+enable_undo (GSimpleAction *action, ScView *view)
+{
+  g_simple_action_set_enabled (
+      action, sc_view_can_undo (
+                  view, g_str_equal (g_action_get_name (G_ACTION (action)), "undo") ? -1 : 1));
+}
+
 static const struct
 {
   const char *name, *parameter;
@@ -217,6 +239,7 @@ static const struct
   { "zoom-fit", NULL, G_CALLBACK (zoom_fit) },
   { "zoom-actual", NULL, G_CALLBACK (zoom_actual) },
   { "focus-image", NULL, G_CALLBACK (focus_image) },
+  { "pin", NULL, G_CALLBACK (pin) },
   { "about", NULL, G_CALLBACK (sc_show_about) },
   { "close", NULL, G_CALLBACK (gtk_window_close) },
 };
@@ -241,6 +264,12 @@ static const char *const keys[][2] = {
   { "b", "win.mode::blink" },
   { "w", "win.show-waves" },
   { "a", "win.show-agreeing" },
+  { "r", "win.show-rejected" },
+  { "<Control>p", "win.pin" },
+  { "<Control>z", "win.undo" },
+  { "<Control><Shift>z|<Control>y", "win.redo" },
+  { "<Control>e", "win.export-settings" },
+  { "<Control><Shift>c", "win.copy-command::compare" },
   { "F9", "win.show-controls" },
   { "<Shift>F9", "win.show-lists" },
   { "Escape", "win.focus-image" },
@@ -266,6 +295,27 @@ add_keys (ScWindow *self)
   gtk_widget_add_controller (GTK_WIDGET (self), controller);
 }
 
+GSimpleAction *
+sc_window_add_action (ScWindow *self, const char *name, const char *parameter, GCallback callback)
+{
+  g_autoptr (GSimpleAction) action =
+      g_simple_action_new (name, parameter != NULL ? G_VARIANT_TYPE (parameter) : NULL);
+
+  g_signal_connect_swapped (action, "activate", callback, self);
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+  return action;
+}
+
+static void
+add_undo_action (ScWindow *self, const char *name, GCallback callback)
+{
+  GSimpleAction *action = sc_window_add_action (self, name, NULL, callback);
+
+  g_signal_connect_object (sc_window_view (self), "changed", G_CALLBACK (enable_undo), action,
+                           G_CONNECT_SWAPPED);
+  enable_undo (action, sc_window_view (self));
+}
+
 void
 sc_window_add_actions (ScWindow *self)
 {
@@ -275,14 +325,10 @@ sc_window_add_actions (ScWindow *self)
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   for (size_t i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      g_autoptr (GSimpleAction) action = g_simple_action_new (
-          actions[i].name,
-          actions[i].parameter != NULL ? G_VARIANT_TYPE (actions[i].parameter) : NULL);
-
-      g_signal_connect_swapped (action, "activate", actions[i].callback, self);
-      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
-    }
+    sc_window_add_action (self, actions[i].name, actions[i].parameter, actions[i].callback);
+  add_undo_action (self, "undo", G_CALLBACK (undo));
+  add_undo_action (self, "redo", G_CALLBACK (redo));
+  sc_add_export_actions (self);
   /* Each property of the view is an action of the same name. */
   for (guint i = 0; i < n_properties; i++)
     {

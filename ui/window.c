@@ -3,11 +3,13 @@
 #include "bars/bars.h"
 #include "controls/controls.h"
 #include "core/number.h"
+#include "exchange/exchange.h"
 #include "inspect/inspect.h"
 #include "lists/lists.h"
 #include "parts.h"
 #include "reading/reading.h"
 #include "resources.h"
+#include "survey/survey-pages.h"
 
 struct _ScWindow
 {
@@ -22,6 +24,7 @@ struct _ScWindow
   GtkWidget *controls_panel;
   GtkBox *controls, *centre, *content;
   GtkNotebook *lists;
+  AdwToastOverlay *toasts;
   GtkWidget *diagnosis;
   int pixel_page;
 };
@@ -45,6 +48,22 @@ sc_window_show_error (ScWindow *self, const char *message)
 {
   sc_label_update (self->error_label, message);
   gtk_widget_set_visible (self->error_bar, TRUE);
+}
+
+void
+sc_window_announce (ScWindow *self, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  adw_toast_overlay_add_toast (self->toasts,
+                               g_object_new (ADW_TYPE_TOAST, "title", markup, "timeout", 2, NULL));
+}
+
+void
+sc_window_copy (ScWindow *self, const char *text)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  sc_window_announce (self, _ ("Copied"));
 }
 
 static void
@@ -110,14 +129,15 @@ add_parts (ScWindow *self)
 {
   ScView *view = self->view;
 
-  gtk_box_append (self->controls, sc_finder_panel_new (view));
+  gtk_box_append (self->controls, sc_finder_panel_new (view, sc_add_presets (self)));
   gtk_box_append (self->controls, sc_sides_panel_new (view));
   gtk_box_append (self->controls, sc_contrast_panel_new (view));
 
   self->canvas = SC_CANVAS (sc_canvas_new (view));
   gtk_box_append (self->centre, sc_verdict_bar_new (view));
   gtk_box_append (self->centre, sc_notes_bar_new (view));
-  gtk_box_append (self->centre, GTK_WIDGET (self->canvas));
+  self->toasts = g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", self->canvas, NULL);
+  gtk_box_append (self->centre, GTK_WIDGET (self->toasts));
   gtk_box_append (self->centre, sc_legend_new (view));
   gtk_box_append (self->centre, sc_scrubber_new (view));
   gtk_box_append (self->content, sc_status_bar_new (view, self->canvas));

@@ -16,6 +16,14 @@ ScCanvas *sc_window_canvas (ScWindow *self);
 /* Shows @message above the image until it is dismissed, or another frame is shown. */
 void sc_window_show_error (ScWindow *self, const char *message);
 
+/* Says for a moment that something was done. */
+void sc_window_announce (ScWindow *self, const char *text);
+void sc_window_copy (ScWindow *self, const char *text);
+
+/* @callback gets the window, and a GVariant if there is a @parameter type. */
+GSimpleAction *sc_window_add_action (ScWindow *self, const char *name, const char *parameter,
+                                     GCallback callback);
+
 /* Saves the present disagreement as a case, in the background. */
 void sc_window_shrink (ScWindow *self, const char *path);
 

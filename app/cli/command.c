@@ -75,28 +75,14 @@ sc_print_emulation_reason (const ScSide *side)
     g_print (_ ("The GPU kernel is emulated because %s.\n"), sc_gpus ()->why_none);
 }
 
-void
-sc_json_result (ScJson *json, const ScResult *result)
+ScResult *
+sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error)
 {
-  g_autofree char *engine = sc_side_engine_text (&result->side);
-  ScSettings used = result->side.settings;
-  const int32_t waves = sc_settings_find (&used, "waves");
+  ScSide side;
 
-  if (waves >= 0)
-    used.values[waves] = result->partition.waves > 0 ? (double) result->partition.waves : NAN;
-  sc_json_string (json, "engine", engine);
-  sc_json_string (json, "label", result->label);
-  sc_json_string (json, "algorithm", result->side.algorithm->name);
-  sc_json_settings (json, "settings", &used);
-  sc_json_number (json, "waves", sc_settings_get (&used, "waves"));
-  sc_json_number (json, "strong_pixels",
-                  result->strong != NULL ? (double) result->strong_pixels : NAN);
-  if (result->strong != NULL)
-    sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
-  else
-    sc_json_number (json, "strong_index_sum", NAN);
-  sc_json_string (json, "note", result->note);
-  sc_json_number (json, "time_ms", result->time_ms);
+  return sc_subject_load_with_sides (subject, options, options->sides, 1, &side, error)
+             ? sc_subject_find (subject, &side, error)
+             : NULL;
 }
 
 void

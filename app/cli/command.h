@@ -3,7 +3,7 @@
 
 #include "compare/comparison.h"
 #include "core/table.h"
-#include "io/json.h"
+#include "exchange/spot-formats.h"
 #include "options.h"
 
 typedef enum
@@ -17,7 +17,8 @@ typedef enum
 typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **error);
 
 ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench,
-    sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform;
+    sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform, sc_command_sweep,
+    sc_command_stats, sc_command_settings;
 
 void sc_print_table (const ScTable *table);
 
@@ -55,7 +56,7 @@ void sc_print_emulation_reason (const ScSide *side);
 /* A benchmark's "frame". */
 void sc_json_frame (ScJson *json, const char *file, const ScFrame *frame);
 
-/* The keys that every report of a result has. */
-void sc_json_result (ScJson *json, const ScResult *result);
+/* Loads the frame, and runs the side of --engine. */
+ScResult *sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScSubject, sc_subject_clear)

@@ -21,7 +21,7 @@ print_json (const ScExplanation *const *sides)
   sc_json_begin_object (&json, NULL);
   sc_json_count (&json, "x", sides[0]->x);
   sc_json_count (&json, "y", sides[0]->y);
-  sc_json_number (&json, "value", sides[0]->reference[0].value);
+  sc_json_number (&json, "value", sides[0]->value);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
       sc_json_begin_object (&json, id == SC_SIDE_A ? "a" : "b");
@@ -40,11 +40,11 @@ print_text (const ScExplanation *const *sides)
   sc_explanation_append_heading (sides[0], text);
   g_string_append_printf (
       text, "%s\n\n",
-      _ ("@ this pixel   . counted   M masked   S saturated   1 left out of pass 2"));
-  for (size_t row = 0; row < SC_CLASSIC_WINDOW; row++)
+      _ ("@ this pixel   . counted   M masked   S saturated   1 left out after an earlier pass"));
+  for (size_t row = 0; sides[0]->cells[row] != NULL; row++)
     {
-      g_string_append_printf (text, "%6d ", (int32_t) (sides[0]->y + row) - SC_CLASSIC_HALO);
-      for (size_t column = 0; column < SC_CLASSIC_WINDOW; column++)
+      g_string_append_printf (text, "%6d ", (int32_t) (sides[0]->y + row - sides[0]->reach));
+      for (size_t column = 0; sides[0]->cells[row][column] != '\0'; column++)
         g_string_append_printf (text, " %c", sides[0]->cells[row][column]);
       g_string_append_c (text, '\n');
     }

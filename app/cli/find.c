@@ -5,35 +5,9 @@
 #include "find/engine.h"
 
 static void
-print_json (const ScResult *result)
-{
-  ScJson json = { .file = stdout };
-
-  sc_json_begin_object (&json, NULL);
-  sc_json_result (&json, result);
-  sc_json_begin_array (&json, "spots");
-  for (uint32_t i = 0; i < result->list.n_spots; i++)
-    {
-      const ScSpot *spot = &result->list.spots[i];
-
-      sc_json_begin_object (&json, NULL);
-      sc_json_number (&json, "x", spot->x);
-      sc_json_number (&json, "y", spot->y);
-      sc_json_number (&json, "intensity", spot->intensity);
-      sc_json_number (&json, "pixels", spot->pixels > 0 ? (double) spot->pixels : NAN);
-      sc_json_number (&json, "max", result->strong != NULL ? (double) spot->max : NAN);
-      sc_json_number (&json, "d_a", spot->d_a);
-      sc_json_end (&json);
-    }
-  sc_json_end (&json);
-  sc_json_end (&json);
-}
-
-static void
 print_table (const ScResult *result)
 {
   g_autoptr (ScTable) table = sc_table_new ("rrrrrr");
-  g_autofree char *outcome = sc_outcome_text (result);
 
   sc_table_add_all (table, "x", "y", _ ("Intensity"), _ ("Pixels"), _ ("Maximum"), _ ("d (Å)"),
                     NULL);
@@ -50,9 +24,16 @@ print_table (const ScResult *result)
     }
   if (result->list.n_spots > 0)
     sc_print_table (table);
-  g_print ("%s: %s\n", result->label, outcome);
-  if (result->strong != NULL)
-    g_print (_ ("Strong pixels: %s\n"), sc_format_count (result->strong_pixels).text);
+}
+
+static bool
+print_as (const ScSpotFormat *format, const ScResult *result, GError **error)
+{
+  g_autoptr (GBytes) content = format->make (result, error);
+
+  if (content != NULL && g_bytes_get_size (content) > 0)
+    fwrite (g_bytes_get_data (content, NULL), 1, g_bytes_get_size (content), stdout);
+  return content != NULL;
 }
 
 ScExit
@@ -60,27 +41,41 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
 {
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
-  g_autofree char *engine = NULL;
+  g_autofree char *output = NULL;
+  g_autofree char *format_name = NULL;
   const GOptionEntry entries[] = {
-    { "engine", 0, 0, G_OPTION_ARG_FILENAME, &engine, N_ ("The side to run (default: cpu)"),
-      "SIDE" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+      N_ ("Save the spots: .csv, .json, SPOT.XDS, .refl or .cxi"), "FILE" },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+      N_ ("csv, json, xds, refl or cxi, whatever the file’s name"), "NAME" },
     G_OPTION_ENTRY_NULL,
   };
-  ScSide side;
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FRAME | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
+                         SC_OPTIONS_FRAME | SC_OPTIONS_ENGINE | SC_OPTIONS_SETTINGS
+                             | SC_OPTIONS_JSON,
+                         argv, error))
     return SC_EXIT_ERROR;
 
-  if (!sc_subject_load_with_sides (&subject, &options, &engine, 1, &side, error))
+  const ScSpotFormat *format = output != NULL || format_name != NULL
+                                   ? sc_spot_format_lookup (format_name, output, error)
+                                   : NULL;
+  g_autoptr (ScResult) result = *error == NULL ? sc_subject_run (&subject, &options, error) : NULL;
+  if (result == NULL || (output != NULL && !sc_spots_save (format, result, output, error)))
     return SC_EXIT_ERROR;
+  if (options.json || (format != NULL && output == NULL))
+    return print_as (options.json ? sc_spot_format_lookup ("json", NULL, NULL) : format, result,
+                     error)
+               ? SC_EXIT_DONE
+               : SC_EXIT_ERROR;
 
-  g_autoptr (ScResult) result = sc_subject_find (&subject, &side, error);
-  if (result == NULL)
-    return SC_EXIT_ERROR;
-  (options.json ? print_json : print_table) (result);
-  if (!options.json)
-    sc_subject_print_warnings (&subject);
+  g_autofree char *outcome = sc_outcome_text (result);
+  if (output == NULL)
+    print_table (result);
+  g_print ("%s: %s\n", result->label, outcome);
+  if (result->strong != NULL)
+    g_print (_ ("Strong pixels: %s\n"), sc_format_count (result->strong_pixels).text);
+  sc_subject_print_warnings (&subject);
   return SC_EXIT_DONE;
 }

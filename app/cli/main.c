@@ -13,6 +13,12 @@ typedef struct
 static const Command commands[] = {
   { "info", "FILE", N_ ("Describe a frame"), sc_command_info },
   { "find", "FILE", N_ ("List a frame’s spots"), sc_command_find },
+  { "stats", "FILE", N_ ("Say what each filter removed, and describe the spots"),
+    sc_command_stats },
+  { "sweep", "FILE --vary NAME=FROM:TO:STEP", N_ ("Count the spots as one or two settings vary"),
+    sc_command_sweep },
+  { "settings", "[FILE]", N_ ("Write settings, for Spotcheck or for another program"),
+    sc_command_settings },
   { "compare", "FILE", N_ ("Run two sides on a frame and say how they differ"),
     sc_command_compare },
   { "explain", "FILE --pixel X,Y", N_ ("Say why a pixel is strong or not, on each side"),

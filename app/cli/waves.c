@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "explain/coverage.h"
-#include "find/classic/rule.h"
+#include "find/finder.h"
 
 static bool
 parse_count (const char *flag, const char *text, uint32_t most, uint32_t *count, GError **error)
@@ -11,6 +11,30 @@ parse_count (const char *flag, const char *text, uint32_t most, uint32_t *count,
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--%s takes a whole number from 1 to %u"), flag,
                     most);
   *count = (uint32_t) number;
+  return true;
+}
+
+/* The algorithm's halo and blocks, which depend on no frame. */
+static bool
+find_layout (const ScOptions *options, ScPartition *partition, GError **error)
+{
+  g_autoptr (ScFrame) frame = sc_frame_new (1, 1, error);
+  ScSide side;
+
+  if (frame == NULL
+      || !sc_sides_parse ((const char *[]){ sc_emulated_engine.name }, 1,
+                          sc_options_defaults (options), &side, error))
+    return false;
+  if (!sc_side_has_waves (&side))
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s slides no window, and so has no waves"),
+                    side.algorithm->name);
+
+  const ScSettings settings = sc_side_resolve (&side, frame);
+  ScJob job;
+  if (!side.algorithm->describe_job (frame, &settings, &job, error))
+    return false;
+  *partition = job.partition;
+  partition->waves = SC_FIXED_WAVES;
   return true;
 }
 
@@ -82,12 +106,11 @@ sc_command_waves (GOptionContext *context, char **argv, GError **error)
     { "waves", 0, 0, G_OPTION_ARG_STRING, &waves, N_ ("The wave count (default: 32)"), "N" },
     G_OPTION_ENTRY_NULL,
   };
-  ScPartition partition = { .waves = SC_FIXED_WAVES,
-                            .block = SC_BLOCK_COLUMNS,
-                            .halo = SC_CLASSIC_HALO };
+  ScPartition partition = { 0 };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context, SC_OPTIONS_JSON, argv, error)
+  if (!sc_options_parse (&options, context, SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
+      || !find_layout (&options, &partition, error)
       || !parse_count ("height", height, SC_MAX_SIDE, &partition.height, error)
       || !parse_count ("waves", waves, SC_MAX_WAVES, &partition.waves, error))
     return SC_EXIT_ERROR;

@@ -1,21 +1,17 @@
 #include "compare/case.h"
 
 #include "find/finder.h"
-#include "io/hdf5/library.h"
+#include "io/hdf5/writer.h"
+#include "io/output.h"
 
 #define GROUP "spotcheck/"
 
 static bool
 put (hid_t file, const char *path, hid_t type, int rank, const hsize_t *dims, const void *data)
 {
-  g_auto (ScHid) links = H5Pcreate (H5P_LINK_CREATE);
-  g_auto (ScHid) space = rank > 0 ? H5Screate_simple (rank, dims, NULL) : H5Screate (H5S_SCALAR);
   g_autofree char *full = g_strconcat ("/entry/", path, NULL);
 
-  H5Pset_create_intermediate_group (links, 1);
-
-  g_auto (ScHid) dataset = H5Dcreate2 (file, full, type, space, links, H5P_DEFAULT, H5P_DEFAULT);
-  return H5Dwrite (dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data) >= 0;
+  return sc_h5_put (file, full, type, rank, dims, data);
 }
 
 /* Takes @text. */
@@ -23,10 +19,9 @@ static bool
 put_text (hid_t file, const char *path, char *text)
 {
   g_autofree char *owned = text;
-  g_auto (ScHid) type = H5Tcopy (H5T_C_S1);
+  g_autofree char *full = g_strconcat ("/entry/", path, NULL);
 
-  H5Tset_size (type, strlen (owned) + 1);
-  return put (file, path, type, 0, NULL, owned);
+  return sc_h5_put_text (file, full, owned);
 }
 
 /* Every setting that decides the mask, so that a later change of default leaves the case as it is.
@@ -92,47 +87,19 @@ static GBytes *
 make_image (const ScCase *shrunk, const ScMask *right, GError **error)
 {
   SC_H5_LOCKED;
-  g_auto (ScHid) access = H5Pcreate (H5P_FILE_ACCESS);
+  g_auto (ScHid) file = sc_h5_create ();
 
-  H5Pset_fapl_core (access, (size_t) 64 << 10, false);
-
-  /* It lives in memory, but HDF5 first looks for a file of that name. */
-  g_auto (ScHid) file = H5Fcreate ("/dev/null/case", H5F_ACC_TRUNC, H5P_DEFAULT, access);
-  const ssize_t size = put_case (file, shrunk, right) && H5Fflush (file, H5F_SCOPE_LOCAL) >= 0
-                           ? H5Fget_file_image (file, NULL, 0)
-                           : -1;
-  if (size <= 0)
-    {
-      sc_h5_fail (error, _ ("cannot make the case"));
-      return NULL;
-    }
-
-  void *image = g_malloc ((size_t) size);
-  H5Fget_file_image (file, image, (size_t) size);
-  return g_bytes_new_take (image, (size_t) size);
+  return sc_h5_finish (file, put_case (file, shrunk, right), error);
 }
 
 bool
 sc_case_save (const ScCase *shrunk, const char *path, GError **error)
 {
   const ScResult *a = shrunk->comparison->results[SC_SIDE_A];
-  g_autoptr (ScMask) right = a->side.algorithm->reference (a->frame, &a->side.settings);
-  g_autoptr (GBytes) image = make_image (shrunk, right, error);
+  g_autoptr (ScResult) right = sc_find_reference (a, error);
+  g_autoptr (GBytes) image = right != NULL ? make_image (shrunk, right->strong, error) : NULL;
 
-  return image != NULL
-         && g_file_set_contents (path, g_bytes_get_data (image, NULL),
-                                 (gssize) g_bytes_get_size (image), error);
-}
-
-bool
-sc_check_not_input (const char *path, const ScFrame *frame, GError **error)
-{
-  g_autofree char *output = realpath (path, NULL);
-  g_autofree char *input = frame->path != NULL ? realpath (frame->path, NULL) : NULL;
-
-  return output == NULL || g_strcmp0 (output, input) != 0
-         || sc_fail (error, SC_ERROR_ARGUMENT,
-                     _ ("%s: this is the input, which is never written to"), path);
+  return image != NULL && sc_save (path, image, error);
 }
 
 bool

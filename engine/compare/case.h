@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "io/output.h"
 
 #include <gio/gio.h>
 
@@ -20,9 +21,6 @@ bool sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *ca
 
 /* Writes the file whole or not at all. */
 bool sc_case_save (const ScCase *shrunk, const char *path, GError **error);
-
-/* Refuses to write over the file that @frame came from. */
-bool sc_check_not_input (const char *path, const ScFrame *frame, GError **error);
 
 bool sc_frame_is_case (const ScFrame *frame);
 

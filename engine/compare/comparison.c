@@ -111,13 +111,15 @@ list_stray_pixels (ScComparison *self, GArray *differences)
 {
   const ScResult *a = self->results[SC_SIDE_A];
   const ScResult *b = self->results[SC_SIDE_B];
-  const ScSpotRule unweighted = { 1, UINT32_MAX, INT32_MIN, 1 };
+  const ScSpotRule unweighted = { 1, UINT32_MAX, INT32_MIN, 1, false };
   g_autoptr (ScMask) stray = sc_mask_xor (a->strong, b->strong);
 
   erase_spots (stray, &a->list);
   erase_spots (stray, &b->list);
 
-  ScSpotList patches = sc_label (a->frame, stray, NULL, unweighted);
+  ScSpotList patches = sc_label (stray, NULL, unweighted);
+  g_autofree ScSpotSums *sums = sc_spot_list_sum_runs (&patches, a->frame, unweighted);
+  sc_spot_list_measure (&patches, sums);
   const uint32_t first = differences->len;
   for (uint32_t i = 0; i < patches.n_spots; i++)
     {

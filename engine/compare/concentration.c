@@ -3,8 +3,7 @@
  * be made where there is something to find. */
 #include "compare/diagnosis.h"
 #include "core/random.h"
-#include "explain/window.h"
-#include "find/classic/classic.h"
+#include "explain/classic.h"
 
 #define SAMPLE 3000
 #define MIN_STRONG_SAMPLE 30
@@ -39,7 +38,7 @@ static const char *const texts[N_TRAITS][2] = {
   { "drain", N_ ("are in rows that the drain decides") },
   { "wave-edge", N_ ("are in the first or last row of a wave") },
   { "block-edge", N_ ("are in the first or last column of a block") },
-  { "border", N_ ("are within 15 pixels of the frame’s border") },
+  { "border", N_ ("have a window that the frame’s border cuts") },
   { "masked", N_ ("have a masked pixel in their window") },
   { "bright", N_ ("have a value above 46340 in their window") },
   { "tie", N_ ("are within 1% of the SNR limit") },
@@ -54,15 +53,36 @@ typedef struct
 } Tally;
 
 static void
+note_window (const ScFrame *frame, uint32_t halo, uint32_t x, uint32_t y, bool *traits)
+{
+  for (uint32_t row = y - MIN (y, halo); row <= y + halo && row < frame->height; row++)
+    for (uint32_t column = x - MIN (x, halo); column <= x + halo && column < frame->width; column++)
+      {
+        traits[MASKED] |= sc_frame_row (frame, row)[column] == SC_MASKED;
+        traits[BRIGHT] |= sc_frame_row (frame, row)[column] > SC_LARGEST_32_BIT_ROOT;
+      }
+}
+
+static void
+note_classic (const ScResult *right, uint32_t x, uint32_t y, bool *traits)
+{
+  const ScClassicParams params = right->task.job.classic;
+  const ScPixelTest first = sc_test_pixel (right->task.frame, NULL, params, x, y);
+  const ScPixelTest second = sc_test_pixel (right->task.frame, right->first, params, x, y);
+
+  traits[TIE] =
+      fmin (fabs (first.margin), fabs (second.margin)) < NEAR_TIE * params.snr_milli / 1000;
+  traits[AT_COUNT] = first.value == params.count_threshold;
+  traits[SECOND_PASS] = second.outcome == SC_TEST_STRONG;
+}
+
+static void
 tally_pixel (const ScSuspect *suspect, uint32_t x, uint32_t y, Tally *tally)
 {
-  const ScClassicParams params = sc_classic_params (&suspect->result->side.settings);
   const ScPartition partition = suspect->partition;
   const ScWave wave = sc_partition_wave (partition, y / sc_partition_rows (partition));
-  const ScPixelTest first = sc_test_pixel (suspect->frame, NULL, params, x, y);
-  const ScPixelTest second = sc_test_pixel (suspect->frame, suspect->first, params, x, y);
   const int32_t row = (int32_t) y;
-  const bool traits[N_TRAITS] = {
+  bool traits[N_TRAITS] = {
     [PRIMING] = sc_rows_contain (wave.reads[SC_STAGE_PRIMING], row),
     [MAIN_READ] = sc_rows_contain (wave.reads[SC_STAGE_MAIN], row),
     [MAIN] = sc_rows_contain (wave.decides[SC_STAGE_MAIN], row),
@@ -71,12 +91,11 @@ tally_pixel (const ScSuspect *suspect, uint32_t x, uint32_t y, Tally *tally)
     [BLOCK_EDGE] = x % partition.block == 0 || (x + 1) % partition.block == 0,
     [BORDER] = MIN (x, y) < partition.halo || x + partition.halo >= partition.width
                || y + partition.halo >= partition.height,
-    [MASKED] = first.sees_masked,
-    [BRIGHT] = first.sees_bright,
-    [TIE] = fmin (fabs (first.margin), fabs (second.margin)) < NEAR_TIE * params.snr_milli / 1000,
-    [AT_COUNT] = first.value == params.count_threshold,
-    [SECOND_PASS] = second.outcome == SC_TEST_STRONG,
   };
+
+  note_window (suspect->right->task.frame, partition.halo, x, y, traits);
+  if (suspect->right->task.job.method == SC_METHOD_CLASSIC)
+    note_classic (suspect->right, x, y, traits);
 
   tally->pixels++;
   for (size_t i = 0; i < N_TRAITS; i++)
@@ -110,9 +129,10 @@ tally_area (const ScSuspect *suspect)
 
   for (uint32_t i = 0; i < SAMPLE; i++)
     {
-      const uint32_t x = sc_random_below (&random, suspect->frame->width);
+      const uint32_t x = sc_random_below (&random, suspect->right->task.frame->width);
 
-      tally_pixel (suspect, x, sc_random_below (&random, suspect->frame->height), &tally);
+      tally_pixel (suspect, x, sc_random_below (&random, suspect->right->task.frame->height),
+                   &tally);
     }
   return tally;
 }
@@ -142,11 +162,13 @@ note_extent (const ScMask *wrong, ScDiagnosis *diagnosis)
 void
 sc_find_concentrations (const ScSuspect *suspect, ScDiagnosis *diagnosis)
 {
-  const Tally wrong = tally_mask (suspect, suspect->wrong);
-  const Tally strong = tally_mask (suspect, suspect->right);
-  const Tally area = tally_area (suspect);
-
   note_extent (suspect->wrong, diagnosis);
+  if (suspect->partition.block == 0)
+    return;
+
+  const Tally wrong = tally_mask (suspect, suspect->wrong);
+  const Tally strong = tally_mask (suspect, suspect->right->strong);
+  const Tally area = tally_area (suspect);
   for (size_t i = 0; i < N_TRAITS; i++)
     {
       const Tally *usual =

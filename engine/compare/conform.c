@@ -1,47 +1,26 @@
 #include "compare/conform.h"
 
+#include "compare/recipes.h"
 #include "compare/verdict.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
+#include "explain/classic.h"
 #include "explain/coverage.h"
-#include "explain/window.h"
 #include "find/finder.h"
 #include "io/demo/demo.h"
+#include "io/output.h"
 
 #define MAX_CASE_PIXELS 8000000
 #define PROBE_HEIGHT 2048
 
-/* Rows are a wave's, and columns two blocks and a bit, unless a case gives its own size. */
+/* The engine's partition, and its algorithm's cases. */
 typedef struct
 {
-  const char *name;
-  uint32_t wave_rows;
-  double mean;
-  int32_t offset;
-  double snr, count_threshold;
-  uint32_t width, height;
-} Recipe;
-
-static const Recipe recipes[] = {
-  { "1-row-waves", 1, 4, 0, 2, 0, 0, 0 },
-  { "16-row-waves", 16, 4, 0, 2, 0, 0, 0 },
-  { "17-row-waves", 17, 4, 0, 2, 0, 0, 0 },
-  { "32-row-waves", 32, 30, 0, 2.5, 0, 0, 0 },
-  { "33-row-waves", 33, 4, 0, 4, 10, 0, 0 },
-  { "70-row-waves", 70, 30, 0, 2, 0, 0, 0 },
-  { "sparse", 20, 0.01, 0, 3.25, 0, 0, 0 },
-  { "count-ties", 18, 4, 0, 1, 8, 0, 0 },
-  { "no-snr", 18, 4, 0, 0, 5, 0, 0 },
-  { "negative", 20, 9, -12, 2, 0, 0, 0 },
-  { "around-46340", 34, 9, 46331, 3, 0, 0, 0 },
-  { "high-plateau", 20, 9, 3000000, 3, 0, 0, 0 },
-  { "around-2^26", 20, 9, SC_CLASSIC_LIMIT - 18, 2, 0, 0, 0 },
-  { "all-strong", 2, 9, 100, 0, 0, 0, 0 },
-  { "one-pixel", 0, 50, 0, 0, 0, 1, 1 },
-  { "narrow", 0, 4, 0, 2, 0, 7, 301 },
-  { "shallow", 0, 4, 0, 2, 0, 1001, 5 },
-};
+  ScPartition partition;
+  const ScRecipe *recipes;
+  uint32_t count;
+} Plan;
 
 static const char *const covers[SC_N_COVERS][2] = {
   { "priming", N_ ("the priming stage") },
@@ -69,19 +48,40 @@ sc_cover_label (ScCover cover)
   return _ (covers[cover][1]);
 }
 
-static ScFrame *
-make_frame (const Recipe *recipe, ScPartition partition, GError **error)
+static uint32_t
+wave_rows (const ScRecipe *recipe, ScPartition partition)
 {
+  return recipe->leads * (partition.halo + 1) + recipe->rows;
+}
+
+static ScFrame *
+noise_with_beam (uint32_t width, uint32_t height, double mean, uint64_t seed, GError **error)
+{
+  ScFrame *frame = sc_demo_noise (width, height, mean, seed, error);
+
+  if (frame != NULL)
+    {
+      frame->geometry.beam_x_px = 0.4 * width + 0.3;
+      frame->geometry.beam_y_px = 0.55 * height + 0.6;
+    }
+  return frame;
+}
+
+static ScFrame *
+make_frame (const Plan *plan, const ScRecipe *recipe, GError **error)
+{
+  const ScPartition partition = plan->partition;
   const uint32_t waves = partition.waves > 0 ? partition.waves : SC_FIXED_WAVES;
   const uint32_t block = partition.block > 0 ? partition.block : SC_BLOCK_COLUMNS;
   /* One row short, so that the last wave is. */
-  const uint32_t height =
-      recipe->height > 0 ? recipe->height : CLAMP (waves * recipe->wave_rows - 1, 8, SC_MAX_SIDE);
+  const uint32_t height = recipe->height > 0
+                              ? recipe->height
+                              : CLAMP (waves * wave_rows (recipe, partition) - 1, 8, SC_MAX_SIDE);
   const uint32_t width = recipe->width > 0
                              ? recipe->width
                              : MIN (MIN (2 * block + 37, SC_MAX_SIDE), MAX_CASE_PIXELS / height);
   ScFrame *frame =
-      sc_demo_noise (width, height, recipe->mean, (uint64_t) (recipe - recipes), error);
+      noise_with_beam (width, height, recipe->mean, (uint64_t) (recipe - plan->recipes), error);
 
   for (size_t i = 0; frame != NULL && i < sc_frame_size (frame); i++)
     if (frame->pixels[i] != SC_MASKED)
@@ -100,8 +100,7 @@ note_coverage (ScConformance *self, const ScResult *result)
     {
       covered[SC_COVERS_PRIMING] = covered[SC_COVERS_DRAIN] = true;
       covered[SC_COVERS_MAIN] |= sc_main_rows (partition) > 0;
-      covered[SC_COVERS_WHOLE_WINDOW] |=
-          sc_partition_rows (partition) > SC_CLASSIC_WINDOW + SC_CLASSIC_HALO;
+      covered[SC_COVERS_WHOLE_WINDOW] |= sc_partition_rows (partition) > 3 * partition.halo + 1;
       covered[SC_COVERS_EMPTY_WAVES] |= sc_partition_busy_waves (partition) < partition.waves;
       covered[SC_COVERS_BLOCK_SEAMS] |= sc_partition_blocks (partition) > 1;
     }
@@ -128,20 +127,31 @@ judge (const ScResult *right, const ScResult *result)
   return comparison->agree ? NULL : sc_verdict (comparison);
 }
 
+/* The window's size stays the side's, since its partition depends on that. */
+static ScSide
+reference_side (const ScSide *side, const ScRecipe *recipe)
+{
+  ScSide reference = { &sc_reference_engine, NULL, side->algorithm,
+                       sc_settings_defaults (side->settings.table) };
+  g_auto (GStrv) assignments = g_strsplit (recipe->settings, ",", -1);
+
+  for (char **assignment = assignments; *assignment != NULL; assignment++)
+    sc_settings_assign (&reference.settings, *assignment, NULL);
+  sc_side_set (&reference, "kernel_size", sc_settings_get (&side->settings, "kernel_size"));
+  sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_SMALL], 1);
+  sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_LARGE], SC_MAX_PIXELS);
+  return reference;
+}
+
 static bool
-run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Recipe *recipe,
-            ScPartition partition, GError **error)
+run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan,
+            const ScRecipe *recipe, GError **error)
 {
   const double start = sc_now_ms ();
-  g_autoptr (ScFrame) frame = make_frame (recipe, partition, error);
+  g_autoptr (ScFrame) frame = make_frame (plan, recipe, error);
   g_autoptr (GError) failure = NULL;
-  ScSide reference = { &sc_reference_engine, NULL, side.algorithm,
-                       sc_settings_defaults (side.settings.table) };
+  const ScSide reference = reference_side (&side, recipe);
 
-  sc_side_set (&reference, "snr", recipe->snr);
-  sc_side_set (&reference, "count_threshold", recipe->count_threshold);
-  sc_side_set (&reference, "min_pixels", 1);
-  sc_side_set (&reference, "max_pixels", SC_MAX_PIXELS);
   sc_side_follow (&side, &reference);
 
   g_autoptr (ScResult) right = frame != NULL ? sc_find (&reference, frame, error) : NULL;
@@ -152,13 +162,16 @@ run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Recipe *re
   if (result != NULL)
     note_coverage (self, result);
 
-  const ScTrial trial = { g_strdup (recipe->name),
-                          result != NULL ? judge (right, result) : g_strdup (failure->message),
-                          frame->width,
-                          frame->height,
-                          result != NULL ? result->partition.waves : 0,
-                          right->strong_pixels,
-                          (sc_now_ms () - start) / 1e3 };
+  const ScTrial trial = {
+    recipe->name != NULL ? g_strdup (recipe->name)
+                         : g_strdup_printf ("%u-row-waves", wave_rows (recipe, plan->partition)),
+    result != NULL ? judge (right, result) : g_strdup (failure->message),
+    frame->width,
+    frame->height,
+    result != NULL ? result->partition.waves : 0,
+    right->strong_pixels,
+    (sc_now_ms () - start) / 1e3
+  };
   self->failed += trial.failure != NULL;
   g_array_append_val (self->trials, trial);
   return true;
@@ -175,16 +188,19 @@ trial_clear (void *data)
 
 /* The engine tells its partition on a frame of ordinary height. */
 static bool
-find_partition (ScConformance *self, ScFinder *finder, const ScSide *side, ScPartition *partition,
-                GError **error)
+make_plan (ScConformance *self, ScFinder *finder, const ScSide *side, Plan *plan, GError **error)
 {
-  g_autoptr (ScFrame) frame = sc_demo_noise (300, PROBE_HEIGHT, 3, 0, error);
+  g_autoptr (ScFrame) frame = noise_with_beam (300, PROBE_HEIGHT, 3, 0, error);
   g_autoptr (GError) failure = NULL;
   g_autoptr (ScResult) result =
       frame != NULL ? sc_finder_run (finder, side, frame, &failure) : NULL;
 
   if (result != NULL)
-    *partition = result->partition;
+    {
+      plan->partition = result->partition;
+      plan->partition.halo = result->task.job.partition.halo;
+      plan->recipes = sc_recipes (&result->task.job, &plan->count);
+    }
   else if (failure != NULL && g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
     {
       g_array_append_vals (self->trials,
@@ -207,7 +223,7 @@ sc_conform (const ScSide *side, GError **error)
 {
   g_autoptr (ScConformance) self = g_new0 (ScConformance, 1);
   g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
-  ScPartition partition = { 0 };
+  Plan plan = { 0 };
   ScSide fixed = *side;
 
   self->label = sc_side_label (side);
@@ -218,16 +234,16 @@ sc_conform (const ScSide *side, GError **error)
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("a file: side cannot be run on new frames"));
       return NULL;
     }
-  if (!find_partition (self, finder, side, &partition, error))
+  if (!make_plan (self, finder, side, &plan, error))
     return NULL;
   if (self->failed > 0)
     return g_steal_pointer (&self);
 
   /* An automatic count would follow each case's height, and keep every wave short. */
-  if (partition.waves > 0)
-    sc_side_set (&fixed, "waves", MIN (partition.waves, SC_MAX_WAVES));
-  for (size_t i = 0; i < G_N_ELEMENTS (recipes); i++)
-    if (!run_recipe (self, finder, fixed, &recipes[i], partition, error))
+  if (plan.partition.waves > 0)
+    sc_side_set (&fixed, "waves", MIN (plan.partition.waves, SC_MAX_WAVES));
+  for (uint32_t i = 0; i < plan.count; i++)
+    if (!run_recipe (self, finder, fixed, &plan, &plan.recipes[i], error))
       return NULL;
   return g_steal_pointer (&self);
 }
@@ -264,5 +280,6 @@ sc_conformance_save_junit (const ScConformance *self, const char *path, GError *
       g_string_append_printf (xml, "%s%s</testcase>\n", start, failure);
     }
   g_string_append (xml, "</testsuite>\n");
-  return g_file_set_contents (path, xml->str, (gssize) xml->len, error);
+  g_autoptr (GBytes) content = g_string_free_to_bytes (g_steal_pointer (&xml));
+  return sc_save (path, content, error);
 }

@@ -1,7 +1,7 @@
 #include "compare/diagnosis.h"
 
 #include "core/number.h"
-#include "find/classic/classic.h"
+#include "find/finder.h"
 
 static const char *const side_names[SC_N_SIDES] = { "A", "B" };
 
@@ -20,7 +20,10 @@ sc_diagnosis_add (ScDiagnosis *self, const char *kind, double share, double chan
 static void
 note_settings (ScDiagnosis *self, const ScSide *a, const ScSide *b)
 {
-  for (uint32_t i = 0; i < a->settings.table->count; i++)
+  if (a->algorithm != b->algorithm)
+    sc_diagnosis_add (self, "settings", NAN, NAN, _ ("The algorithms differ: %s in A and %s in B."),
+                      a->algorithm->name, b->algorithm->name);
+  for (uint32_t i = 0; a->settings.table == b->settings.table && i < a->settings.table->count; i++)
     {
       const ScSettingSpec *spec = &a->settings.table->specs[i];
       g_autofree char *in_a = sc_setting_format (spec, a->settings.values[i]);
@@ -36,9 +39,7 @@ note_settings (ScDiagnosis *self, const ScSide *a, const ScSide *b)
 static void
 suspect_clear (ScSuspect *suspect)
 {
-  g_clear_pointer (&suspect->frame, sc_frame_unref);
-  g_clear_pointer (&suspect->first, sc_mask_unref);
-  g_clear_pointer (&suspect->right, sc_mask_unref);
+  g_clear_pointer (&suspect->right, sc_result_unref);
   g_clear_pointer (&suspect->wrong, sc_mask_unref);
 }
 
@@ -48,28 +49,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScSuspect, suspect_clear)
 static bool
 examine (ScSuspect *suspect, const ScResult *result, GCancellable *cancellable, GError **error)
 {
-  const ScClassicParams params = sc_classic_params (&result->side.settings);
-
   if (suspect->result == NULL || !sc_sides_ask_alike (&suspect->result->side, &result->side))
     {
       suspect_clear (suspect);
-      suspect->frame =
-          sc_frame_scale (result->frame, sc_settings_get (&result->side.settings, "scale"), error);
-      if (suspect->frame == NULL)
+      suspect->right = sc_find_reference (result, error);
+      if (suspect->right == NULL)
         return false;
-      suspect->first = sc_classic_first_pass (suspect->frame, params);
-      if (g_cancellable_is_cancelled (cancellable))
-        return false;
-      suspect->right = sc_classic_second_pass (suspect->frame, suspect->first, params);
     }
   g_clear_pointer (&suspect->wrong, sc_mask_unref);
   suspect->result = result;
-  suspect->wrong = sc_mask_xor (suspect->right, result->strong);
-  suspect->partition =
-      (ScPartition){ result->frame->width, result->frame->height,
-                     result->partition.waves > 0 ? result->partition.waves : SC_FIXED_WAVES,
-                     result->partition.block > 0 ? result->partition.block : SC_BLOCK_COLUMNS,
-                     SC_CLASSIC_HALO };
+  suspect->wrong = sc_mask_xor (suspect->right->strong, result->strong);
+  suspect->partition = result->task.job.partition;
+  suspect->partition.waves = result->partition.waves > 0 ? result->partition.waves : SC_FIXED_WAVES;
+  if (result->partition.block > 0)
+    suspect->partition.block = result->partition.block;
   return !g_cancellable_is_cancelled (cancellable);
 }
 
@@ -79,19 +72,18 @@ note_departure (ScDiagnosis *self, const ScSuspect *suspect, ScSideId id)
   const ScResult *result = suspect->result;
   const uint32_t height = result->frame->height;
   const double wrong = sc_mask_count_rows (suspect->wrong, 0, height);
-  const double extra =
-      (wrong + result->strong_pixels - sc_mask_count_rows (suspect->right, 0, height)) / 2;
+  const double extra = (wrong + result->strong_pixels - suspect->right->strong_pixels) / 2;
 
   sc_diagnosis_add (
       self, "departs", NAN, NAN,
       _ ("Side %s departs from the reference: of its strong pixels it misses %s, and it adds %s."),
       side_names[id], sc_format_count (wrong - extra).text, sc_format_count (extra).text);
-  if (result->first != NULL)
+  if (result->first != NULL && suspect->right->first != NULL)
     sc_diagnosis_add (self, "first-pass", NAN, NAN, "%s",
-                      sc_mask_equal (result->first, suspect->first)
+                      sc_mask_equal (result->first, suspect->right->first)
                           ? _ ("Its first pass is right, so the second goes wrong.")
                           : _ ("Its first pass is already wrong."));
-  if (result->partition.waves == 0)
+  if (result->partition.waves == 0 && suspect->partition.block > 0)
     sc_diagnosis_add (self, "partition", NAN, NAN,
                       _ ("It states no waves, so %u waves and blocks of %u columns are assumed "
                          "(waves=N, block=N)."),
@@ -116,7 +108,8 @@ diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, GCancellable 
       if (id == SC_SIDE_A && self->departs[SC_SIDE_B])
         break;
       sc_find_concentrations (&suspect, self);
-      if (!sc_replay_faults (&suspect, self->reproduced_by, cancellable, error))
+      self->has_faults = sc_settings_spec (&suspect.result->side.settings, "fault") != NULL;
+      if (self->has_faults && !sc_replay_faults (&suspect, self->reproduced_by, cancellable, error))
         return false;
     }
   if (!self->departs[SC_SIDE_A] && !self->departs[SC_SIDE_B])
@@ -172,7 +165,7 @@ sc_diagnosis_text (const ScDiagnosis *self)
                             (const char *) self->reproduced_by->pdata[i]);
   if (faults->len > 0)
     g_string_printf (text, _ ("The wrong mask is reproduced exactly by %s."), faults->str);
-  else if (self->departs[SC_SIDE_A] || self->departs[SC_SIDE_B])
+  else if (self->has_faults)
     g_string_assign (text, _ ("No known fault, nor pair of them, reproduces the wrong mask."));
   for (guint i = 0; i < self->findings->len; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "",

@@ -15,6 +15,7 @@ typedef struct
 
 typedef struct
 {
+  bool has_faults;          /* the algorithm of a side that departs has known ones */
   bool departs[SC_N_SIDES]; /* from the reference, run with that side's own settings */
   GPtrArray *reproduced_by; /* strings: every smallest set of faults that gives the wrong mask */
   GArray *findings;
@@ -31,12 +32,11 @@ void sc_diagnosis_json (const ScDiagnosis *self, ScJson *json, const char *key);
 
 /* The rest is for the diagnosis's own parts. */
 
-/* A side that departs from the reference. Its frame is as finders see it. */
+/* A side that departs from the reference. */
 typedef struct
 {
   const ScResult *result;
-  ScFrame *frame;
-  ScMask *first, *right; /* the reference's passes */
+  ScResult *right;       /* the reference's */
   ScMask *wrong;         /* the pixels that differ from that */
   ScPartition partition; /* with the usual one in place of what isn't known */
 } ScSuspect;

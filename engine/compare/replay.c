@@ -42,14 +42,15 @@ cut_part (Replay *replay, GError **error)
   /* Masked rows fill up a short last wave, so that all keep their height. */
   const uint32_t height = replay->part_waves * rows;
   replay->part = height <= SC_MAX_SIDE && replay->part_waves < busy
-                     ? sc_frame_new (suspect->frame->width, height, error)
+                     ? sc_frame_new (suspect->right->task.frame->width, height, error)
                      : NULL;
   for (size_t i = 0; replay->part != NULL && i < sc_frame_size (replay->part); i++)
     {
-      const size_t from = (size_t) replay->part_top * suspect->frame->width + i;
+      const size_t from = (size_t) replay->part_top * suspect->right->task.frame->width + i;
 
-      replay->part->pixels[i] =
-          from < sc_frame_size (suspect->frame) ? suspect->frame->pixels[from] : SC_MASKED;
+      replay->part->pixels[i] = from < sc_frame_size (suspect->right->task.frame)
+                                    ? suspect->right->task.frame->pixels[from]
+                                    : SC_MASKED;
     }
   return error == NULL || *error == NULL;
 }
@@ -75,8 +76,8 @@ try_faults (Replay *replay, uint32_t faults, bool *reproduces, GError **error)
     }
   sc_side_set (&replay->side, "waves", replay->suspect->partition.waves);
 
-  g_autoptr (ScResult) whole =
-      sc_finder_run (replay->whole_finder, &replay->side, replay->suspect->frame, error);
+  g_autoptr (ScResult) whole = sc_finder_run (replay->whole_finder, &replay->side,
+                                              replay->suspect->right->task.frame, error);
   *reproduces = whole != NULL && sc_mask_equal (whole->strong, wanted);
   return whole != NULL;
 }
@@ -91,8 +92,7 @@ sc_replay_faults (const ScSuspect *suspect, GPtrArray *reproduced_by, GCancellab
                     .side = suspect->result->side,
                     .part_finder = part_finder,
                     .whole_finder = whole_finder };
-  const ScSettingSpec *spec =
-      &replay.side.settings.table->specs[sc_settings_find (&replay.side.settings, "fault")];
+  const ScSettingSpec *spec = sc_settings_spec (&replay.side.settings, "fault");
   const uint32_t n_faults = g_strv_length ((char **) spec->flags);
   bool ok = cut_part (&replay, error);
 
@@ -101,6 +101,7 @@ sc_replay_faults (const ScSuspect *suspect, GPtrArray *reproduced_by, GCancellab
   sc_side_set (&replay.side, "scale", 1);
   sc_side_set (&replay.side, "d_min", NAN);
   sc_side_set (&replay.side, "d_max", NAN);
+  sc_side_set (&replay.side, "exclude_ice", 0);
   if (suspect->result->side.engine->is_foreign)
     sc_side_set (&replay.side, "block", suspect->partition.block);
   for (int32_t size = 1; size <= 2 && reproduced_by->len == 0; size++)

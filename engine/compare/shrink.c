@@ -44,7 +44,13 @@ try_crop (Shrinker *self, Crop crop)
       sc_frame_crop (self->frame, (uint32_t) crop.x, (uint32_t) crop.y, (uint32_t) crop.width,
                      (uint32_t) crop.height, &self->error);
   for (size_t id = 0; id < SC_N_SIDES && self->error == NULL; id++)
-    results[id] = sc_finder_run (self->finders[id], &self->sides[id], part, &self->error);
+    {
+      ScSide side = self->sides[id];
+
+      sc_side_set (&side, "beam_x", sc_settings_get (&side.settings, "beam_x") - (double) crop.x);
+      sc_side_set (&side, "beam_y", sc_settings_get (&side.settings, "beam_y") - (double) crop.y);
+      results[id] = sc_finder_run (self->finders[id], &side, part, &self->error);
+    }
 
   g_autoptr (ScResult) a = results[SC_SIDE_A];
   g_autoptr (ScResult) b = results[SC_SIDE_B];
@@ -130,11 +136,7 @@ static bool
 prepare (Shrinker *self, const ScComparison *comparison, GError **error)
 {
   const ScResult *a = comparison->results[SC_SIDE_A];
-  g_autoptr (ScFrame) scaled =
-      sc_frame_scale (a->frame, sc_settings_get (&a->side.settings, "scale"), error);
-
-  self->frame =
-      scaled != NULL ? sc_frame_crop (scaled, 0, 0, scaled->width, scaled->height, error) : NULL;
+  self->frame = sc_frame_crop (a->task.frame, 0, 0, a->frame->width, a->frame->height, error);
   if (self->frame == NULL)
     return false;
 
@@ -147,6 +149,7 @@ prepare (Shrinker *self, const ScComparison *comparison, GError **error)
       const ScResult *result = comparison->results[id];
 
       self->sides[id] = result->side;
+      self->sides[id].settings = sc_side_resolve (&result->side, result->frame);
       sc_side_set (&self->sides[id], "scale", 1);
       if (result->partition.waves > 0)
         sc_side_set (&self->sides[id], "waves", MIN (result->partition.waves, SC_MAX_WAVES));
@@ -154,6 +157,7 @@ prepare (Shrinker *self, const ScComparison *comparison, GError **error)
         {
           sc_side_set (&self->sides[id], "d_min", NAN);
           sc_side_set (&self->sides[id], "d_max", NAN);
+          sc_side_set (&self->sides[id], "exclude_ice", 0);
         }
     }
   self->best = (Crop){ 0, 0, self->frame->width, self->frame->height };

@@ -166,3 +166,23 @@ sc_frame_totals (const ScFrame *frame)
   totals.sum = (double) sum;
   return totals;
 }
+
+bool
+sc_frame_is_from_pixel_array (const ScFrame *frame)
+{
+  static const char *const makes[] = { "pilatus", "eiger",   "jungfrau",   "dectris",
+                                       "timepix", "medipix", "pixel array" };
+
+  for (guint i = 0; i < frame->header->entries->len; i++)
+    {
+      const ScHeaderEntry *entry = &g_array_index (frame->header->entries, ScHeaderEntry, i);
+
+      if (strcasestr (entry->key, "sensor_thickness") != NULL)
+        return true;
+      for (size_t j = 0; j < G_N_ELEMENTS (makes); j++)
+        if (strcasestr (entry->value, makes[j]) != NULL && strcasestr (entry->key, "path") == NULL
+            && strcasestr (entry->key, "file") == NULL)
+          return true;
+    }
+  return false;
+}

@@ -49,6 +49,10 @@ void sc_frame_unref (ScFrame *frame);
 
 ScFrameTotals sc_frame_totals (const ScFrame *frame);
 
+/* Whether its header names a pixel-array detector, such as a PILATUS, or describes such a sensor.
+ */
+bool sc_frame_is_from_pixel_array (const ScFrame *frame);
+
 static inline size_t
 sc_frame_size (const ScFrame *frame)
 {

@@ -120,6 +120,24 @@ sc_panel_inverse_d_squared (const ScPanel *panel, double x, double y)
   return 2 * versine / (panel->wavelength_a * panel->wavelength_a);
 }
 
+bool
+sc_panel_ring_point (const ScPanel *panel, double inverse_d_squared, double azimuth, double *x,
+                     double *y)
+{
+  const double cosine = 1 - inverse_d_squared * panel->wavelength_a * panel->wavelength_a / 2;
+  const double sine = sqrt (1 - cosine * cosine);
+  const ScVector ray = { sine * cos (azimuth), sine * sin (azimuth), cosine };
+  const ScVector normal = sc_vector_cross (panel->step_x, panel->step_y);
+  const double length = sc_vector_dot (panel->first_pixel, normal) / sc_vector_dot (ray, normal);
+  const ScVector offset = sc_vector_add (sc_vector_scale (ray, length), -1, panel->first_pixel);
+
+  *x = sc_vector_dot (sc_vector_cross (offset, panel->step_y), normal)
+       / sc_vector_dot (normal, normal);
+  *y = sc_vector_dot (sc_vector_cross (panel->step_x, offset), normal)
+       / sc_vector_dot (normal, normal);
+  return length > 0 && isfinite (length);
+}
+
 double
 sc_geometry_resolution (const ScGeometry *geometry, double x, double y)
 {

@@ -56,5 +56,10 @@ bool sc_geometry_panel (const ScGeometry *geometry, ScPanel *panel);
 /* 1/d² in Å⁻² at a position in pixels, with the first pixel's centre at (0, 0). */
 double sc_panel_inverse_d_squared (const ScPanel *panel, double x, double y);
 
+/* Where the ring of a given 1/d² crosses the panel's plane, @azimuth radians round the beam. False
+ * if it doesn't. */
+bool sc_panel_ring_point (const ScPanel *panel, double inverse_d_squared, double azimuth, double *x,
+                          double *y);
+
 /* Resolution in Å; NAN without geometry, and infinite on the beam. */
 double sc_geometry_resolution (const ScGeometry *geometry, double x, double y);

@@ -83,3 +83,13 @@ sc_mask_rows_equal (const ScMask *a, uint32_t a_row, const ScMask *b, uint32_t b
                  (size_t) count * a->stride * sizeof *a->words)
          == 0;
 }
+
+ScMask *
+sc_mask_and (const ScMask *a, const ScMask *b)
+{
+  ScMask *result = sc_mask_new (a->width, a->height);
+
+  for (size_t i = 0; i < (size_t) a->stride * a->height; i++)
+    result->words[i] = b != NULL ? a->words[i] & b->words[i] : a->words[i];
+  return result;
+}

@@ -13,6 +13,8 @@ typedef struct
 
 /* All bits clear. */
 ScMask *sc_mask_new (uint32_t width, uint32_t height);
+/* The pixels set in both of two masks of the same size. @b may be NULL, for a copy of @a. */
+ScMask *sc_mask_and (const ScMask *a, const ScMask *b);
 ScMask *sc_mask_ref (const ScMask *mask);
 void sc_mask_unref (ScMask *mask);
 

@@ -18,3 +18,23 @@
 #define SC_MAX_FRAMES 10000000U
 
 __extension__ typedef __int128 ScInt128;
+
+/* Number, sum and sum of squares of some valid pixels. */
+typedef struct
+{
+  int64_t n, sum, squares;
+} ScMoments;
+
+SC_SHARED_CODE void
+sc_moments_add (ScMoments *moments, int64_t value)
+{
+  moments->n += 1;
+  moments->sum += value;
+  moments->squares += value * value;
+}
+
+/* Pixels [left, right) × [top, bottom). */
+typedef struct
+{
+  uint32_t left, right, top, bottom;
+} ScRegion;

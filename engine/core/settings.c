@@ -1,8 +1,7 @@
 #include "core/settings.h"
 
+#include "core/names.h"
 #include "core/number.h"
-
-#include <math.h>
 
 static const char no_flags[] = "none";
 
@@ -33,13 +32,51 @@ sc_settings_get (const ScSettings *settings, const char *name)
   return index < 0 ? NAN : settings->values[index];
 }
 
+const ScSettingSpec *
+sc_settings_spec (const ScSettings *settings, const char *name)
+{
+  const int32_t index = sc_settings_find (settings, name);
+
+  return index < 0 ? NULL : &settings->table->specs[index];
+}
+
+const ScSettingSpec *
+sc_settings_lookup (const ScSettings *settings, const char *name, GError **error)
+{
+  const ScSettingSpec *spec = sc_settings_spec (settings, name);
+  const char *names[SC_MAX_SETTINGS + 1] = { NULL };
+
+  for (uint32_t i = 0; i < settings->table->count; i++)
+    names[i] = settings->table->specs[i].name;
+  if (spec == NULL)
+    sc_fail_choice (error, _ ("there is no setting"), name, names);
+  return spec;
+}
+
+bool
+sc_settings_check (const ScSettings *settings, GError **error)
+{
+  for (uint32_t i = 0; i < settings->table->count; i++)
+    {
+      const ScSettingSpec *spec = &settings->table->specs[i];
+      const double most = spec->at_most != NULL ? sc_settings_get (settings, spec->at_most) : NAN;
+
+      if (settings->values[i] > most)
+        return sc_fail (error, SC_ERROR_ARGUMENT,
+                        _ ("%s (%s) is above %s (%s), so no spot could pass"), spec->name,
+                        sc_format_exact (settings->values[i]).text, spec->at_most,
+                        sc_format_exact (most).text);
+    }
+  return settings->table->check == NULL || settings->table->check (settings->values, error);
+}
+
 bool
 sc_settings_equal (const ScSettings *a, const ScSettings *b)
 {
   if (a->table != b->table)
     return false;
   for (uint32_t i = 0; i < a->table->count; i++)
-    if (a->values[i] != b->values[i] && !(isnan (a->values[i]) && isnan (b->values[i])))
+    if (!sc_same_value (a->values[i], b->values[i]))
       return false;
   return true;
 }
@@ -47,6 +84,8 @@ sc_settings_equal (const ScSettings *a, const ScSettings *b)
 char *
 sc_setting_describe_range (const ScSettingSpec *spec)
 {
+  if (spec->kind == SC_SETTING_SWITCH)
+    return g_strdup (_ ("true or false, on or off"));
   if (spec->kind == SC_SETTING_FLAGS)
     {
       g_autofree char *names = g_strjoinv (", ", (char **) spec->flags);
@@ -58,8 +97,10 @@ sc_setting_describe_range (const ScSettingSpec *spec)
   const ScNumberText max = sc_format_exact (spec->max);
   g_autofree char *range =
       spec->decimals == 0 ? g_strdup_printf (_ ("a whole number from %s to %s"), min.text, max.text)
-                          : g_strdup_printf (_ ("a number from %s to %s with at most %d decimals"),
-                                             min.text, max.text, spec->decimals);
+      : spec->decimals == SC_ANY_DECIMALS
+          ? g_strdup_printf (_ ("a number from %s to %s"), min.text, max.text)
+          : g_strdup_printf (_ ("a number from %s to %s with at most %d decimals"), min.text,
+                             max.text, spec->decimals);
 
   return spec->unset_word != NULL ? g_strdup_printf (_ ("%s, or %s"), range, spec->unset_word)
                                   : g_steal_pointer (&range);
@@ -98,7 +139,15 @@ parse_number (const ScSettingSpec *spec, const char *text, double *value)
       return true;
     }
   return sc_parse_number (text, value) && *value >= spec->min && *value <= spec->max
-         && round (*value * scale) / scale == *value;
+         && (spec->decimals == SC_ANY_DECIMALS || round (*value * scale) / scale == *value);
+}
+
+static bool
+parse_switch (const char *text, double *value)
+{
+  *value = g_ascii_strcasecmp (text, "true") == 0 || g_ascii_strcasecmp (text, "on") == 0;
+  return *value != 0 || g_ascii_strcasecmp (text, "false") == 0
+         || g_ascii_strcasecmp (text, "off") == 0;
 }
 
 bool
@@ -107,8 +156,9 @@ sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GE
   g_autofree char *trimmed = g_strstrip (g_strdup (text));
   double parsed = 0;
 
-  if (spec->kind == SC_SETTING_FLAGS ? parse_flags (spec, trimmed, &parsed)
-                                     : parse_number (spec, trimmed, &parsed))
+  if (spec->kind == SC_SETTING_FLAGS    ? parse_flags (spec, trimmed, &parsed)
+      : spec->kind == SC_SETTING_SWITCH ? parse_switch (trimmed, &parsed)
+                                        : parse_number (spec, trimmed, &parsed))
     {
       *value = parsed;
       return true;
@@ -126,6 +176,8 @@ sc_setting_format (const ScSettingSpec *spec, double value)
     return g_strdup (spec->unset_word);
   if (spec->kind == SC_SETTING_NUMBER)
     return g_strdup (sc_format_exact (value).text);
+  if (spec->kind == SC_SETTING_SWITCH)
+    return g_strdup (value != 0 ? "true" : "false");
 
   GString *text = g_string_new (value == 0 ? no_flags : "");
   for (uint32_t bit = 0; spec->flags[bit] != NULL; bit++)
@@ -143,14 +195,8 @@ sc_settings_assign (ScSettings *settings, const char *assignment, GError **error
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("“%s” is not of the form KEY=VALUE"), assignment);
 
   g_autofree char *name = g_strstrip (g_strndup (assignment, (size_t) (equals - assignment)));
-  const int32_t index = sc_settings_find (settings, name);
-  if (index >= 0)
-    return sc_setting_parse (&settings->table->specs[index], equals + 1, &settings->values[index],
-                             error);
-
-  g_autoptr (GString) known = g_string_new (NULL);
-  for (uint32_t i = 0; i < settings->table->count; i++)
-    g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", settings->table->specs[i].name);
-  return sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no setting “%s”: choose from %s"), name,
-                  known->str);
+  const ScSettingSpec *spec = sc_settings_lookup (settings, name, error);
+  return spec != NULL
+         && sc_setting_parse (spec, equals + 1, &settings->values[spec - settings->table->specs],
+                              error);
 }

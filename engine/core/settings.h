@@ -3,12 +3,17 @@
 
 #include "core/error.h"
 
+#include <math.h>
+
 #define SC_MAX_SETTINGS 24
+/* For the decimals of a setting that takes any number in its range. */
+#define SC_ANY_DECIMALS 17
 
 typedef enum
 {
   SC_SETTING_NUMBER,
-  SC_SETTING_FLAGS, /* a set of names, written joined by "+"; the value is a bit mask */
+  SC_SETTING_SWITCH, /* 0 or 1 */
+  SC_SETTING_FLAGS,  /* a set of names, written joined by "+"; the value is a bit mask */
 } ScSettingKind;
 
 typedef enum
@@ -33,13 +38,16 @@ typedef struct
   double slider_min, slider_max; /* the useful part of the range */
   bool slider_logarithmic;
   const char *const *flags; /* NULL-terminated */
+  bool is_filter;           /* it leaves the mask of strong pixels as it is */
+  bool is_rare;             /* the window folds it away */
+  const char *at_most;      /* a setting that it must not exceed, or NULL */
 } ScSettingSpec;
 
 typedef struct
 {
   const ScSettingSpec *specs;
   uint32_t count;
-  /* Refuses values that contradict each other. */
+  /* Optional: refuses values that contradict each other in other ways than @at_most. */
   bool (*check) (const double *values, GError **error);
 } ScSettingTable;
 
@@ -58,10 +66,27 @@ int32_t sc_settings_find (const ScSettings *settings, const char *name);
 /* NAN if it is unset, or the table has no such setting. */
 double sc_settings_get (const ScSettings *settings, const char *name);
 
+/* NULL if the table has no such setting. */
+const ScSettingSpec *sc_settings_spec (const ScSettings *settings, const char *name);
+
+/* The same, failing with the nearest name. */
+const ScSettingSpec *sc_settings_lookup (const ScSettings *settings, const char *name,
+                                         GError **error);
+
+/* Refuses values that contradict each other. */
+bool sc_settings_check (const ScSettings *settings, GError **error);
+
 /* Applies "KEY=VALUE". */
 bool sc_settings_assign (ScSettings *settings, const char *assignment, GError **error);
 
 bool sc_settings_equal (const ScSettings *a, const ScSettings *b);
+
+/* Two unset values are the same. */
+static inline bool
+sc_same_value (double a, double b)
+{
+  return a == b || (isnan (a) && isnan (b));
+}
 
 bool sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GError **error);
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-void
-sc_spot_sums_add (ScSpotSums *total, const ScSpotSums *part)
+static void
+add_sums (ScSpotSums *total, const ScSpotSums *part)
 {
   total->intensity += part->intensity;
   total->weighted_x.high += part->weighted_x.high;
@@ -13,44 +13,47 @@ sc_spot_sums_add (ScSpotSums *total, const ScSpotSums *part)
   total->plain_x += part->plain_x;
   total->plain_y += part->plain_y;
   total->pixels += part->pixels;
-  total->max = MAX (total->max, part->max);
+  total->peak = MAX (total->peak, part->peak);
+  total->first_inner = MIN (total->first_inner, part->first_inner);
   total->left = MIN (total->left, part->left);
   total->right = MAX (total->right, part->right);
   total->top = MIN (total->top, part->top);
   total->bottom = MAX (total->bottom, part->bottom);
 }
 
+ScInt128
+sc_wide_sum_value (ScWideSum sum)
+{
+  return (ScInt128) sum.high * (INT64_C (1) << 32) + sum.low;
+}
+
 static double
 centroid (ScWideSum weighted, int64_t plain, const ScSpotSums *sums)
 {
+  const ScInt128 total = sc_wide_sum_value (weighted);
+
   if (sums->intensity == 0)
     return (double) plain / sums->pixels;
-  return (double) ((ScInt128) weighted.high * (INT64_C (1) << 32) + weighted.low)
+  /* The same either way, but 128 bits convert slowly. */
+  return (total == (int64_t) total ? (double) (int64_t) total : (double) total)
          / (double) sums->intensity;
 }
 
 void
-sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums, uint32_t n_spots,
-                      const ScGeometry *geometry)
+sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums)
 {
-  ScPanel panel;
-  const bool has_resolution = sc_geometry_panel (geometry, &panel);
-
-  list->spots = g_new (ScSpot, n_spots);
-  list->n_spots = n_spots;
-  for (uint32_t i = 0; i < n_spots; i++)
+  list->spots = g_new (ScSpot, list->n_spots);
+  for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const ScSpotSums *s = &sums[i];
-      const double x = centroid (s->weighted_x, s->plain_x, s);
-      const double y = centroid (s->weighted_y, s->plain_y, s);
 
       list->spots[i] = (ScSpot){
-        .x = x,
-        .y = y,
+        .x = centroid (s->weighted_x, s->plain_x, s),
+        .y = centroid (s->weighted_y, s->plain_y, s),
         .intensity = (double) s->intensity,
-        .d_a = has_resolution ? 1 / sqrt (sc_panel_inverse_d_squared (&panel, x, y)) : NAN,
+        .d_a = NAN,
         .pixels = s->pixels,
-        .max = s->max,
+        .max = (int32_t) (s->peak >> 32),
         .left = (uint16_t) s->left,
         .right = (uint16_t) s->right,
         .top = (uint16_t) s->top,
@@ -60,24 +63,81 @@ sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums, uint32_t n_spots
 }
 
 void
-sc_spot_list_sum_runs (ScSpotList *list, uint32_t n_spots, const ScFrame *frame, ScSpotRule rule)
+sc_spot_list_set_resolution (ScSpotList *list, const ScGeometry *geometry)
 {
-  g_autofree ScSpotSums *sums = g_new (ScSpotSums, n_spots);
+  ScPanel panel;
 
-  for (uint32_t i = 0; i < n_spots; i++)
+  if (!sc_geometry_panel (geometry, &panel))
+    return;
+  for (uint32_t i = 0; i < list->n_spots; i++)
+    list->spots[i].d_a =
+        1 / sqrt (sc_panel_inverse_d_squared (&panel, list->spots[i].x, list->spots[i].y));
+}
+
+ScSpotSums *
+sc_spot_list_sum_runs (const ScSpotList *list, const ScFrame *frame, ScSpotRule rule)
+{
+  ScSpotSums *sums = g_new (ScSpotSums, list->n_spots);
+
+  for (uint32_t i = 0; i < list->n_spots; i++)
     sums[i] = sc_spot_sums_empty ();
   for (uint32_t i = 0; i < list->n_runs; i++)
     {
       const ScRun run = list->runs[i];
 
-      if (run.spot < n_spots)
+      if (run.spot < list->n_spots)
         {
-          const ScSpotSums part = sc_run_sums (run, sc_frame_row (frame, run.y), rule);
-
-          sc_spot_sums_add (&sums[run.spot], &part);
+          const ScSpotSums part =
+              sc_run_sums (run, sc_frame_row (frame, run.y), rule, frame->width, frame->height);
+          add_sums (&sums[run.spot], &part);
         }
     }
-  sc_spot_list_measure (list, sums, n_spots, &frame->geometry);
+  return sums;
+}
+
+void
+sc_spot_list_filter (ScSpotList *list, const uint8_t *fates)
+{
+  g_autofree uint32_t *numbers = g_new (uint32_t, list->n_spots);
+  uint32_t kept = 0;
+
+  for (uint32_t i = 0; i < list->n_spots; i++)
+    {
+      numbers[i] = fates[i] == SC_FATE_KEPT ? kept++ : SC_NO_SPOT;
+      if (numbers[i] < i)
+        list->spots[numbers[i]] = list->spots[i];
+    }
+  for (uint32_t i = 0; kept < list->n_spots && i < list->n_runs; i++)
+    if (list->runs[i].spot < list->n_spots)
+      list->runs[i].spot = numbers[list->runs[i].spot];
+  list->n_spots = kept;
+}
+
+const ScRun *
+sc_spot_list_seek (const ScSpotList *list, uint32_t x, uint32_t y)
+{
+  uint32_t low = 0;
+
+  for (uint32_t high = list->n_runs; low < high;)
+    {
+      const uint32_t middle = (low + high) / 2;
+
+      if (sc_place (list->runs[middle].end, list->runs[middle].y) <= sc_place (x, y))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low > 0 ? list->runs + low : list->runs;
+}
+
+const ScRun *
+sc_spot_list_run_at (const ScSpotList *list, uint32_t x, uint32_t y)
+{
+  const ScRun *run = sc_spot_list_seek (list, x, y);
+
+  return list->n_runs > 0 && run < list->runs + list->n_runs && run->y == y && run->begin <= x
+             ? run
+             : NULL;
 }
 
 void

@@ -23,15 +23,39 @@ typedef struct
   uint32_t n_runs;
 } ScSpotList;
 
-void sc_spot_sums_add (ScSpotSums *total, const ScSpotSums *part);
+/* What becomes of a component of strong pixels: it is a spot, or the first filter that it fails. */
+typedef enum
+{
+  SC_FATE_KEPT,
+  SC_FATE_TOO_SMALL,
+  SC_FATE_TOO_LARGE,
+  SC_FATE_OFF_CENTRE,
+  SC_FATE_ON_RIM,
+  SC_FATE_NO_WEIGHT,
+  SC_FATE_LOW_SNR,
+  SC_FATE_BELOW_BACKGROUND,
+  SC_FATE_TOO_MANY,
+  SC_N_FATES,
+} ScFate;
 
-/* Sets the list's spots. The one place where sums become floating point. */
-void sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums, uint32_t n_spots,
-                           const ScGeometry *geometry);
+ScInt128 sc_wide_sum_value (ScWideSum sum);
 
-/* Sets the list's spots from its runs, which name @n_spots spots. */
-void sc_spot_list_sum_runs (ScSpotList *list, uint32_t n_spots, const ScFrame *frame,
-                            ScSpotRule rule);
+/* The sums of the list's @n_spots spots, from its runs; for g_free(). */
+ScSpotSums *sc_spot_list_sum_runs (const ScSpotList *list, const ScFrame *frame, ScSpotRule rule);
+
+/* Sets the list's @n_spots spots, without their resolution. The one place where sums become
+ * floating point. */
+void sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums);
+void sc_spot_list_set_resolution (ScSpotList *list, const ScGeometry *geometry);
+
+/* Removes the spots whose ScFate is not SC_FATE_KEPT. Their runs stay, without a spot. */
+void sc_spot_list_filter (ScSpotList *list, const uint8_t *fates);
+
+/* The first run that is not before pixel (@x, @y) in raster order; perhaps one past the last. */
+const ScRun *sc_spot_list_seek (const ScSpotList *list, uint32_t x, uint32_t y);
+
+/* The run that holds a pixel, or NULL. */
+const ScRun *sc_spot_list_run_at (const ScSpotList *list, uint32_t x, uint32_t y);
 
 void sc_spot_list_clear (ScSpotList *list);
 

@@ -8,7 +8,7 @@
 
 #define HUGE_PAGE ((size_t) 2 << 20)
 
-static atomic_int isa_limit = SC_ISA_AVX2;
+static atomic_int isa_limit = SC_ISA_AVX512;
 
 double
 sc_now_ms (void)
@@ -43,13 +43,19 @@ sc_try_alloc (size_t count, size_t size, GError **error)
 static ScIsa
 detect_isa (void)
 {
-  if (g_strcmp0 (g_getenv ("SPOTCHECK_ISA"), sc_isa_name (SC_ISA_PORTABLE)) == 0)
-    return SC_ISA_PORTABLE;
+  ScIsa best = SC_ISA_PORTABLE;
+
 #if SC_HAVE_X86
   if (__builtin_cpu_supports ("avx2"))
-    return SC_ISA_AVX2;
+    best = __builtin_cpu_supports ("avx512bw") && __builtin_cpu_supports ("avx512dq")
+                   && __builtin_cpu_supports ("avx512vl")
+               ? SC_ISA_AVX512
+               : SC_ISA_AVX2;
 #endif
-  return SC_ISA_PORTABLE;
+  for (ScIsa isa = SC_ISA_PORTABLE; isa < best; isa++)
+    if (g_strcmp0 (g_getenv ("SPOTCHECK_ISA"), sc_isa_name (isa)) == 0)
+      return isa;
+  return best;
 }
 
 ScIsa
@@ -71,7 +77,7 @@ sc_isa_limit (ScIsa highest)
 const char *
 sc_isa_name (ScIsa isa)
 {
-  return isa == SC_ISA_AVX2 ? "avx2" : "portable";
+  return isa == SC_ISA_AVX512 ? "avx512" : isa == SC_ISA_AVX2 ? "avx2" : "portable";
 }
 
 char *

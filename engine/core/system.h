@@ -15,6 +15,7 @@ typedef enum
 {
   SC_ISA_PORTABLE,
   SC_ISA_AVX2,
+  SC_ISA_AVX512,
 } ScIsa;
 
 /* Monotonic milliseconds. */

@@ -7,7 +7,7 @@
 enum class Memory : uint8_t
 {
   DEVICE,
-  HOST, /* for results: pinned, where that means something */
+  HOST, /* for results: pinned, so that kernels can write there too */
 };
 
 template <typename Device, typename T, Memory PLACE = Memory::DEVICE> class Buffer

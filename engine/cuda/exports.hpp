@@ -70,21 +70,26 @@ template <typename Device> struct Exports
   }
 
   static bool
-  find (ScKernelContext *context, const ScKernelJob *job, ScKernelOutput *output,
+  load_rings (ScKernelContext *context, const ScKernelRings *rings, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->load_rings (*rings); });
+  }
+
+  static bool
+  find (ScKernelContext *context, const ScJob *job, bool keeps_mask, ScKernelOutput *output,
         ScKernelError *error)
   {
-    return guarded (error, [=] { *output = unwrap (context)->find (*job); });
+    return guarded (error, [=] { *output = unwrap (context)->find (*job, keeps_mask); });
   }
 
   static bool
-  fetch (ScKernelContext *context, uint64_t *first, uint64_t *strong, ScRun *runs,
-         ScKernelError *error)
+  fetch (ScKernelContext *context, const ScKernelCopies *to, ScKernelError *error)
   {
-    return guarded (error, [=] { unwrap (context)->fetch (first, strong, runs); });
+    return guarded (error, [=] { unwrap (context)->fetch (*to); });
   }
 
   static bool
-  instrument (ScKernelContext *context, const ScKernelJob *job, uint32_t x, uint32_t y,
+  instrument (ScKernelContext *context, const ScJob *job, uint32_t x, uint32_t y,
               ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error)
   {
     return guarded (error, [=] { unwrap (context)->instrument (*job, x, y, probes, times); });
@@ -97,7 +102,7 @@ template <typename Device> struct Exports
   }
 
   static constexpr ScKernelModule module = {
-    SC_MODULE_VERSION, count_devices, describe, open,       close,    load_frame,
-    load_allowed,      find,          fetch,    instrument, time_read
+    SC_MODULE_VERSION, count_devices, describe, open,  close,      load_frame,
+    load_allowed,      load_rings,    find,     fetch, instrument, time_read
   };
 };

@@ -1,15 +1,9 @@
 if have_cuda
-  # Meson 1.0 doesn't follow nvcc's includes. A copy that is remade with the headers does.
+  # Meson 1.0 doesn't follow nvcc's includes. A copy that is remade with the emulation, which has the same ones, does.
   cuda_source = custom_target(
-    input: 'gpu.cu',
+    input: ['gpu.cu', engine_lib.extract_objects('cuda/emulated.cpp')],
     output: 'gpu.cu',
-    command: ['cp', '@INPUT@', '@OUTPUT@'],
-    depend_files: files(
-      '../core/pixel.h', '../core/runs.h', '../find/classic/rule.h', '../find/faults.h', '../find/waves.h',
-      'buffer.hpp', 'context.hpp', 'exports.hpp', 'module.h',
-      'kernels/classic-faults.hpp', 'kernels/classic.hpp', 'kernels/frame.hpp', 'kernels/lanes.hpp',
-      'kernels/spots.hpp', 'kernels/wave.hpp',
-    ),
+    command: ['cp', '@INPUT0@', '@OUTPUT@'],
   )
 
   # Code for sm_80 also runs on 86 and 89; newer GPUs compile the PTX when they first start.

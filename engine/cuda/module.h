@@ -2,9 +2,7 @@
  * into the engine, each provide it from the same source. */
 #pragma once
 
-#include "core/runs.h"
-#include "find/classic/rule.h"
-#include "find/waves.h"
+#include "find/job.h"
 
 #ifdef __cplusplus
 extern "C"
@@ -12,7 +10,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 2U
+#define SC_MODULE_VERSION 3U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -36,19 +34,25 @@ extern "C"
     bool has_avx2;
   } ScKernelHost;
 
+  /* As in ScRingMap. */
   typedef struct
   {
-    ScPartition partition;
-    uint32_t faults; /* of ScFault */
-    ScSpotRule spot_rule;
-    ScClassicParams classic;
-    uint32_t fault_block; /* the columns that short-halo takes a block to have */
-  } ScKernelJob;
+    const uint16_t *rings;
+    uint32_t pitch, height, first_ring, n_rings;
+  } ScKernelRings;
+
+  /* Where the last job's results should go. Any may be NULL. */
+  typedef struct
+  {
+    uint64_t *first, *strong;
+    ScRun *runs;
+    ScRingLevel *levels;
+  } ScKernelCopies;
 
   /* What the kernel held as it decided one pixel. */
   typedef struct
   {
-    ScMoments around; /* without the pixel */
+    ScMoments around; /* its window's sums, as that pass defines them */
     int32_t value;
     uint32_t reached; /* 0 if the pass never ran */
   } ScKernelProbe;
@@ -62,6 +66,7 @@ extern "C"
   typedef struct
   {
     const ScSpotSums *spots; /* on the host, until the context's next call */
+    const ScPeak *peaks;     /* likewise, if the job measures them */
     uint32_t n_spots, n_runs;
     double threshold_ms;
   } ScKernelOutput;
@@ -81,14 +86,16 @@ extern "C"
                         uint32_t height, ScKernelError *error);
     /* Limits spots to the pixels of a mask, or lifts the limits for NULL. */
     bool (*load_allowed) (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error);
-    bool (*find) (ScKernelContext *context, const ScKernelJob *job, ScKernelOutput *output,
-                  ScKernelError *error);
-    /* Copies out the last job's masks and runs. */
-    bool (*fetch) (ScKernelContext *context, uint64_t *first, uint64_t *strong, ScRun *runs,
-                   ScKernelError *error);
-    /* Runs the job's passes in the kernel that also has the faults, and fills in two @probes and,
-     * unless it is NULL, the @times of both passes' warps. */
-    bool (*instrument) (ScKernelContext *context, const ScKernelJob *job, uint32_t x, uint32_t y,
+    /* The map stays until the next one, and must fit the frame of each job that uses it. */
+    bool (*load_rings) (ScKernelContext *context, const ScKernelRings *rings, ScKernelError *error);
+
+    /* With @keeps_mask it starts from the last job's strong pixels. */
+    bool (*find) (ScKernelContext *context, const ScJob *job, bool keeps_mask,
+                  ScKernelOutput *output, ScKernelError *error);
+    bool (*fetch) (ScKernelContext *context, const ScKernelCopies *to, ScKernelError *error);
+    /* Runs a windowed job's passes, the classic ones in the kernel that also has the faults, and
+     * fills in two @probes and, unless it is NULL, the @times of both passes' warps. */
+    bool (*instrument) (ScKernelContext *context, const ScJob *job, uint32_t x, uint32_t y,
                         ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
     /* Times one read of the frame. */
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);

@@ -1,6 +1,6 @@
 #include "explain/coverage.h"
 
-#include "explain/window.h"
+#include "explain/classic.h"
 
 const char *
 sc_stage_name (ScStage stage)

@@ -1,7 +1,6 @@
 /* Why one side found a pixel strong or not. */
 #pragma once
 
-#include "explain/window.h"
 #include "find/engine.h"
 #include "io/json.h"
 
@@ -12,22 +11,51 @@ typedef enum
   SC_CELL_OUTSIDE = ' ',
   SC_CELL_MASKED = 'M',
   SC_CELL_SATURATED = 'S',
-  SC_CELL_FIRST_PASS = '1', /* left out of the second pass */
+  SC_CELL_FIRST_PASS = '1', /* left out because of an earlier pass or round */
   SC_CELL_CENTRE = '@',
 } ScCell;
+
+#define SC_MAX_PASSES 2
+#define SC_MAX_FIGURES 6
+
+/* Texts are untranslated. */
+typedef struct
+{
+  const char *key, *label;
+  double value; /* NAN where it is undefined */
+} ScFigure;
+
+/* One test of a pixel, taken apart. Texts are untranslated. */
+typedef struct
+{
+  const char *title;
+  uint32_t halo;   /* of its window */
+  uint32_t n_sums; /* how many of n, S and Q it uses */
+  ScMoments around;
+  ScFigure figures[SC_MAX_FIGURES + 1]; /* up to one without a key */
+  bool strong;                          /* it passed */
+  const char *outcome, *outcome_label;  /* why, or the first condition that it failed */
+} ScStep;
 
 typedef struct
 {
   ScResult *result;
   uint32_t x, y;
-  char cells[SC_CLASSIC_WINDOW][SC_CLASSIC_WINDOW + 1]; /* rows of ScCell, as strings */
-  ScPixelTest reference[2]; /* for each pass, with the side's settings */
+  int32_t value; /* as finders see it */
+  uint32_t reach;
+  GStrv cells; /* rows of ScCell, up to @reach from the pixel */
+  uint32_t n_passes;
+  ScStep reference[SC_MAX_PASSES]; /* with the side's settings */
+
   bool probed;
-  ScKernelProbe kernel[2];
+  bool reached[SC_MAX_PASSES];
+  ScStep kernel[SC_MAX_PASSES];
   int32_t differing_pass;    /* of the first sum that differs, or −1 */
   const char *differing_sum; /* "n", "S" or "Q" */
-  char *fate;                /* what the side made of it, for people */
-  const char *filter;        /* the setting that removed its spot, or NULL */
+
+  const char *fate;   /* what the side made of it, for JSON */
+  char *fate_text;    /* and for people */
+  const char *filter; /* the setting that removed its spot, or NULL */
 } ScExplanation;
 
 /* For a side that runs kernels, this runs them once more. */

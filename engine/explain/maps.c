@@ -2,66 +2,45 @@
 
 #include "core/parallel.h"
 #include "core/system.h"
-#include "explain/window.h"
-#include "find/classic/classic.h"
+#include "explain/explainer.h"
+#include "find/finder.h"
 
 #define BAND_ROWS 128
 
 typedef struct
 {
-  const ScFrame *frame;
-  const ScMask *first;
-  ScClassicParams params;
+  const ScResult *reference;
+  const ScExplainer *explainer;
+  ScBox box;
   ScMap map;
   ScFrame *image;
 } Job;
 
+/* @windows is NULL for a method without any. */
 static void
-add_pixel (const Job *job, ScMoments *sums, uint32_t x, int64_t y, int64_t sign)
+fill_row (uint32_t y, uint32_t left, uint32_t right, const ScMoments *windows, void *data)
 {
-  const int64_t value =
-      y >= 0 && y < job->frame->height ? sc_frame_row (job->frame, (uint32_t) y)[x] : SC_MASKED;
+  const Job *job = data;
 
-  if (sc_classic_valid ((int32_t) value) && !sc_mask_get (job->first, x, (uint32_t) y))
-    *sums = (ScMoments){ sums->n + sign, sums->sum + sign * value,
-                         sums->squares + sign * value * value };
-}
-
-static void
-add_column (ScMoments *window, const ScMoments *columns, int64_t x, int64_t width, int64_t sign)
-{
-  if (x >= 0 && x < width)
-    *window = (ScMoments){ window->n + sign * columns[x].n, window->sum + sign * columns[x].sum,
-                           window->squares + sign * columns[x].squares };
-}
-
-static void
-fill_row (const Job *job, const ScMoments *columns, uint32_t y)
-{
-  const int64_t width = job->frame->width;
-  ScMoments window = { 0, 0, 0 };
-
-  for (int64_t x = -SC_CLASSIC_HALO; x < width; x++)
+  for (uint32_t x = left; x < right; x++)
     {
-      add_column (&window, columns, x - SC_CLASSIC_HALO - 1, width, -1);
-      add_column (&window, columns, x + SC_CLASSIC_HALO, width, 1);
-      if (x < 0)
-        continue;
+      const size_t index = (size_t) y * job->image->width + x;
+      const int32_t pixel = job->reference->task.frame->pixels[index];
+      const ScLocal local =
+          job->explainer->local (job->reference, job->map, x, y,
+                                 windows != NULL ? windows[x - left] : (ScMoments){ 0, 0, 0 });
+      const double values[SC_N_MAPS] = { [SC_MAP_MEAN] = local.mean,
+                                         [SC_MAP_DEVIATION] = local.deviation,
+                                         [SC_MAP_SNR] = local.snr,
+                                         [SC_MAP_DISPERSION] = local.dispersion,
+                                         [SC_MAP_THRESHOLD] = local.threshold };
+      const double value = values[job->map];
 
-      const size_t index = (size_t) (y * width + x);
-      ScMoments around = window;
-      add_pixel (job, &around, (uint32_t) x, y, -1);
-
-      const ScPixelTest test = sc_test_sums (job->frame->pixels[index], around, job->params);
-      const double value = job->map == SC_MAP_MEAN        ? test.mean
-                           : job->map == SC_MAP_DEVIATION ? test.deviation
-                                                          : test.snr;
       job->image->stored[index] = value;
-      job->image->pixels[index] = !sc_classic_valid (test.value)
-                                      ? (test.value > 0 ? SC_SATURATED : SC_MASKED)
-                                  : isfinite (value) ? 0
-                                  : value > 0        ? SC_SATURATED
-                                                     : SC_MASKED;
+      job->image->pixels[index] = pixel == SC_MASKED || pixel == SC_SATURATED ? pixel
+                                  : isfinite (value)                          ? 0
+                                  : value > 0                                 ? SC_SATURATED
+                                                                              : SC_MASKED;
     }
 }
 
@@ -69,59 +48,73 @@ static void
 fill_band (uint32_t band, void *data)
 {
   const Job *job = data;
-  const int64_t top = (int64_t) band * BAND_ROWS;
-  g_autofree ScMoments *columns = g_new0 (ScMoments, job->frame->width);
+  const ScRegion region = { 0, job->image->width, band * BAND_ROWS,
+                            MIN ((band + 1) * BAND_ROWS, job->image->height) };
 
-  for (int64_t y = top - SC_CLASSIC_WINDOW + 1; y < MIN (top + BAND_ROWS, job->frame->height); y++)
-    {
-      for (uint32_t x = 0; x < job->frame->width; x++)
-        {
-          add_pixel (job, &columns[x], x, y + SC_CLASSIC_HALO, 1);
-          if (y > top)
-            add_pixel (job, &columns[x], x, y - SC_CLASSIC_HALO - 1, -1);
-        }
-      if (y >= top)
-        fill_row (job, columns, (uint32_t) y);
-    }
+  if (job->explainer->box != NULL)
+    sc_box_slide (&job->box, region, fill_row, data);
+  else
+    for (uint32_t y = region.top; y < region.bottom; y++)
+      fill_row (y, region.left, region.right, NULL, data);
+}
+
+static bool
+fill_figures (const ScResult *reference, ScMap map, ScFrame *image, GError **error)
+{
+  Job job = {
+    .reference = reference, .explainer = sc_explainer_for (reference), .map = map, .image = image
+  };
+  g_autoptr (ScMask) owned = NULL;
+
+  image->stored = sc_try_alloc (sc_frame_size (image), sizeof *image->stored, error);
+  if (image->stored == NULL)
+    return false;
+  if (job.explainer->box != NULL)
+    job.box = job.explainer->box (reference, map, &owned);
+  sc_parallel_for ((image->height + BAND_ROWS - 1) / BAND_ROWS, SC_ALL_THREADS, fill_band, &job);
+  return true;
+}
+
+static void
+fill_mask (const ScFrame *frame, const ScMask *mask, ScFrame *image)
+{
+  for (uint32_t y = 0; y < frame->height; y++)
+    for (uint32_t x = 0; x < frame->width; x++)
+      sc_frame_row (image, y)[x] =
+          sc_frame_row (frame, y)[x] == SC_MASKED ? SC_MASKED : sc_mask_get (mask, x, y);
 }
 
 ScFrame *
 sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
 {
-  static const char *const names[SC_N_MAPS] = {
-    NULL,      N_ ("First pass"), N_ ("Second pass"), N_ ("Local mean"), N_ ("Local deviation"),
-    N_ ("SNR")
-  };
-  const ScClassicParams params = sc_classic_params (&result->side.settings);
-  const ScMask *own = map == SC_MAP_FIRST_PASS    ? result->first
-                      : map == SC_MAP_SECOND_PASS ? result->strong
-                                                  : NULL;
-  g_autoptr (ScFrame) frame =
-      sc_frame_scale (result->frame, sc_settings_get (&result->side.settings, "scale"), error);
+  static const char *const names[SC_N_MAPS] = { NULL,
+                                                N_ ("First pass"),
+                                                N_ ("Strong pixels"),
+                                                N_ ("Local mean"),
+                                                N_ ("Local deviation"),
+                                                N_ ("SNR"),
+                                                N_ ("Variance over mean"),
+                                                N_ ("Threshold") };
+  const ScMethod method = result->task.job.method;
+
+  /* The rounds of a ring finder make no mask of their own. */
+  if (map == SC_MAP_FIRST_PASS && method == SC_METHOD_RINGS)
+    map = SC_MAP_SECOND_PASS;
+
+  const bool is_own = (map == SC_MAP_FIRST_PASS && result->first != NULL)
+                      || (map == SC_MAP_SECOND_PASS && result->strong != NULL);
+  g_autoptr (ScResult) source = is_own ? sc_result_ref (result) : sc_find_reference (result, error);
   g_autoptr (ScFrame) image =
-      frame != NULL ? sc_frame_new (frame->width, frame->height, error) : NULL;
-
-  if (image == NULL)
+      source != NULL ? sc_frame_new (result->frame->width, result->frame->height, error) : NULL;
+  if (image == NULL || (map >= SC_MAP_MEAN && !fill_figures (source, map, image, error)))
     return NULL;
-
-  g_autoptr (ScMask) mask =
-      own != NULL ? sc_mask_ref (own)
-                  : (map == SC_MAP_SECOND_PASS ? sc_classic_reference
-                                               : sc_classic_first_pass) (frame, params);
-  if (map >= SC_MAP_MEAN)
-    {
-      image->stored = sc_try_alloc (sc_frame_size (frame), sizeof *image->stored, error);
-      if (image->stored == NULL)
-        return NULL;
-      sc_parallel_for ((frame->height + BAND_ROWS - 1) / BAND_ROWS, SC_ALL_THREADS, fill_band,
-                       &(Job){ frame, mask, params, map, image });
-    }
-  else
-    for (uint32_t y = 0; y < frame->height; y++)
-      for (uint32_t x = 0; x < frame->width; x++)
-        sc_frame_row (image, y)[x] =
-            sc_frame_row (frame, y)[x] == SC_MASKED ? SC_MASKED : sc_mask_get (mask, x, y);
-  *title =
-      g_strdup_printf ("%s: %s", _ (names[map]), own != NULL ? result->label : _ ("Reference"));
+  if (map < SC_MAP_MEAN)
+    fill_mask (source->task.frame, map == SC_MAP_FIRST_PASS ? source->first : source->strong,
+               image);
+  *title = g_strdup_printf ("%s: %s",
+                            map == SC_MAP_FIRST_PASS && method != SC_METHOD_CLASSIC
+                                ? _ ("Dispersed pixels")
+                                : _ (names[map]),
+                            source->label);
   return g_steal_pointer (&image);
 }

@@ -1,4 +1,4 @@
-/* The classic finder's intermediate results, as images. */
+/* A finder's intermediate results, as images. */
 #pragma once
 
 #include "find/result.h"
@@ -11,9 +11,11 @@ typedef enum
   SC_MAP_MEAN,
   SC_MAP_DEVIATION,
   SC_MAP_SNR,
+  SC_MAP_DISPERSION,
+  SC_MAP_THRESHOLD,
   SC_N_MAPS,
 } ScMap;
 
-/* The masks are the result's own where it has them. The rest are the reference's second pass, with
+/* The masks are the result's own where it has them. The rest are the reference's last pass, with
  * the result's settings. @title says which. */
 ScFrame *sc_map_new (const ScResult *result, ScMap map, char **title, GError **error);

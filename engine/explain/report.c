@@ -3,7 +3,6 @@
 #include "core/table.h"
 #include "explain/coverage.h"
 #include "explain/explain.h"
-#include "find/classic/classic.h"
 
 typedef struct
 {
@@ -26,70 +25,69 @@ place_of (const ScExplanation *self)
       sc_rows_contain (place.wave.decides[SC_STAGE_MAIN], y) ? SC_STAGE_MAIN : SC_STAGE_DRAIN;
   for (size_t stage = 0; stage < SC_N_STAGES; stage++)
     place.reads[stage] =
-        sc_rows_clipped (y - SC_CLASSIC_HALO, y + SC_CLASSIC_HALO + 1,
+        sc_rows_clipped (y - (int32_t) partition.halo, y + (int32_t) partition.halo + 1,
                          place.wave.reads[stage].begin, place.wave.reads[stage].end);
   return place;
 }
 
-static ScPixelTest
-kernel_test (const ScExplanation *self, int32_t pass)
+static const char *const sum_names[] = { "n", "S", "Q" };
+
+static int64_t
+sum_of (const ScStep *step, uint32_t index)
 {
-  return sc_test_sums (self->reference[pass].value, self->kernel[pass].around,
-                       sc_classic_params (&self->result->side.settings));
+  return index == 0 ? step->around.n : index == 1 ? step->around.sum : step->around.squares;
 }
 
+/* Rows are the sums, then the figures. */
 static void
-add_figure (ScTable *table, const ScPixelTest *test, size_t row)
+add_figure (ScTable *table, const ScStep *step, uint32_t row)
 {
-  const int64_t sums[] = { test->around.n, test->around.sum, test->around.squares };
-  const double figures[] = { test->mean, test->deviation, test->snr, test->margin };
+  const double value = row < step->n_sums ? 0 : step->figures[row - step->n_sums].value;
 
-  if (row < G_N_ELEMENTS (sums))
-    sc_table_addf (table, "%" G_GINT64_FORMAT, sums[row]);
+  if (row < step->n_sums)
+    sc_table_addf (table, "%" G_GINT64_FORMAT, sum_of (step, row));
   else
-    sc_table_addf (table, isnan (figures[row - 3]) ? "-" : "%.3f", figures[row - 3]);
+    sc_table_addf (table, isnan (value) ? "-" : value == rint (value) ? "%.0f" : "%.3f", value);
 }
 
 static void
-append_pass (const ScExplanation *self, int32_t pass, GString *text)
+append_pass (const ScExplanation *self, uint32_t pass, GString *text)
 {
-  const char *const rows[] = {
-    "n", "S", "Q", _ ("mean"), _ ("deviation"), _ ("SNR"), _ ("margin")
-  };
-  const bool held = self->probed && self->kernel[pass].reached;
-  const ScPixelTest kernel = kernel_test (self, pass);
+  const ScStep *step = &self->reference[pass];
+  const bool held = self->reached[pass];
   g_autoptr (ScTable) table = sc_table_new (held ? "lrrl" : "lr");
 
-  sc_table_addf (table, _ ("Pass %d"), pass + 1);
-  sc_table_add_all (table, _ ("reference"), held ? _ ("kernel") : NULL, "", NULL);
-  for (size_t row = 0; row < G_N_ELEMENTS (rows); row++)
+  sc_table_add_all (table, _ (step->title), _ ("reference"), held ? _ ("kernel") : NULL, "", NULL);
+  for (uint32_t row = 0; row < step->n_sums || step->figures[row - step->n_sums].key != NULL; row++)
     {
-      sc_table_add (table, rows[row]);
-      add_figure (table, &self->reference[pass], row);
+      const char *name =
+          row < step->n_sums ? sum_names[row] : _ (step->figures[row - step->n_sums].label);
+
+      sc_table_add (table, name);
+      add_figure (table, step, row);
       if (!held)
         continue;
-      add_figure (table, &kernel, row);
-      sc_table_add (table,
-                    pass == self->differing_pass && g_str_equal (rows[row], self->differing_sum)
-                        ? _ ("← differs")
-                        : "");
+      add_figure (table, &self->kernel[pass], row);
+      sc_table_add (table, (int32_t) pass == self->differing_pass
+                                   && g_str_equal (name, self->differing_sum)
+                               ? _ ("← differs")
+                               : "");
     }
   g_string_append_c (text, '\n');
   sc_table_append (table, text);
-  g_string_append_printf (text, _ ("Reference: %s\n"),
-                          sc_outcome_label (self->reference[pass].outcome));
+  g_string_append_printf (text, _ ("Reference: %s\n"), _ (step->outcome_label));
   if (self->probed && !held)
     g_string_append (text, _ ("The kernel never ran this pass\n"));
-  if (pass == 0 && self->result->first != NULL)
+  if (pass + 1 < self->n_passes && self->result->first != NULL)
     g_string_append_printf (text, _ ("This side: %s\n"),
-                            sc_mask_get (self->result->first, self->x, self->y) ? _ ("strong")
-                                                                                : _ ("not strong"));
+                            sc_mask_get (self->result->first, self->x, self->y) ? _ ("passes")
+                                                                                : _ ("fails"));
 }
 
 void
 sc_explanation_append_heading (const ScExplanation *self, GString *text)
 {
-  const int32_t value = self->reference[0].value;
+  const int32_t value = self->value;
   const ScNumberText number = sc_format_count (value);
 
   g_string_append_printf (text, _ ("Pixel %u,%u: %s\n"), self->x, self->y,
@@ -112,8 +110,8 @@ append_details (const ScExplanation *self, GString *text)
           g_string_append_printf (text, _ ("Rows %s are read in %s\n"),
                                   sc_rows_text (place.reads[stage]).text, sc_stage_label (stage));
     }
-  append_pass (self, 0, text);
-  append_pass (self, 1, text);
+  for (uint32_t pass = 0; pass < self->n_passes; pass++)
+    append_pass (self, pass, text);
 }
 
 /* A side with nothing of its own to show would only repeat the reference's figures. */
@@ -122,10 +120,12 @@ sc_explanations_append (const ScExplanation *const *sides, GString *text)
 {
   const bool alike =
       sc_sides_ask_alike (&sides[SC_SIDE_A]->result->side, &sides[SC_SIDE_B]->result->side);
-  const bool a_has_more =
-      sides[SC_SIDE_A]->result->partition.waves > 0 || sides[SC_SIDE_A]->result->first != NULL;
+  const bool a_has_more = sides[SC_SIDE_A]->result->partition.waves > 0
+                          || (sides[SC_SIDE_A]->result->first != NULL
+                              && sides[SC_SIDE_A]->result->side.engine->is_foreign);
 
-  g_string_append_printf (text, "\nA: %s\nB: %s\n", sides[SC_SIDE_A]->fate, sides[SC_SIDE_B]->fate);
+  g_string_append_printf (text, "\nA: %s\nB: %s\n", sides[SC_SIDE_A]->fate_text,
+                          sides[SC_SIDE_B]->fate_text);
   for (ScSideId id = alike && !a_has_more ? SC_SIDE_B : SC_SIDE_A; id < SC_N_SIDES; id++)
     {
       g_string_append_printf (text, "\n%s  %s\n", id == SC_SIDE_A ? "A" : "B",
@@ -135,18 +135,17 @@ sc_explanations_append (const ScExplanation *const *sides, GString *text)
 }
 
 static void
-json_test (ScJson *json, const ScPixelTest *test)
+json_step (ScJson *json, const ScStep *step)
 {
-  sc_json_number (json, "n", (double) test->around.n);
-  sc_json_number (json, "s", (double) test->around.sum);
-  if (test->around.squares >= 0)
-    sc_json_count (json, "q", (uint64_t) test->around.squares);
-  else
-    sc_json_number (json, "q", (double) test->around.squares);
-  sc_json_number (json, "mean", test->mean);
-  sc_json_number (json, "deviation", test->deviation);
-  sc_json_number (json, "snr", test->snr);
-  sc_json_number (json, "margin", test->margin);
+  static const char *const keys[] = { "n", "s", "q" };
+
+  for (uint32_t i = 0; i < step->n_sums && i < G_N_ELEMENTS (keys); i++)
+    if (sum_of (step, i) >= 0)
+      sc_json_count (json, keys[i], (uint64_t) sum_of (step, i));
+    else
+      sc_json_number (json, keys[i], (double) sum_of (step, i));
+  for (const ScFigure *figure = step->figures; figure->key != NULL; figure++)
+    sc_json_number (json, figure->key, figure->value);
 }
 
 static void
@@ -173,24 +172,23 @@ sc_explanation_json (const ScExplanation *self, ScJson *json)
   else
     sc_json_number (json, "strong", NAN);
   sc_json_string (json, "fate", self->fate);
+  sc_json_string (json, "fate_text", self->fate_text);
   sc_json_string (json, "removed_by", self->filter);
   json_place (self, json);
   sc_json_number (json, "first_differing_pass",
                   self->differing_pass >= 0 ? (double) self->differing_pass + 1 : NAN);
   sc_json_string (json, "first_differing_sum", self->differing_sum);
   sc_json_begin_array (json, "passes");
-  for (int32_t pass = 0; pass < 2; pass++)
+  for (uint32_t pass = 0; pass < self->n_passes; pass++)
     {
-      const ScPixelTest kernel = kernel_test (self, pass);
-
       sc_json_begin_object (json, NULL);
-      json_test (json, &self->reference[pass]);
-      sc_json_bool (json, "strong", sc_outcome_is_strong (self->reference[pass].outcome));
-      sc_json_string (json, "outcome", sc_outcome_name (self->reference[pass].outcome));
-      if (self->probed && self->kernel[pass].reached)
+      json_step (json, &self->reference[pass]);
+      sc_json_bool (json, "strong", self->reference[pass].strong);
+      sc_json_string (json, "outcome", self->reference[pass].outcome);
+      if (self->reached[pass])
         {
           sc_json_begin_object (json, "kernel");
-          json_test (json, &kernel);
+          json_step (json, &self->kernel[pass]);
           sc_json_end (json);
         }
       else
@@ -199,7 +197,7 @@ sc_explanation_json (const ScExplanation *self, ScJson *json)
     }
   sc_json_end (json);
   sc_json_begin_array (json, "window");
-  for (size_t row = 0; row < SC_CLASSIC_WINDOW; row++)
+  for (size_t row = 0; self->cells[row] != NULL; row++)
     sc_json_string (json, NULL, self->cells[row]);
   sc_json_end (json);
 }

@@ -1,21 +1,49 @@
 #include "find/algorithm.h"
 
+#include "core/names.h"
 #include "find/classic/classic.h"
+#include "find/dispersion/dispersion.h"
+#include "find/rings/rings.h"
 
-const ScAlgorithm *const sc_algorithms[] = { &sc_classic_algorithm, NULL };
+const ScAlgorithm *const sc_algorithms[] = {
+  &sc_classic_algorithm,     &sc_dispersion_algorithm, &sc_extended_algorithm,
+  &sc_peakfinder8_algorithm, &sc_adaptive_algorithm,   NULL,
+};
 
 const ScAlgorithm *
 sc_algorithm_lookup (const char *name, GError **error)
 {
-  g_autoptr (GString) known = g_string_new (NULL);
+  const char *names[G_N_ELEMENTS (sc_algorithms)] = { NULL };
 
   for (size_t i = 0; sc_algorithms[i] != NULL; i++)
     {
       if (g_str_equal (sc_algorithms[i]->name, name))
         return sc_algorithms[i];
-      g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", sc_algorithms[i]->name);
+      names[i] = sc_algorithms[i]->name;
     }
-  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no algorithm “%s”: choose from %s"), name,
-           known->str);
+  sc_fail_choice (error, _ ("there is no algorithm"), name, names);
   return NULL;
+}
+
+ScSettings
+sc_algorithm_starter (const ScAlgorithm *algorithm)
+{
+  ScSettings settings = sc_settings_defaults (&algorithm->settings);
+
+  for (size_t i = 0; algorithm->starter != NULL && algorithm->starter->assignments[i] != NULL; i++)
+    sc_settings_assign (&settings, algorithm->starter->assignments[i], NULL);
+  return settings;
+}
+
+ScSpotRule
+sc_saturating_spot_rule (const ScFrame *frame, const ScSettings *settings, int32_t saturated_from)
+{
+  const double worth = frame->saturation_value;
+
+  return (ScSpotRule){
+    .min_pixels = (uint32_t) sc_settings_get (settings, "min_pixels"),
+    .max_pixels = (uint32_t) sc_settings_get (settings, "max_pixels"),
+    .saturated_from = saturated_from,
+    .saturated_worth = isnan (worth) ? SC_CLASSIC_LIMIT : (int32_t) CLAMP (worth, 0, INT32_MAX),
+  };
 }

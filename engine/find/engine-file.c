@@ -1,6 +1,6 @@
 /* The file engine: a mask or a spot list that another program saved. */
 #include "find/engine.h"
-#include "find/label.h"
+#include "find/measure.h"
 #include "io/dataset.h"
 #include "io/spots/spot-file.h"
 
@@ -59,9 +59,9 @@ load (File *self, GError **error)
 }
 
 static bool
-take_mask (const File *self, const ScFindTask *task, double entry, ScResult *result, GError **error)
+take_mask (const File *self, double entry, ScResult *result, GError **error)
 {
-  const ScFrame *frame = task->frame;
+  const ScFrame *frame = result->frame;
   g_autoptr (ScFrame) image =
       sc_dataset_read (self->masks,
                        !isnan (entry)                       ? (uint32_t) entry
@@ -80,17 +80,16 @@ take_mask (const File *self, const ScFindTask *task, double entry, ScResult *res
     for (uint32_t x = 0; x < frame->width; x++)
       if (sc_frame_value (image, (size_t) y * frame->width + x) != 0)
         sc_mask_set (result->strong, x, y);
-  result->list = sc_label (frame, result->strong, task->allowed,
-                           task->side->algorithm->spot_rule (frame, &task->side->settings));
-  result->partition = sc_stated_partition (task, 0, 0);
+  sc_make_spots (result, sc_label);
+  result->partition = sc_stated_partition (result, 0, 0);
   return true;
 }
 
 static bool
-take_list (const File *self, const ScFindTask *task, double entry, ScResult *result, GError **error)
+take_list (const File *self, double entry, ScResult *result, GError **error)
 {
   const ScSpotFile *file = self->list;
-  const double stated = sc_settings_get (&task->side->settings, "origin");
+  const double stated = sc_settings_get (&result->side.settings, "origin");
   const double origin = isnan (stated) ? file->origin : stated;
 
   if ((isnan (entry) && !sc_spot_file_entry (file, result->frame, &entry, error))
@@ -113,7 +112,7 @@ take_list (const File *self, const ScFindTask *task, double entry, ScResult *res
           .x = x,
           .y = y,
           .intensity = listed->intensity,
-          .d_a = sc_geometry_resolution (&task->frame->geometry, x, y),
+          .d_a = sc_geometry_resolution (&result->frame->geometry, x, y),
           .pixels = listed->pixels >= 1 && listed->pixels <= SC_MAX_PIXELS
                         ? (uint32_t) listed->pixels
                         : 0,
@@ -126,14 +125,14 @@ take_list (const File *self, const ScFindTask *task, double entry, ScResult *res
 }
 
 static bool
-run (void *state, const ScFindTask *task, ScResult *result, GError **error)
+run (void *state, ScResult *result, GError **error)
 {
   File *self = state;
 
   result->threshold_ms = result->time_ms = NAN;
   return load (self, error)
          && (self->list != NULL ? take_list : take_mask) (
-             self, task, sc_settings_get (&task->side->settings, "entry") - 1, result, error);
+             self, sc_settings_get (&result->side.settings, "entry") - 1, result, error);
 }
 
 static void *

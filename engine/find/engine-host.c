@@ -2,7 +2,7 @@
 #include "core/parallel.h"
 #include "core/system.h"
 #include "find/engine.h"
-#include "find/label.h"
+#include "find/measure.h"
 
 #include <stdatomic.h>
 
@@ -32,20 +32,26 @@ open_reference (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **e
 }
 
 static bool
-run (void *state, const ScFindTask *task, ScResult *result, G_GNUC_UNUSED GError **error)
+run (void *state, ScResult *result, G_GNUC_UNUSED GError **error)
 {
   const Host *host = state;
-  const ScAlgorithm *algorithm = task->side->algorithm;
-  const ScSettings *settings = &task->side->settings;
-  const bool tuned = task->side->engine == &sc_cpu_engine;
+  const bool tuned = result->side.engine == &sc_cpu_engine;
   const double start = sc_now_ms ();
 
-  result->strong = tuned ? algorithm->cpu (task->frame, settings, host->threads)
-                         : algorithm->reference (task->frame, settings);
-  result->threshold_ms = sc_now_ms () - start;
-  result->list = (tuned ? sc_label : sc_label_reference) (
-      task->frame, result->strong, task->allowed, algorithm->spot_rule (task->frame, settings));
-  result->time_ms = sc_now_ms () - start;
+  if (result->strong == NULL)
+    {
+      ScThreshold found = { 0 };
+
+      if (tuned)
+        result->side.algorithm->cpu (&result->task, &found, host->threads);
+      else
+        result->side.algorithm->reference (&result->task, &found);
+      result->strong = found.strong;
+      result->first = found.first;
+      result->levels = found.levels;
+      result->threshold_ms = sc_now_ms () - start;
+    }
+  sc_make_spots (result, tuned ? sc_label : sc_label_reference);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "core/system.h"
 #include "find/engine.h"
 #include "find/gpu.h"
+#include "find/measure.h"
 
 /* With fewer rows a wave does little but prime, and its main loop hardly runs. */
 #define MIN_AUTO_ROWS 20
@@ -12,9 +13,10 @@ typedef struct
   const ScKernelModule *module;
   ScKernelContext *context;
   ScDeviceInfo device;
-  ScFrame *frame; /* these two are on the device */
+  ScFrame *frame; /* these three are on the device */
   ScMask *allowed;
-  bool warm[2]; /* the fault-free and the faulty kernels have run on a frame of this size */
+  ScRingMap *rings;
+  uint32_t warm; /* a bit for each set of kernels that has run on a frame of this size */
 } Kernels;
 
 static bool
@@ -80,6 +82,7 @@ close_kernels (void *state)
   kernels->module->close (kernels->context);
   g_clear_pointer (&kernels->frame, sc_frame_unref);
   g_clear_pointer (&kernels->allowed, sc_mask_unref);
+  g_clear_pointer (&kernels->rings, sc_ring_map_unref);
   g_free (kernels);
 }
 
@@ -89,7 +92,7 @@ load (Kernels *kernels, const ScFrame *frame, const ScMask *allowed, ScKernelErr
   if (frame != kernels->frame)
     {
       if (kernels->frame != NULL && sc_frame_size (frame) != sc_frame_size (kernels->frame))
-        kernels->warm[0] = kernels->warm[1] = false;
+        kernels->warm = 0;
       g_clear_pointer (&kernels->frame, sc_frame_unref);
       g_clear_pointer (&kernels->allowed, sc_mask_unref);
       if (!kernels->module->load_frame (kernels->context, frame->pixels, frame->width,
@@ -108,6 +111,19 @@ load (Kernels *kernels, const ScFrame *frame, const ScMask *allowed, ScKernelErr
   return true;
 }
 
+static bool
+load_rings (Kernels *kernels, const ScRingMap *map, ScKernelError *failure)
+{
+  if (map == NULL || map == kernels->rings)
+    return true;
+  g_clear_pointer (&kernels->rings, sc_ring_map_unref);
+  kernels->rings = sc_ring_map_ref (map);
+  return kernels->module->load_rings (
+      kernels->context,
+      &(ScKernelRings){ map->rings, map->pitch, map->height, map->first_ring, map->n_rings },
+      failure);
+}
+
 static uint32_t
 choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
 {
@@ -124,62 +140,84 @@ choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
   return sc_partition_busy_waves (partition);
 }
 
-static ScKernelJob
-make_job (const Kernels *kernels, const ScFindTask *task)
+static ScJob
+make_job (const Kernels *kernels, const ScResult *result)
 {
-  const ScSide *side = task->side;
-  ScKernelJob job = {
-    .partition = { .width = task->frame->width,
-                   .height = task->frame->height,
-                   .block = SC_BLOCK_COLUMNS },
-    .faults = sc_side_faults (side),
-    .spot_rule = side->algorithm->spot_rule (task->frame, &side->settings),
-  };
+  ScJob job = result->task.job;
 
-  side->algorithm->describe_job (&side->settings, &job);
-  job.partition.waves = choose_waves (kernels, side, job.partition);
+  if (job.partition.block > 0)
+    job.partition.waves = choose_waves (kernels, &result->side, job.partition);
   return job;
 }
 
 /* A GPU's first job loads code and allocates, which says nothing about the finder's speed. */
 static bool
-warm_up (Kernels *kernels, const ScKernelJob *job, ScKernelError *failure)
+warm_up (Kernels *kernels, const ScJob *job, ScKernelError *failure)
 {
-  bool *warm = &kernels->warm[job->faults != 0];
+  const uint32_t kernel_set =
+      1U << (2 * job->method + (job->faults != 0 || sc_job_measures_peaks (job)));
   ScKernelOutput unused;
 
-  if (*warm || kernels->device.resident_warps == 0)
+  if ((kernels->warm & kernel_set) != 0 || kernels->device.resident_warps == 0)
     return true;
-  *warm = true;
-  return kernels->module->find (kernels->context, job, &unused, failure);
+  kernels->warm |= kernel_set;
+  return kernels->module->find (kernels->context, job, false, &unused, failure);
 }
 
 static bool
-run (void *state, const ScFindTask *task, ScResult *result, GError **error)
+fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelError *failure)
+{
+  const ScFindTask *task = &result->task;
+
+  result->list.runs = g_new (ScRun, result->list.n_runs);
+  if (!with_threshold)
+    return kernels->module->fetch (kernels->context, &(ScKernelCopies){ .runs = result->list.runs },
+                                   failure);
+
+  result->strong = sc_mask_new (task->frame->width, task->frame->height);
+  if (task->job.method == SC_METHOD_CLASSIC || task->job.method == SC_METHOD_EXTENDED)
+    result->first = sc_mask_new (task->frame->width, task->frame->height);
+  if (task->rings != NULL)
+    result->levels = g_new (ScRingLevel, task->rings->n_rings);
+  return kernels->module->fetch (
+      kernels->context,
+      &(ScKernelCopies){ result->first != NULL ? result->first->words : NULL, result->strong->words,
+                         result->list.runs, result->levels },
+      failure);
+}
+
+static bool
+run (void *state, ScResult *result, GError **error)
 {
   Kernels *kernels = state;
-  const ScKernelJob job = make_job (kernels, task);
+  const ScFindTask *task = &result->task;
+  const ScJob job = make_job (kernels, result);
+  const bool keeps_mask = result->strong != NULL;
   ScKernelOutput output;
   ScKernelError failure;
 
-  if (!load (kernels, task->frame, task->allowed, &failure) || !warm_up (kernels, &job, &failure))
+  if (!load (kernels, task->frame, task->allowed, &failure)
+      || !load_rings (kernels, task->rings, &failure) || !warm_up (kernels, &job, &failure))
     return fail (kernels, &failure, error);
 
-  const double start = sc_now_ms ();
-  if (!kernels->module->find (kernels->context, &job, &output, &failure))
+  const double start = sc_now_ms () - result->threshold_ms;
+  if (!kernels->module->find (kernels->context, &job, keeps_mask, &output, &failure))
     return fail (kernels, &failure, error);
-  sc_spot_list_measure (&result->list, output.spots, output.n_spots, &task->frame->geometry);
+  result->list.n_spots = output.n_spots;
+
+  g_autofree uint8_t *fates =
+      sc_judge_components (result, (ScComponents){ output.spots, output.peaks }, &result->list);
   result->time_ms = sc_now_ms () - start;
-  result->threshold_ms = output.threshold_ms;
+  result->threshold_ms += output.threshold_ms;
   result->partition = job.partition;
-
-  result->strong = sc_mask_new (task->frame->width, task->frame->height);
-  result->first = sc_mask_new (task->frame->width, task->frame->height);
-  result->list.runs = g_new (ScRun, output.n_runs);
   result->list.n_runs = output.n_runs;
-  return kernels->module->fetch (kernels->context, result->first->words, result->strong->words,
-                                 result->list.runs, &failure)
-         || fail (kernels, &failure, error);
+  if (!fetch (kernels, result, !keeps_mask, &failure))
+    return fail (kernels, &failure, error);
+
+  const double fetched = sc_now_ms ();
+  sc_spot_list_filter (&result->list, fates);
+  result->time_ms += sc_now_ms () - fetched;
+  return true;
 }
 
 static bool
@@ -194,11 +232,11 @@ time_read (void *state, const ScFrame *frame, double *ms, GError **error)
 }
 
 static bool
-instrument (void *state, const ScFindTask *task, uint32_t x, uint32_t y, ScInstruments *instruments,
+instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
             GError **error)
 {
   Kernels *kernels = state;
-  const ScKernelJob job = make_job (kernels, task);
+  const ScJob job = make_job (kernels, result);
   const bool timed = kernels->device.resident_warps > 0;
   g_autofree ScWarpTime *times =
       timed ? g_new0 (ScWarpTime, (size_t) 2 * sc_partition_busy_waves (job.partition)
@@ -206,7 +244,7 @@ instrument (void *state, const ScFindTask *task, uint32_t x, uint32_t y, ScInstr
             : NULL;
   ScKernelError failure;
 
-  if (!load (kernels, task->frame, NULL, &failure))
+  if (!load (kernels, result->task.frame, NULL, &failure))
     return fail (kernels, &failure, error);
   /* The first launch on a GPU would mostly time the loading of its code. */
   for (int32_t launch = 0; launch <= timed; launch++)

@@ -1,5 +1,6 @@
 #include "find/engine.h"
 
+#include "core/names.h"
 #include "find/gpu.h"
 
 const ScEngine *const sc_engines[] = { &sc_cpu_engine,
@@ -13,16 +14,15 @@ const ScEngine *const sc_engines[] = { &sc_cpu_engine,
 const ScEngine *
 sc_engine_lookup (const char *name, GError **error)
 {
-  g_autoptr (GString) known = g_string_new (NULL);
+  const char *names[G_N_ELEMENTS (sc_engines)] = { NULL };
 
   for (size_t i = 0; sc_engines[i] != NULL; i++)
     {
       if (g_str_equal (sc_engines[i]->name, name))
         return sc_engines[i];
-      g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", sc_engines[i]->name);
+      names[i] = sc_engines[i]->name;
     }
-  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no engine “%s”: choose from %s"), name,
-           known->str);
+  sc_fail_choice (error, _ ("there is no engine"), name, names);
   return NULL;
 }
 
@@ -35,17 +35,16 @@ sc_default_engine (ScSideId side)
 }
 
 ScPartition
-sc_stated_partition (const ScFindTask *task, uint32_t waves, uint32_t block)
+sc_stated_partition (const ScResult *result, uint32_t waves, uint32_t block)
 {
-  const double stated_waves = sc_settings_get (&task->side->settings, "waves");
-  const double stated_block = sc_settings_get (&task->side->settings, "block");
-  ScKernelJob job = { .partition = { task->frame->width, task->frame->height, waves,
-                                     MIN (block, SC_MAX_SIDE), 0 } };
+  const double stated_waves = sc_settings_get (&result->side.settings, "waves");
+  const double stated_block = sc_settings_get (&result->side.settings, "block");
+  ScPartition partition = result->task.job.partition;
 
-  task->side->algorithm->describe_job (&task->side->settings, &job);
-  if (waves == 0 && !isnan (stated_waves))
-    job.partition.waves = (uint32_t) stated_waves;
-  if (block == 0 && !isnan (stated_block))
-    job.partition.block = (uint32_t) stated_block;
-  return job.partition;
+  if (partition.block == 0)
+    return partition;
+  partition.waves = waves == 0 && !isnan (stated_waves) ? (uint32_t) stated_waves : waves;
+  partition.block =
+      block == 0 && !isnan (stated_block) ? (uint32_t) stated_block : MIN (block, SC_MAX_SIDE);
+  return partition;
 }

@@ -1,14 +1,8 @@
 /* An engine runs algorithms. Use one through an ScFinder. */
 #pragma once
 
+#include "cuda/module.h"
 #include "find/result.h"
-
-typedef struct
-{
-  const ScFrame *frame;
-  const ScSide *side;
-  const ScMask *allowed; /* within the resolution limits; NULL for all */
-} ScFindTask;
 
 typedef struct
 {
@@ -31,12 +25,13 @@ struct ScEngine
 
   void *(*open) (const char *argument, uint32_t threads, GError **error);
   void (*close) (void *state);
-  /* Fills in the result's mask, list, partition and times. */
-  bool (*run) (void *state, const ScFindTask *task, ScResult *result, GError **error);
+  /* Does the result's task, and fills in its threshold, list, partition and times. A built-in
+   * engine may find the threshold filled in already, from its last run. */
+  bool (*run) (void *state, ScResult *result, GError **error);
   /* Times one read of the frame in the engine's memory. */
   bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
   /* Only where it runs kernels. */
-  bool (*instrument) (void *state, const ScFindTask *task, uint32_t x, uint32_t y,
+  bool (*instrument) (void *state, const ScResult *result, uint32_t x, uint32_t y,
                       ScInstruments *instruments, GError **error);
 };
 
@@ -53,4 +48,4 @@ const ScEngine *sc_engine_lookup (const char *name, GError **error);
 const char *sc_default_engine (ScSideId side);
 
 /* The partition that a foreign engine reports; where that is 0, what the side's settings state. */
-ScPartition sc_stated_partition (const ScFindTask *task, uint32_t waves, uint32_t block);
+ScPartition sc_stated_partition (const ScResult *result, uint32_t waves, uint32_t block);

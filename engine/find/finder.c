@@ -12,6 +12,9 @@ struct ScFinder
   ScResolutionMask limits;
   ScFrame *unscaled, *scaled;
   double scale;
+  ScRingMap *rings;
+  bool reuses_masks;
+  ScResult *last; /* only if it reuses masks */
 };
 
 ScFinder *
@@ -23,9 +26,16 @@ sc_finder_new (uint32_t threads)
   return finder;
 }
 
+void
+sc_finder_reuse_masks (ScFinder *finder)
+{
+  finder->reuses_masks = true;
+}
+
 static void
 close_engine (ScFinder *finder)
 {
+  g_clear_pointer (&finder->last, sc_result_unref);
   if (finder->state != NULL)
     finder->engine->close (g_steal_pointer (&finder->state));
 }
@@ -35,6 +45,7 @@ sc_finder_free (ScFinder *finder)
 {
   close_engine (finder);
   sc_resolution_mask_clear (&finder->limits);
+  g_clear_pointer (&finder->rings, sc_ring_map_unref);
   g_clear_pointer (&finder->unscaled, sc_frame_unref);
   g_clear_pointer (&finder->scaled, sc_frame_unref);
   g_free (finder);
@@ -65,26 +76,51 @@ update_scaled (ScFinder *finder, const ScFrame *frame, double scale, GError **er
   return finder->scaled != NULL;
 }
 
+/* The task borrows from the finder. */
+static bool
+prepare (ScFinder *finder, const ScSide *side, const ScFrame *frame, ScFindTask *task,
+         GError **error)
+{
+  const ScSettings settings = sc_side_resolve (side, frame);
+
+  if (!update_scaled (finder, frame, sc_settings_get (&settings, "scale"), error)
+      || !side->algorithm->describe_job (finder->scaled, &settings, &task->job, error)
+      || !sc_resolution_mask_update (&finder->limits, frame, &settings, finder->threads, error))
+    return false;
+  if (task->job.method != SC_METHOD_RINGS)
+    g_clear_pointer (&finder->rings, sc_ring_map_unref);
+  else if (!sc_ring_map_update (&finder->rings, frame, &task->job.rings, finder->threads, error))
+    return false;
+  task->job.partition.width = frame->width;
+  task->job.partition.height = frame->height;
+  task->frame = finder->scaled;
+  task->allowed = finder->limits.mask;
+  task->rings = finder->rings;
+  return true;
+}
+
 ScResult *
 sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GError **error)
 {
-  const double d_min = sc_settings_get (&side->settings, "d_min");
-  const double d_max = sc_settings_get (&side->settings, "d_max");
+  ScFindTask task;
 
   if (!sc_side_check (side, error) || !open_engine (finder, side, error)
-      || !update_scaled (finder, frame, sc_settings_get (&side->settings, "scale"), error)
-      || !sc_resolution_mask_update (&finder->limits, frame, d_min, d_max, finder->threads, error))
+      || !prepare (finder, side, frame, &task, error))
     return NULL;
 
-  const ScFindTask task = { finder->scaled, side, finder->limits.mask };
-  g_autoptr (ScResult) result = sc_result_new (frame, side);
-  if (!side->engine->run (finder->state, &task, result, error))
+  g_autoptr (ScResult) last = g_steal_pointer (&finder->last);
+  g_autoptr (ScResult) result = sc_result_new (frame, side, &task);
+  if (last != NULL && last->frame == frame && sc_sides_share_threshold (&last->side, side))
+    sc_result_share_threshold (result, last);
+  if (!side->engine->run (finder->state, result, error))
     {
       close_engine (finder);
       return NULL;
     }
   if (result->strong != NULL)
     result->strong_pixels = sc_mask_count_rows (result->strong, 0, frame->height);
+  if (finder->reuses_masks && !side->engine->is_foreign)
+    finder->last = sc_result_ref (result);
   return g_steal_pointer (&result);
 }
 
@@ -100,15 +136,23 @@ sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame,
 }
 
 bool
-sc_instrument (const ScSide *side, const ScFrame *frame, uint32_t x, uint32_t y,
-               ScInstruments *instruments, GError **error)
+sc_instrument (const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
+               GError **error)
 {
   g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
 
-  return open_engine (finder, side, error)
-         && update_scaled (finder, frame, sc_settings_get (&side->settings, "scale"), error)
-         && side->engine->instrument (finder->state, &(ScFindTask){ finder->scaled, side, NULL }, x,
-                                      y, instruments, error);
+  return open_engine (finder, &result->side, error)
+         && result->side.engine->instrument (finder->state, result, x, y, instruments, error);
+}
+
+ScResult *
+sc_find_reference (const ScResult *result, GError **error)
+{
+  ScSide side = { &sc_reference_engine, NULL, result->side.algorithm,
+                  sc_settings_defaults (result->side.settings.table) };
+
+  sc_side_follow (&side, &result->side);
+  return sc_find (&side, result->frame, error);
 }
 
 ScResult *

@@ -10,6 +10,9 @@ typedef struct ScFinder ScFinder;
 ScFinder *sc_finder_new (uint32_t threads);
 void sc_finder_free (ScFinder *finder);
 
+/* From now on, a run that only changes filters takes the last run's mask, and that mask's time. */
+void sc_finder_reuse_masks (ScFinder *finder);
+
 /* After a failure the next run starts the engine afresh. */
 ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
                          GError **error);
@@ -18,9 +21,13 @@ ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *fr
 bool sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
                           GError **error);
 
-/* A separate, instrumented run of a side that runs kernels, watching pixel (@x, @y). */
-bool sc_instrument (const ScSide *side, const ScFrame *frame, uint32_t x, uint32_t y,
-                    ScInstruments *instruments, GError **error);
+/* A separate, instrumented run of a result whose side has waves and runs kernels, watching pixel
+ * (@x, @y). */
+bool sc_instrument (const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
+                    GError **error);
+
+/* What the reference finds with a result's frame and settings. */
+ScResult *sc_find_reference (const ScResult *result, GError **error);
 
 /* One run on all threads. */
 ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);

@@ -5,22 +5,23 @@
 
 /* Gives @label to the component of @seed, and leaves its pixels in @members. */
 static void
-flood (const ScFrame *frame, uint32_t *labels, uint32_t seed, uint32_t label, GArray *members)
+flood (const ScMask *mask, uint32_t *labels, uint32_t seed, uint32_t label, bool edges_only,
+       GArray *members)
 {
   g_array_set_size (members, 0);
   g_array_append_val (members, seed);
   labels[seed] = label;
   for (uint32_t next = 0; next < members->len; next++)
     {
-      const int64_t x = g_array_index (members, uint32_t, next) % frame->width;
-      const int64_t y = g_array_index (members, uint32_t, next) / frame->width;
+      const int64_t x = g_array_index (members, uint32_t, next) % mask->width;
+      const int64_t y = g_array_index (members, uint32_t, next) / mask->width;
 
-      for (int64_t row = MAX (y - 1, 0); row <= MIN (y + 1, frame->height - 1); row++)
-        for (int64_t column = MAX (x - 1, 0); column <= MIN (x + 1, frame->width - 1); column++)
+      for (int64_t row = MAX (y - 1, 0); row <= MIN (y + 1, mask->height - 1); row++)
+        for (int64_t column = MAX (x - 1, 0); column <= MIN (x + 1, mask->width - 1); column++)
           {
-            const uint32_t neighbour = (uint32_t) (row * frame->width + column);
+            const uint32_t neighbour = (uint32_t) (row * mask->width + column);
 
-            if (labels[neighbour] != UNSEEN)
+            if (labels[neighbour] != UNSEEN || (edges_only && row != y && column != x))
               continue;
             labels[neighbour] = label;
             g_array_append_val (members, neighbour);
@@ -29,15 +30,15 @@ flood (const ScFrame *frame, uint32_t *labels, uint32_t seed, uint32_t label, GA
 }
 
 static void
-labels_to_runs (const ScFrame *frame, const uint32_t *labels, ScSpotList *list)
+labels_to_runs (const ScMask *mask, const uint32_t *labels, ScSpotList *list)
 {
   GArray *runs = g_array_new (FALSE, FALSE, sizeof (ScRun));
 
-  for (uint32_t y = 0; y < frame->height; y++)
+  for (uint32_t y = 0; y < mask->height; y++)
     {
-      const uint32_t *row = labels + (size_t) y * frame->width;
+      const uint32_t *row = labels + (size_t) y * mask->width;
 
-      for (uint32_t x = 0; x < frame->width; x++)
+      for (uint32_t x = 0; x < mask->width; x++)
         {
           const ScRun pixel = { (uint16_t) y, (uint16_t) x, (uint16_t) (x + 1), 0, row[x] };
 
@@ -54,36 +55,33 @@ labels_to_runs (const ScFrame *frame, const uint32_t *labels, ScSpotList *list)
 }
 
 ScSpotList
-sc_label_reference (const ScFrame *frame, const ScMask *strong, const ScMask *allowed,
-                    ScSpotRule rule)
+sc_label_reference (const ScMask *strong, const ScMask *allowed, ScSpotRule rule)
 {
-  g_autofree uint32_t *labels = g_new0 (uint32_t, sc_frame_size (frame));
+  const uint32_t size = strong->width * strong->height;
+  g_autofree uint32_t *labels = g_new0 (uint32_t, size);
   g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   ScSpotList list = { 0 };
-  uint32_t n_spots = 0;
 
-  for (uint32_t y = 0; y < frame->height; y++)
-    for (uint32_t x = 0; x < frame->width; x++)
+  for (uint32_t y = 0; y < strong->height; y++)
+    for (uint32_t x = 0; x < strong->width; x++)
       {
         const bool counts =
             sc_mask_get (strong, x, y) && (allowed == NULL || sc_mask_get (allowed, x, y));
-
-        labels[y * frame->width + x] = counts ? UNSEEN : EMPTY;
+        labels[y * strong->width + x] = counts ? UNSEEN : EMPTY;
       }
 
-  for (uint32_t pixel = 0; pixel < sc_frame_size (frame); pixel++)
+  for (uint32_t pixel = 0; pixel < size; pixel++)
     {
       if (labels[pixel] != UNSEEN)
         continue;
-      flood (frame, labels, pixel, n_spots, members);
+      flood (strong, labels, pixel, list.n_spots, rule.edges_only, members);
       if (members->len >= rule.min_pixels && members->len <= rule.max_pixels)
-        n_spots++;
+        list.n_spots++;
       else
         for (uint32_t i = 0; i < members->len; i++)
           labels[g_array_index (members, uint32_t, i)] = SC_NO_SPOT;
     }
 
-  labels_to_runs (frame, labels, &list);
-  sc_spot_list_sum_runs (&list, n_spots, frame, rule);
+  labels_to_runs (strong, labels, &list);
   return list;
 }

@@ -44,7 +44,7 @@ collect_runs (ScSpotList *list, const ScMask *strong, const ScMask *allowed)
 }
 
 static void
-link_rows (const ScSpotList *list, uint32_t *parents)
+link_rows (const ScSpotList *list, int32_t reach, uint32_t *parents)
 {
   const ScRun *runs = list->runs;
   uint32_t above = 0;
@@ -54,24 +54,24 @@ link_rows (const ScSpotList *list, uint32_t *parents)
       const int32_t row = runs[i].y - 1;
 
       parents[i] = i;
-      while (runs[above].y < row || (runs[above].y == row && runs[above].end < runs[i].begin))
+      while (runs[above].y < row
+             || (runs[above].y == row && runs[above].end + reach <= runs[i].begin))
         above++;
-      for (uint32_t j = above; runs[j].y == row && runs[j].begin <= runs[i].end; j++)
+      for (uint32_t j = above; runs[j].y == row && runs[j].begin < runs[i].end + reach; j++)
         sc_sets_join (parents, i, j);
     }
 }
 
 ScSpotList
-sc_label (const ScFrame *frame, const ScMask *strong, const ScMask *allowed, ScSpotRule rule)
+sc_label (const ScMask *strong, const ScMask *allowed, ScSpotRule rule)
 {
   ScSpotList list = { 0 };
-  uint32_t n_spots = 0;
 
   collect_runs (&list, strong, allowed);
 
   g_autofree uint32_t *parents = g_new (uint32_t, list.n_runs);
   g_autofree uint32_t *sizes = g_new0 (uint32_t, list.n_runs);
-  link_rows (&list, parents);
+  link_rows (&list, sc_run_reach (rule), parents);
   for (uint32_t i = 0; i < list.n_runs; i++)
     {
       parents[i] = sc_sets_root (parents, i);
@@ -80,9 +80,7 @@ sc_label (const ScFrame *frame, const ScMask *strong, const ScMask *allowed, ScS
   for (uint32_t i = 0; i < list.n_runs; i++)
     if (parents[i] != i)
       list.runs[i].spot = list.runs[parents[i]].spot;
-    else if (sizes[i] >= rule.min_pixels && sizes[i] <= rule.max_pixels)
-      list.runs[i].spot = n_spots++;
-
-  sc_spot_list_sum_runs (&list, n_spots, frame, rule);
+    else if (sc_size_passes (rule, sizes[i]))
+      list.runs[i].spot = list.n_spots++;
   return list;
 }

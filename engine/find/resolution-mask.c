@@ -1,5 +1,6 @@
 #include "find/resolution-mask.h"
 
+#include "core/ice.h"
 #include "core/parallel.h"
 
 #include <math.h>
@@ -14,7 +15,23 @@ steepest_change (const ScPanel *panel)
   return sc_vector_length (panel->step_x) / nearest / panel->wavelength_a;
 }
 
-/* A word far from both limits is decided by its middle pixel. */
+/* How far 1/d² is from the nearest ice ring. */
+static double
+from_ice (double inverse_d_squared)
+{
+  uint32_t count = 0;
+
+  return fabs (sc_ice_rings (&count)[sc_nearest_ice_ring (inverse_d_squared)] - inverse_d_squared);
+}
+
+static bool
+is_allowed (const ScResolutionMask *cache, double inverse_d_squared)
+{
+  return inverse_d_squared >= cache->lowest && inverse_d_squared <= cache->highest
+         && (cache->ice_reach < 0 || from_ice (inverse_d_squared) > cache->ice_reach);
+}
+
+/* A word far from every limit is decided by its middle pixel. */
 static void
 fill_row (uint32_t y, void *data)
 {
@@ -29,14 +46,16 @@ fill_row (uint32_t y, void *data)
       const double middle = sqrt (sc_panel_inverse_d_squared (&cache->panel, word * 64 + 32, y));
       uint64_t bits = 0;
 
-      if (middle - margin > lowest && middle + margin < highest)
+      if (middle - margin > lowest && middle + margin < highest
+          && (cache->ice_reach < 0
+              || from_ice (middle * middle) > cache->ice_reach + margin * (2 * middle + margin)))
         bits = UINT64_MAX >> (64 - count);
       else if (!(middle + margin < lowest || middle - margin > highest))
         for (uint32_t bit = 0; bit < count; bit++)
           {
             const double here = sc_panel_inverse_d_squared (&cache->panel, word * 64 + bit, y);
 
-            bits |= (uint64_t) (here >= cache->lowest && here <= cache->highest) << bit;
+            bits |= (uint64_t) is_allowed (cache, here) << bit;
           }
       sc_mask_row (cache->mask, y)[word] = bits;
     }
@@ -56,15 +75,20 @@ same_panel (const ScPanel *a, const ScPanel *b)
 }
 
 bool
-sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame, double d_min,
-                           double d_max, uint32_t threads, GError **error)
+sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame,
+                           const ScSettings *settings, uint32_t threads, GError **error)
 {
+  const double d_min = sc_settings_get (settings, "d_min");
+  const double d_max = sc_settings_get (settings, "d_max");
   ScResolutionMask wanted = {
     .lowest = isnan (d_max) ? 0 : 1 / (d_max * d_max),
     .highest = isnan (d_min) ? INFINITY : 1 / (d_min * d_min),
+    .ice_reach = sc_settings_get (settings, "exclude_ice") > 0
+                     ? sc_settings_get (settings, "ice_width") / 2
+                     : -1,
   };
 
-  if (isnan (d_min) && isnan (d_max))
+  if (isnan (d_min) && isnan (d_max) && wanted.ice_reach < 0)
     {
       sc_resolution_mask_clear (cache);
       return true;
@@ -73,10 +97,13 @@ sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame, double
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("%s needs the wavelength, distance, pixel size and beam centre of a flat "
                        "detector, which this frame lacks"),
-                    isnan (d_min) ? "d_max" : "d_min");
+                    !isnan (d_min)   ? "d_min"
+                    : !isnan (d_max) ? "d_max"
+                                     : "exclude_ice");
   if (cache->mask != NULL && cache->mask->width == frame->width
       && cache->mask->height == frame->height && cache->lowest == wanted.lowest
-      && cache->highest == wanted.highest && same_panel (&cache->panel, &wanted.panel))
+      && cache->highest == wanted.highest && cache->ice_reach == wanted.ice_reach
+      && same_panel (&cache->panel, &wanted.panel))
     return true;
 
   wanted.mask = sc_mask_new (frame->width, frame->height);
@@ -90,4 +117,12 @@ void
 sc_resolution_mask_clear (ScResolutionMask *cache)
 {
   g_clear_pointer (&cache->mask, sc_mask_unref);
+}
+
+const char *
+sc_resolution_filter (const ScSettings *settings, double d)
+{
+  return d < sc_settings_get (settings, "d_min")   ? "d_min"
+         : d > sc_settings_get (settings, "d_max") ? "d_max"
+                                                   : "exclude_ice";
 }

@@ -1,8 +1,10 @@
-/* The pixels between two resolution limits. Built once on the host, for every engine. */
+/* The pixels within the resolution limits and off excluded ice rings. Built once on the host, for
+ * every engine. */
 #pragma once
 
 #include "core/frame.h"
 #include "core/mask.h"
+#include "core/settings.h"
 
 /* Remembers the last mask. Starts zeroed. */
 typedef struct
@@ -10,10 +12,13 @@ typedef struct
   ScMask *mask;
   ScPanel panel;
   double lowest, highest; /* of 1/d² */
+  double ice_reach;       /* half an ice ring's width in 1/d², or negative to keep them */
 } ScResolutionMask;
 
-/* Brings @cache->mask up to date; it is NULL when both limits are NAN. */
-bool sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame, double d_min,
-                                double d_max, uint32_t threads, GError **error);
-
+/* Brings @cache->mask up to date; it is NULL when the settings leave out nothing. */
+bool sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame,
+                                const ScSettings *settings, uint32_t threads, GError **error);
 void sc_resolution_mask_clear (ScResolutionMask *cache);
+
+/* The setting that leaves out a pixel of resolution @d, given that one does. */
+const char *sc_resolution_filter (const ScSettings *settings, double d);

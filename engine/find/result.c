@@ -1,14 +1,29 @@
 #include "find/result.h"
 
 ScResult *
-sc_result_new (const ScFrame *frame, const ScSide *side)
+sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task)
 {
   ScResult *result = g_atomic_rc_box_new0 (ScResult);
 
   result->frame = sc_frame_ref (frame);
   result->side = *side;
   result->label = sc_side_label (side);
+  result->task = (ScFindTask){ sc_frame_ref (task->frame), task->job,
+                               task->allowed != NULL ? sc_mask_ref (task->allowed) : NULL,
+                               task->rings != NULL ? sc_ring_map_ref (task->rings) : NULL };
   return result;
+}
+
+void
+sc_result_share_threshold (ScResult *result, const ScResult *earlier)
+{
+  result->strong = sc_mask_ref (earlier->strong);
+  result->first = earlier->first != NULL ? sc_mask_ref (earlier->first) : NULL;
+  if (earlier->task.rings != NULL)
+    result->levels =
+        g_memdup2 (earlier->levels, earlier->task.rings->n_rings * sizeof (ScRingLevel));
+  result->partition = earlier->partition;
+  result->threshold_ms = earlier->threshold_ms;
 }
 
 ScResult *
@@ -25,6 +40,10 @@ result_clear (void *data)
   sc_frame_unref (result->frame);
   g_free (result->label);
   g_free (result->note);
+  g_free (result->levels);
+  sc_frame_unref (result->task.frame);
+  g_clear_pointer (&result->task.allowed, sc_mask_unref);
+  g_clear_pointer (&result->task.rings, sc_ring_map_unref);
   g_clear_pointer (&result->first, sc_mask_unref);
   g_clear_pointer (&result->strong, sc_mask_unref);
   sc_spot_list_clear (&result->list);

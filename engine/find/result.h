@@ -8,10 +8,12 @@ typedef struct
 {
   ScFrame *frame;
   ScSide side;
-  char *label;    /* sc_side_label() */
-  char *note;     /* how a file was understood, or NULL */
-  ScMask *strong; /* before resolution limits and spot filters; NULL for a list of spots */
-  ScMask *first;  /* the first pass's, if the engine gives it */
+  char *label;     /* sc_side_label() */
+  char *note;      /* how a file was understood, or NULL */
+  ScFindTask task; /* what the engine was given */
+  ScMask *strong;  /* these three as in ScThreshold */
+  ScMask *first;
+  ScRingLevel *levels;
   uint32_t strong_pixels;
   ScSpotList list;
   ScPartition partition; /* the one that ran */
@@ -19,7 +21,11 @@ typedef struct
   double time_ms;        /* from the frame in the engine's memory to the spot list on the host */
 } ScResult;
 
-ScResult *sc_result_new (const ScFrame *frame, const ScSide *side);
+/* Takes references of its own to what @task holds. */
+ScResult *sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task);
+
+/* Gives a new result the threshold of an @earlier one, with its partition and time. */
+void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
 ScResult *sc_result_ref (const ScResult *result);
 void sc_result_unref (ScResult *result);
 

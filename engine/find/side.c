@@ -50,8 +50,9 @@ sc_side_set_engine (ScSide *side, const char *text, GError **error)
 }
 
 static bool
-start_side (const char *text, const char *algorithm, ScSide *side, GError **error)
+start_side (const char *text, ScSideDefaults defaults, ScSide *side, GError **error)
 {
+  const char *algorithm = defaults.algorithm;
   g_auto (GStrv) fields = split_fields (text);
 
   for (char **field = fields + 1; *field != NULL; field++)
@@ -62,7 +63,8 @@ start_side (const char *text, const char *algorithm, ScSide *side, GError **erro
   side->algorithm = algorithm != NULL ? sc_algorithm_lookup (algorithm, error) : sc_algorithms[0];
   if (side->algorithm == NULL)
     return false;
-  side->settings = sc_settings_defaults (&side->algorithm->settings);
+  side->settings = defaults.from_starters ? sc_algorithm_starter (side->algorithm)
+                                          : sc_settings_defaults (&side->algorithm->settings);
   return true;
 }
 
@@ -102,7 +104,7 @@ sc_sides_parse (const char *const *texts, uint32_t count, ScSideDefaults default
                 GError **error)
 {
   for (uint32_t i = 0; i < count; i++)
-    if (!start_side (texts[i], defaults.algorithm, &sides[i], error))
+    if (!start_side (texts[i], defaults, &sides[i], error))
       return false;
   for (const char *const *set = defaults.assignments; set != NULL && *set != NULL; set++)
     if (!assign_to_all (*set, sides, count, error))
@@ -116,7 +118,7 @@ sc_sides_parse (const char *const *texts, uint32_t count, ScSideDefaults default
 bool
 sc_side_parse (const char *text, ScSide *side, GError **error)
 {
-  return sc_sides_parse (&text, 1, (ScSideDefaults){ NULL, NULL }, side, error);
+  return sc_sides_parse (&text, 1, (ScSideDefaults){ 0 }, side, error);
 }
 
 bool
@@ -140,7 +142,7 @@ sc_side_check (const ScSide *side, GError **error)
   if (sc_side_faults (side) != 0 && !side->engine->runs_kernels)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("the engine %s has no faults: use cuda or emulated"), side->engine->name);
-  return side->settings.table->check (side->settings.values, error);
+  return sc_settings_check (&side->settings, error);
 }
 
 bool
@@ -158,14 +160,30 @@ sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm)
   if (algorithm == side->algorithm)
     return;
   side->algorithm = algorithm;
-  side->settings = sc_settings_defaults (&algorithm->settings);
+  side->settings = sc_algorithm_starter (algorithm);
   for (uint32_t i = 0; i < old.table->count; i++)
-    {
-      const int32_t index = sc_settings_find (&side->settings, old.table->specs[i].name);
+    sc_side_set (side, old.table->specs[i].name, old.values[i]);
+}
 
-      if (index >= 0 && old.table->specs[i].group != SC_GROUP_FINDER)
-        side->settings.values[index] = old.values[i];
-    }
+bool
+sc_sides_share_threshold (const ScSide *a, const ScSide *b)
+{
+  ScSide filtered_alike = *b;
+
+  for (uint32_t i = 0; a->algorithm == b->algorithm && i < a->settings.table->count; i++)
+    if (a->settings.table->specs[i].is_filter)
+      filtered_alike.settings.values[i] = a->settings.values[i];
+  return sc_side_equal (a, &filtered_alike);
+}
+
+ScSettings
+sc_side_resolve (const ScSide *side, const ScFrame *frame)
+{
+  ScSettings settings = side->settings;
+
+  if (frame != NULL && side->algorithm->resolve != NULL)
+    side->algorithm->resolve (frame, &settings);
+  return settings;
 }
 
 void
@@ -197,7 +215,8 @@ sc_side_to_text (const ScSide *side)
 {
   ScSide usual = *side;
 
-  usual.settings = sc_settings_defaults (side->settings.table);
+  usual.algorithm = sc_algorithms[0];
+  usual.settings = sc_settings_defaults (&usual.algorithm->settings);
   return sc_side_to_text_against (side, &usual);
 }
 
@@ -208,7 +227,7 @@ sc_side_to_text_against (const ScSide *side, const ScSide *shared)
   GString *text = g_string_new (engine);
 
   g_string_replace (text, ",", "\\,", 0);
-  if (side->algorithm != sc_algorithms[0])
+  if (side->algorithm != shared->algorithm)
     g_string_append_printf (text, ",%s%s", algorithm_key, side->algorithm->name);
   for (uint32_t i = 0; i < side->settings.table->count; i++)
     {
@@ -219,7 +238,14 @@ sc_side_to_text_against (const ScSide *side, const ScSide *shared)
                     ? shared->settings.values[i]
                     : spec->initial);
 
-      if (!g_str_equal (value, initial))
+      /* A side of another algorithm may be given a shared setting of the same name. */
+      const double inherited = sc_settings_get (&shared->settings, spec->name);
+      const bool is_overridden = shared->algorithm != side->algorithm
+                                 && spec->group < SC_GROUP_KERNEL
+                                 && sc_settings_spec (&shared->settings, spec->name) != NULL
+                                 && !sc_same_value (inherited, side->settings.values[i]);
+
+      if (is_overridden || !g_str_equal (value, initial))
         g_string_append_printf (text, ",%s=%s", spec->name, value);
     }
   return g_string_free (text, FALSE);
@@ -233,8 +259,7 @@ sc_side_label (const ScSide *side)
   if (sc_side_faults (side) == 0)
     return g_steal_pointer (&engine);
 
-  const ScSettingSpec *spec =
-      &side->settings.table->specs[sc_settings_find (&side->settings, fault_key)];
+  const ScSettingSpec *spec = sc_settings_spec (&side->settings, fault_key);
   g_autofree char *faults = sc_setting_format (spec, sc_side_faults (side));
   return g_strdup_printf (_ ("%s, with fault %s"), engine, faults);
 }

@@ -26,6 +26,7 @@ typedef struct
 {
   const char *algorithm;
   const char *const *assignments;
+  bool from_starters; /* sides begin from their algorithm's starter preset, as in the window */
 } ScSideDefaults;
 
 /* Reads @count texts such as "emulated,waves=32". A shared assignment goes to each side that can
@@ -50,7 +51,13 @@ bool sc_sides_ask_alike (const ScSide *a, const ScSide *b);
  */
 void sc_side_follow (ScSide *side, const ScSide *leader);
 
-/* Changes the algorithm, keeping the kernel and resolution settings that the new one also has. */
+/* Whether two sides' engines would make the same mask in the same way. */
+bool sc_sides_share_threshold (const ScSide *a, const ScSide *b);
+
+/* Its settings, with "auto" replaced where @frame, which may be NULL, says what it stands for. */
+ScSettings sc_side_resolve (const ScSide *side, const ScFrame *frame);
+
+/* Changes to an algorithm's starter, keeping the settings that the old algorithm also has. */
 void sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm);
 
 /* Does nothing if its algorithm has no such setting. */
@@ -66,7 +73,8 @@ char *sc_side_engine_text (const ScSide *side);
 /* The engine and each setting that isn't the default, for sc_side_parse(). */
 char *sc_side_to_text (const ScSide *side);
 
-/* The same, where @shared's settings, other than its kernel's, stand in for the defaults. */
+/* The same, where @shared's algorithm and settings, other than its kernel's, stand in for the
+ * defaults. */
 char *sc_side_to_text_against (const ScSide *side, const ScSide *shared);
 
 /* For people: "GPU kernel, emulated on CPU, with fault square-32". */

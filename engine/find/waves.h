@@ -9,7 +9,9 @@
 /* The count where no GPU suggests one, and with any fault. */
 #define SC_FIXED_WAVES 32U
 
-/* Columns that one block decides. It reads SC_BLOCK_MARGIN more on each side. */
+/* A block reads this many columns, and decides all but a margin on each side. */
+#define SC_BLOCK_READS 256U
+/* For the classic finder. */
 #define SC_BLOCK_COLUMNS 224U
 #define SC_BLOCK_MARGIN 16U
 
@@ -42,6 +44,13 @@ typedef struct
   ScRows reads[SC_N_STAGES];
   ScRows decides[SC_N_STAGES];
 } ScWave;
+
+/* The columns that a block decides if its windows reach @halo. Its margins are whole lanes of 8. */
+SC_SHARED_CODE uint32_t
+sc_block_columns (uint32_t halo)
+{
+  return SC_BLOCK_READS - 2 * (halo / 8 + 1) * 8;
+}
 
 SC_SHARED_CODE uint32_t
 sc_partition_rows (ScPartition partition)

@@ -25,12 +25,18 @@ write_string (const ScJson *json, const char *text)
   fputc ('"', json->file);
 }
 
+static uint32_t
+broken_depth (const ScJson *json)
+{
+  return json->is_tall ? sizeof json->closers : BROKEN_DEPTH;
+}
+
 static void
 write_value (ScJson *json, const char *key, const char *text)
 {
   if (json->has_items)
-    fputs (json->depth > BROKEN_DEPTH ? ", " : ",", json->file);
-  if (json->depth > 0 && json->depth <= BROKEN_DEPTH)
+    fputs (json->depth > broken_depth (json) ? ", " : ",", json->file);
+  if (json->depth > 0 && json->depth <= broken_depth (json))
     fprintf (json->file, "\n%*s", 2 * (int) json->depth, "");
   if (key != NULL)
     {
@@ -69,7 +75,7 @@ sc_json_end (ScJson *json)
   g_return_if_fail (json->depth > 0);
 
   json->depth--;
-  if (json->has_items && json->depth < BROKEN_DEPTH)
+  if (json->has_items && json->depth < broken_depth (json))
     fprintf (json->file, "\n%*s", 2 * (int) json->depth, "");
   fputc (json->closers[json->depth], json->file);
   json->has_items = true;
@@ -111,7 +117,7 @@ sc_json_bool (ScJson *json, const char *key, bool value)
 }
 
 void
-sc_json_settings (ScJson *json, const char *key, const ScSettings *settings)
+sc_json_settings (ScJson *json, const char *key, const ScSettings *settings, ScSettingGroup last)
 {
   sc_json_begin_object (json, key);
   for (uint32_t i = 0; i < settings->table->count; i++)
@@ -119,8 +125,12 @@ sc_json_settings (ScJson *json, const char *key, const ScSettings *settings)
       const ScSettingSpec *spec = &settings->table->specs[i];
       g_autofree char *text = sc_setting_format (spec, settings->values[i]);
 
+      if (spec->group > last)
+        continue;
       if (spec->kind == SC_SETTING_NUMBER)
         sc_json_number (json, spec->name, settings->values[i]);
+      else if (spec->kind == SC_SETTING_SWITCH)
+        sc_json_bool (json, spec->name, settings->values[i] != 0);
       else
         sc_json_string (json, spec->name, text);
     }

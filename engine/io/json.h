@@ -12,6 +12,7 @@
 typedef struct
 {
   FILE *file;
+  bool is_tall; /* every value gets a line of its own */
   uint32_t depth;
   bool has_items;
   char closers[16];
@@ -27,8 +28,9 @@ void sc_json_string (ScJson *json, const char *key, const char *value);
 void sc_json_count (ScJson *json, const char *key, uint64_t value);
 void sc_json_bool (ScJson *json, const char *key, bool value);
 
-/* An object with every setting; an unset one is null. */
-void sc_json_settings (ScJson *json, const char *key, const ScSettings *settings);
+/* An object with the settings of the groups up to @last; an unset one is null. */
+void sc_json_settings (ScJson *json, const char *key, const ScSettings *settings,
+                       ScSettingGroup last);
 
 /* Reading is JSON-GLib's. This refuses nesting deep enough to overflow its stack. */
 JsonObject *sc_json_parse_object (const char *text, GError **error);

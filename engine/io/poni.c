@@ -99,6 +99,7 @@ sc_poni_load (const char *path, ScPoni *poni, GError **error)
     }
   *poni = loaded;
   poni->name = g_intern_string (name);
+  poni->path = g_intern_string (path);
   return true;
 }
 

@@ -16,6 +16,7 @@ typedef enum
 typedef struct
 {
   const char *name; /* interned; NULL for no calibration */
+  const char *path; /* interned: where it was loaded from */
   double distance, poni1, poni2, rot1, rot2, rot3;
   double pixel1, pixel2, wavelength; /* these may be NAN */
   ScRowOrder rows;

@@ -52,8 +52,7 @@ sc_inquire_timeline (void *inquiry, GCancellable *cancellable)
   ScInquiry *self = inquiry;
 
   if (stays_wanted (cancellable))
-    sc_instrument (&self->result->side, self->result->frame, 0, UINT32_MAX, &self->instruments,
-                   &self->error);
+    sc_instrument (self->result, 0, UINT32_MAX, &self->instruments, &self->error);
 }
 
 void
@@ -64,6 +63,15 @@ sc_inquire_map (void *inquiry, G_GNUC_UNUSED GCancellable *cancellable)
 
   if (image != NULL)
     self->picture = sc_picture_new (image, &self->error);
+}
+
+void
+sc_inquire_survey (void *inquiry, GCancellable *cancellable)
+{
+  ScInquiry *self = inquiry;
+
+  if (stays_wanted (cancellable))
+    self->survey = sc_survey_new (self->result);
 }
 
 void
@@ -94,6 +102,7 @@ inquiry_free (void *inquiry)
   g_clear_pointer (&self->explanations[SC_SIDE_A], sc_explanation_free);
   g_clear_pointer (&self->explanations[SC_SIDE_B], sc_explanation_free);
   g_clear_pointer (&self->picture, sc_picture_unref);
+  g_clear_pointer (&self->survey, sc_survey_unref);
   g_clear_error (&self->error);
   g_free (self->instruments.times);
   g_free (self->path);

@@ -6,6 +6,7 @@
 #include "explain/maps.h"
 #include "pipeline/background.h"
 #include "render/picture.h"
+#include "survey/survey.h"
 
 /* Each kind of work reads and fills in its own fields. */
 typedef struct
@@ -20,6 +21,7 @@ typedef struct
   ScExplanation *explanations[SC_N_SIDES];
   ScInstruments instruments;
   ScPicture *picture;
+  ScSurvey *survey;
   GError *error;
 } ScInquiry;
 
@@ -34,6 +36,9 @@ void sc_inquire_timeline (void *inquiry, GCancellable *cancellable);
 
 /* A @picture of the result's @map, and its title as @text. */
 void sc_inquire_map (void *inquiry, GCancellable *cancellable);
+
+/* The result's @survey. */
+void sc_inquire_survey (void *inquiry, GCancellable *cancellable);
 
 /* Shrinks the comparison to a case at @path, and says so in @text. */
 void sc_inquire_case (void *inquiry, GCancellable *cancellable);

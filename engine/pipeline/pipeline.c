@@ -355,6 +355,7 @@ sc_pipeline_init (ScPipeline *self)
     {
       self->runners[id].lane = (ScLane){ .jobs = &finds, .owner = self };
       self->runners[id].finder = sc_finder_new (SC_ALL_THREADS);
+      sc_finder_reuse_masks (self->runners[id].finder);
     }
   self->compare_lane = (ScLane){ .jobs = &compares, .owner = self };
 }

@@ -2,7 +2,7 @@
 #include "find/engine.h"
 
 #include "core/system.h"
-#include "find/label.h"
+#include "find/measure.h"
 #include "plugin/protocol.h"
 
 #include <errno.h>
@@ -84,12 +84,13 @@ start_child (Plugin *self, GError **error)
 }
 
 static bool
-write_request (Plugin *self, const ScFindTask *task, GError **error)
+write_request (Plugin *self, const ScResult *result, GError **error)
 {
-  const ScSettings *settings = &task->side->settings;
-  const size_t pixels = sc_frame_size (task->frame);
-  ScPluginRecord record = { .width = task->frame->width,
-                            .height = task->frame->height,
+  const ScSettings resolved = sc_side_resolve (&result->side, result->frame);
+  const ScSettings *settings = &resolved;
+  const size_t pixels = sc_frame_size (result->task.frame);
+  ScPluginRecord record = { .width = result->task.frame->width,
+                            .height = result->task.frame->height,
                             .n_settings = settings->table->count };
 
   if (self->bytes < sc_plugin_memory_bytes (pixels))
@@ -105,7 +106,7 @@ write_request (Plugin *self, const ScFindTask *task, GError **error)
         return fail_errno (error);
       self->bytes = sc_plugin_memory_bytes (pixels);
     }
-  g_strlcpy (record.algorithm, task->side->algorithm->name, sizeof record.algorithm);
+  g_strlcpy (record.algorithm, result->side.algorithm->name, sizeof record.algorithm);
   for (uint32_t i = 0; i < record.n_settings; i++)
     {
       g_strlcpy (record.settings[i].name, settings->table->specs[i].name,
@@ -113,7 +114,8 @@ write_request (Plugin *self, const ScFindTask *task, GError **error)
       record.settings[i].value = settings->values[i];
     }
   memcpy (self->memory, &record, sizeof record);
-  memcpy (self->memory + SC_PLUGIN_ALIGNMENT, task->frame->pixels, pixels * sizeof (int32_t));
+  memcpy (self->memory + SC_PLUGIN_ALIGNMENT, result->task.frame->pixels,
+          pixels * sizeof (int32_t));
   memset (self->memory + sc_plugin_masks_offset (pixels), 0, 2 * pixels);
   return true;
 }
@@ -143,9 +145,9 @@ exchange (Plugin *self, double seconds, GError **error)
 }
 
 static bool
-read_answer (const Plugin *self, const ScFindTask *task, ScResult *result, GError **error)
+read_answer (const Plugin *self, ScResult *result, GError **error)
 {
-  const ScFrame *frame = task->frame;
+  const ScFrame *frame = result->task.frame;
   const uint8_t *masks = self->memory + sc_plugin_masks_offset (sc_frame_size (frame));
   ScPluginRecord record;
 
@@ -168,24 +170,20 @@ read_answer (const Plugin *self, const ScFindTask *task, ScResult *result, GErro
   result->strong = sc_mask_from_bytes (masks, frame->width, frame->height);
   if (record.has_first_pass)
     result->first = sc_mask_from_bytes (masks + sc_frame_size (frame), frame->width, frame->height);
-  result->partition = sc_stated_partition (task, record.waves, record.block);
-
-  const double start = sc_now_ms ();
-  result->list = sc_label (frame, result->strong, task->allowed,
-                           task->side->algorithm->spot_rule (frame, &task->side->settings));
+  result->partition = sc_stated_partition (result, record.waves, record.block);
   result->threshold_ms = record.ms;
-  result->time_ms = record.ms + sc_now_ms () - start;
+  sc_make_spots (result, sc_label);
   return true;
 }
 
 static bool
-run (void *state, const ScFindTask *task, ScResult *result, GError **error)
+run (void *state, ScResult *result, GError **error)
 {
   Plugin *self = state;
 
-  if (write_request (self, task, error) && start_child (self, error)
-      && exchange (self, sc_settings_get (&task->side->settings, "timeout"), error)
-      && read_answer (self, task, result, error))
+  if (write_request (self, result, error) && start_child (self, error)
+      && exchange (self, sc_settings_get (&result->side.settings, "timeout"), error)
+      && read_answer (self, result, error))
     return true;
   sc_error_name_file (error, self->path);
   return false;

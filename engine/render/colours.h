@@ -8,7 +8,12 @@
 #define SC_BACKDROP 0x26262aU
 #define SC_READ_FRONT_COLOUR 0x1c71d8U
 #define SC_WRITE_ROW_COLOUR 0xe01b24U
+#define SC_ICE_COLOUR 0x00a5c8U
 #define SC_COLOUR_STEPS 256
+
+/* Marks are those of ScMatch, and one for a rejected spot. */
+#define SC_MARK_REJECTED SC_N_MATCHES
+#define SC_N_MARKS (SC_N_MATCHES + 1)
 
 typedef struct
 {

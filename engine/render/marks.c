@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   const ScPainter *painter;
-  GArray *stamps[SC_N_MATCHES][MAX_STAMP_RADIUS + 1];
+  GArray *stamps[SC_N_MARKS][MAX_STAMP_RADIUS + 1];
   uint8_t *taken;   /* for each 2 × 2 screen pixels, the kinds of mark centred there */
   uint32_t visible; /* marks of the kind being drawn, counted up to just past CROWD */
 } Marker;
@@ -26,7 +26,8 @@ typedef struct
 static void
 trace_shape (cairo_t *cr, ScMatch match, ScPoint at, double r)
 {
-  static const ScPoint shapes[SC_N_MATCHES][4] = {
+  static const ScPoint shapes[SC_N_MARKS][4] = {
+    [SC_MARK_REJECTED] = { { -0.8, -0.8 }, { 0.8, -0.8 }, { 0.8, 0.8 }, { -0.8, 0.8 } },
     [SC_MATCH_CHANGED] = { { 0, -1.4 }, { 1.25, 0.85 }, { -1.25, 0.85 }, { 0, -1.4 } },
     [SC_MATCH_ONLY_A] = { { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, 1 } },
     [SC_MATCH_ONLY_B] = { { 0, -1.3 }, { 1.3, 0 }, { 0, 1.3 }, { -1.3, 0 } },
@@ -43,12 +44,12 @@ trace_shape (cairo_t *cr, ScMatch match, ScPoint at, double r)
     {
       const ScPoint corner = shapes[match][i];
 
-      /* Stray pixels get an open cross. */
-      if (match == SC_MATCH_PIXELS)
+      /* Stray pixels and rejected spots get an open cross. */
+      if (match >= SC_MATCH_PIXELS)
         cairo_move_to (cr, at.x + 0.45 * r * corner.x, at.y + 0.45 * r * corner.y);
       cairo_line_to (cr, at.x + r * corner.x, at.y + r * corner.y);
     }
-  if (match != SC_MATCH_PIXELS)
+  if (match < SC_MATCH_PIXELS)
     cairo_close_path (cr);
 }
 
@@ -139,7 +140,7 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
   const ScPoint at = sc_viewport_to_view (&painter->view, position);
   const double usual = match == SC_MATCH_SAME     ? 4
                        : marker->visible > BUSY   ? 4
-                       : match == SC_MATCH_PIXELS ? 5
+                       : match >= SC_MATCH_PIXELS ? 5
                                                   : 7;
   const double least = (marker->visible <= CROWD ? usual
                         : match == SC_MATCH_SAME ? 2
@@ -222,6 +223,24 @@ mark_differences (Marker *marker, const ScComparison *comparison)
     }
 }
 
+static void
+mark_rejected (Marker *marker, const ScFunnel *funnel)
+{
+  const ScViewport *view = &marker->painter->view;
+  const ScSpotList *list = &funnel->components;
+
+  marker->visible = 0;
+  for (uint32_t i = 0; i < list->n_spots && marker->visible <= CROWD; i++)
+    marker->visible +=
+        funnel->fates[i] != SC_FATE_KEPT
+        && in_view (view,
+                    sc_viewport_to_view (view, (ScPoint){ list->spots[i].x, list->spots[i].y }), 0);
+  for (uint32_t i = 0; i < list->n_spots; i++)
+    if (funnel->fates[i] != SC_FATE_KEPT)
+      mark (marker, SC_MARK_REJECTED, (ScPoint){ list->spots[i].x, list->spots[i].y },
+            1.3 * sqrt (list->spots[i].pixels));
+}
+
 void
 sc_paint_marks (const ScPainter *painter)
 {
@@ -239,6 +258,8 @@ sc_paint_marks (const ScPainter *painter)
                          : NULL;
   Marker marker = { .painter = painter, .taken = taken };
 
+  if (scene->rejected != NULL)
+    mark_rejected (&marker, scene->rejected);
   if (scene->layers & SC_LAYER_AGREEING)
     mark_spots (&marker, &result->list, matches, true);
   if ((scene->layers & SC_LAYER_DIFFERENCES) && comparison != NULL)
@@ -248,7 +269,7 @@ sc_paint_marks (const ScPainter *painter)
       else
         mark_spots (&marker, &result->list, matches, false);
     }
-  for (size_t match = 0; match < SC_N_MATCHES; match++)
+  for (size_t match = 0; match < SC_N_MARKS; match++)
     for (size_t radius = 0; radius <= MAX_STAMP_RADIUS; radius++)
       g_clear_pointer (&marker.stamps[match][radius], g_array_unref);
 }

@@ -15,7 +15,7 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->results[SC_SIDE_B] == b->results[SC_SIDE_B] && a->comparison == b->comparison
          && a->colours == b->colours && a->contrast.low == b->contrast.low
          && a->contrast.high == b->contrast.high && a->layers == b->layers && a->shown == b->shown
-         && same_selection;
+         && a->rejected == b->rejected && a->ice == b->ice && same_selection;
 }
 
 const ScResult *
@@ -74,10 +74,10 @@ void
 sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                 cairo_surface_t *surface, int32_t left)
 {
-  static void (*const layers[]) (const ScPainter *) = { sc_paint_image,         sc_paint_waves,
-                                                        sc_paint_strong_pixels, sc_paint_marks,
-                                                        sc_paint_values,        sc_paint_wave_focus,
-                                                        paint_selection,        paint_map_title };
+  static void (*const layers[]) (const ScPainter *) = {
+    sc_paint_image,   sc_paint_waves,  sc_paint_ice,        sc_paint_strong_pixels, sc_paint_marks,
+    sc_paint_reasons, sc_paint_values, sc_paint_wave_focus, paint_selection,        paint_map_title
+  };
   const int stride = cairo_image_surface_get_stride (surface);
   ScPainter painter = {
     .scene = scene,

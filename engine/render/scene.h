@@ -4,6 +4,7 @@
 #include "render/colours.h"
 #include "render/picture.h"
 #include "render/viewport.h"
+#include "survey/survey.h"
 
 typedef enum
 {
@@ -12,7 +13,9 @@ typedef enum
   SC_LAYER_PIXELS = 1 << 2,
   SC_LAYER_VALUES = 1 << 3,
   SC_LAYER_WAVES = 1 << 4,
-  SC_ALL_LAYERS = (1 << 5) - 1,
+  SC_LAYER_ICE = 1 << 5,
+  SC_LAYER_REJECTED = 1 << 6,
+  SC_USUAL_LAYERS = (1 << 6) - 1,
 } ScLayer;
 
 typedef enum
@@ -44,6 +47,8 @@ typedef struct
   const ScPicture *map; /* shown instead of the counts, or NULL */
   const char *map_title;
   ScWaveFocus focus;
+  const ScFunnel *rejected; /* these two are NULL if there is nothing to draw */
+  const ScIce *ice;
 } ScScene;
 
 /* One painting in progress. Everything is in device pixels; sizes are multiplied by @scale. */
@@ -79,12 +84,15 @@ const ScResult *sc_scene_wave_result (const ScScene *scene);
 /* The layers, from the bottom up. */
 void sc_paint_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
+void sc_paint_ice (const ScPainter *painter);
 void sc_paint_strong_pixels (const ScPainter *painter);
 void sc_paint_marks (const ScPainter *painter);
 void sc_paint_wave_focus (const ScPainter *painter);
 void sc_paint_values (const ScPainter *painter);
 
-/* One mark, as the legend shows it. */
+void sc_paint_reasons (const ScPainter *painter);
+
+/* One mark, as the legend shows it; also for SC_MARK_REJECTED. */
 void sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoint at,
                    double radius, double scale);
 

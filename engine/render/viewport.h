@@ -1,8 +1,7 @@
 /* The one transform between a frame and the screen, for the picture, the pointer and the marks. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/pixel.h"
 
 #define SC_MAX_ZOOM 128.0
 
@@ -19,12 +18,6 @@ typedef struct
   ScPoint centre; /* the frame position in the middle of the view */
   int32_t width, height;
 } ScViewport;
-
-/* Frame pixels [left, right) × [top, bottom). */
-typedef struct
-{
-  uint32_t left, right, top, bottom;
-} ScRegion;
 
 static inline ScPoint
 sc_viewport_to_view (const ScViewport *view, ScPoint at)

@@ -186,7 +186,7 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   Column strong = { _ ("strong"), 0x5c6b7a, GUTTER_NUMBERS + 8, column_width, NULL, 0 };
   Column differing = { _ ("differ"), 0xd55e00, GUTTER_NUMBERS + 11 + column_width,
                        column_width, NULL,     0 };
-  double next_label = -INFINITY;
+  double next_label = 1.5 * GUTTER_FONT + 4; /* clear of the heading */
 
   count_waves (&strong, result->strong, partition);
   count_waves (&differing, scene->comparison != NULL ? scene->comparison->differing : NULL,

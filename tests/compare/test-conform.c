@@ -18,6 +18,22 @@ test_passes (const void *engine)
 }
 
 static void
+test_algorithms (const void *engine)
+{
+  for (size_t i = 1; engine_is_usable (engine) && sc_algorithms[i] != NULL; i++)
+    {
+      const ScSide side =
+          side_of (format ("%s,algorithm=%s", (char *) engine, sc_algorithms[i]->name));
+      g_autoptr (ScConformance) report = sc_conform (&side, NULL);
+
+      g_assert_cmpuint (report->trials->len, >=, 8);
+      for (guint j = 0; j < report->trials->len; j++)
+        g_assert_cmpstr (g_array_index (report->trials, ScTrial, j).failure, ==, NULL);
+      g_assert_cmpint (report->covered[SC_COVERS_WHOLE_WINDOW], ==, sc_side_has_waves (&side));
+    }
+}
+
+static void
 test_catches (const void *engine)
 {
   static const char *const faults[] = { SC_FAULT_NAMES };
@@ -54,6 +70,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   add_for_engines ("/conform/passes", FROM_REFERENCE, test_passes);
   add_for_engines ("/conform/catches", KERNELS_ONLY, test_catches);
+  add_for_engines ("/conform/algorithms", FROM_CPU, test_algorithms);
   g_test_add_func ("/conform/junit", test_junit);
   return g_test_run ();
 }

@@ -1,3 +1,4 @@
+#include "core/ice.h"
 #include "find/resolution-mask.h"
 #include "support/support.h"
 
@@ -42,23 +43,32 @@ test_mask_matches_readout (void)
 {
   g_autoptr (ScFrame) frame = noisy_frame (1500, 420, 0, 0);
   ScResolutionMask cache = { 0 };
+  ScSide side = side_of ("cpu,d_min=1.5,d_max=30");
+  uint32_t n_rings = 0;
+  const double *rings = sc_ice_rings (&n_rings);
 
   for (int swing = 0; swing < 2; swing++)
     {
+      sc_side_set (&side, "exclude_ice", swing);
       frame->geometry = square ();
       sc_geometry_swing (&frame->geometry, 0.1 * swing);
-      g_assert_true (sc_resolution_mask_update (&cache, frame, 1.5, 30, 2, NULL));
+      g_assert_true (sc_resolution_mask_update (&cache, frame, &side.settings, 2, NULL));
       g_assert_cmpuint (sc_mask_count_rows (cache.mask, 0, 420), >, 100000);
       for (uint32_t i = 0; i < 1500 * 420; i++)
         {
           const div_t at = div (i, 1500);
           const double d = sc_geometry_resolution (&frame->geometry, at.rem, at.quot);
 
-          g_assert_cmpint (sc_mask_get (cache.mask, at.rem, at.quot), ==, d >= 1.5 && d <= 30);
+          bool on_ice = false;
+
+          for (uint32_t ring = 0; swing && ring < n_rings; ring++)
+            on_ice = on_ice || fabs (rings[ring] - 1 / (d * d)) <= 0.001;
+          g_assert_cmpint (sc_mask_get (cache.mask, at.rem, at.quot), ==,
+                           d >= 1.5 && d <= 30 && !on_ice);
         }
     }
   frame->geometry = sc_geometry_unknown ();
-  g_assert_false (sc_resolution_mask_update (&cache, frame, 1.5, NAN, 2, NULL));
+  g_assert_false (sc_resolution_mask_update (&cache, frame, &side.settings, 2, NULL));
   sc_resolution_mask_clear (&cache);
 }
 

@@ -40,12 +40,13 @@ test_precedence (void)
   const char *const sets[] = { "snr=2", "snr=3", "fault=single-pass", NULL };
   ScSide sides[2];
 
-  g_assert_true (sc_sides_parse (texts, 2, (ScSideDefaults){ "classic", sets }, sides, NULL));
+  g_assert_true (
+      sc_sides_parse (texts, 2, (ScSideDefaults){ "classic", sets, false }, sides, NULL));
   g_assert_cmpfloat (sc_settings_get (&sides[0].settings, "snr"), ==, 3);
   g_assert_cmpfloat (sc_settings_get (&sides[1].settings, "snr"), ==, 5);
   g_assert_cmpuint (sc_side_faults (&sides[0]), ==, 0);
   g_assert_cmpuint (sc_side_faults (&sides[1]), !=, 0);
-  g_assert_false (sc_sides_parse (texts, 1, (ScSideDefaults){ NULL, sets }, sides, NULL));
+  g_assert_false (sc_sides_parse (texts, 1, (ScSideDefaults){ NULL, sets, false }, sides, NULL));
 }
 
 static void

@@ -1,6 +1,6 @@
+#include "explain/classic.h"
 #include "explain/explain.h"
 #include "explain/maps.h"
-#include "find/classic/classic.h"
 #include "support/support.h"
 
 static ScExplanation *
@@ -25,10 +25,10 @@ test_kernel_sums (const void *engine)
       g_autoptr (ScExplanation) why =
           explain (frame, format ("%s,waves=4", (char *) engine), places[i][0], places[i][1]);
 
-      g_assert_true (why->kernel[0].reached && why->kernel[1].reached);
+      g_assert_true (why->reached[0] && why->reached[1]);
       g_assert_cmpint (why->kernel[1].around.n, >, 200);
       g_assert_cmpint (why->differing_pass, ==, -1);
-      g_assert_cmpint (sc_outcome_is_strong (why->reference[1].outcome), ==,
+      g_assert_cmpint (why->reference[1].strong, ==,
                        sc_mask_get (why->result->strong, why->x, why->y));
     }
 }
@@ -54,7 +54,7 @@ test_first_difference (const void *engine)
   g_assert_cmpstr (raw->cells[15], ==, "...............@11111..........");
   g_assert_cmpint (wrapped->differing_pass, ==, 0);
   g_assert_cmpstr (wrapped->differing_sum, ==, "Q");
-  g_assert_false (once->kernel[1].reached);
+  g_assert_false (once->reached[1]);
 }
 
 static void
@@ -66,9 +66,9 @@ test_reasons (void)
   g_autoptr (ScExplanation) low = explain (frame, "cpu", 3, 3);
 
   g_assert_cmpstr (small->filter, ==, "min_pixels");
-  g_assert_cmpint (weak->reference[1].outcome, ==, SC_TEST_SNR);
-  g_assert_cmpfloat_with_epsilon (weak->reference[0].margin, 1.8 - 4, 0.05);
-  g_assert_cmpint (low->reference[0].outcome, ==, SC_TEST_COUNT);
+  g_assert_cmpstr (weak->reference[1].outcome, ==, "snr");
+  g_assert_cmpfloat_with_epsilon (weak->reference[0].figures[3].value, 1.8 - 4, 0.05);
+  g_assert_cmpstr (low->reference[0].outcome, ==, "count_threshold");
 }
 
 static void
@@ -84,14 +84,16 @@ test_maps (void)
 
       for (uint32_t i = 0; i < 70 * 300; i += 13)
         {
-          const ScPixelTest test = sc_test_pixel (
-              frame, result->first, sc_classic_params (&result->side.settings), i % 70, i / 70);
+          const ScPixelTest test =
+              sc_test_pixel (frame, result->first, result->task.job.classic, i % 70, i / 70);
           const double expected[] = { 0,
                                       test.outcome == SC_TEST_ALREADY_STRONG,
                                       sc_outcome_is_strong (test.outcome),
                                       test.mean,
                                       test.deviation,
-                                      test.snr };
+                                      test.snr,
+                                      test.deviation * test.deviation / test.mean,
+                                      fmax (test.mean + 4 * test.deviation, 10) };
 
           if (frame->pixels[i] != SC_MASKED)
             g_assert_cmpfloat (sc_frame_value (image, i), ==, expected[map]);
@@ -103,12 +105,13 @@ static void
 test_timeline (const void *engine)
 {
   g_autoptr (ScFrame) frame = load ("demo:crystal", 0);
-  const ScSide side = side_of (format ("%s,waves=32", (char *) engine));
+  g_autoptr (ScResult) result =
+      engine_is_usable (engine) ? find (frame, format ("%s,waves=32", (char *) engine)) : NULL;
   ScInstruments instruments;
 
   if (!engine_is_usable (engine))
     return;
-  g_assert_true (sc_instrument (&side, frame, 0, 0, &instruments, NULL));
+  g_assert_true (sc_instrument (result, 0, 0, &instruments, NULL));
   g_assert_cmpint (instruments.times != NULL, ==, g_str_equal (engine, "cuda"));
   for (int i = 0; instruments.times != NULL && i < 32 * 7; i++)
     {

@@ -25,11 +25,9 @@ static void
 test_cuda_error (void)
 {
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
-  const ScKernelJob job = { { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO },
-                            0,
-                            { 1, 100, INT32_MAX, 0 },
-                            { 3000, 0 },
-                            SC_BLOCK_COLUMNS };
+  const ScJob job = { .partition = { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO },
+                      .spot_rule = { 1, 100, INT32_MAX, 0, false },
+                      .classic = { 3000, 0 } };
   ScKernelError failure;
   ScKernelOutput output;
 
@@ -40,10 +38,10 @@ test_cuda_error (void)
   ScKernelContext *context = module->open (0, (ScKernelHost){ 0 }, &failure);
   g_assert_false (module->load_frame (context, frame->pixels, 1 << 22, 1 << 22, &failure));
   assert_contains (failure.text, "cudaErrorMemoryAllocation");
-  g_assert_false (module->find (context, &job, &output, &failure));
+  g_assert_false (module->find (context, &job, false, &output, &failure));
 
   g_assert_true (module->load_frame (context, frame->pixels, 100, 100, &failure));
-  g_assert_true (module->find (context, &job, &output, &failure));
+  g_assert_true (module->find (context, &job, false, &output, &failure));
   g_assert_cmpuint (output.n_spots, ==, 2);
   module->close (context);
 }

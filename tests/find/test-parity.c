@@ -1,34 +1,5 @@
 /* Every engine against the reference, on seeded frames sized to the partitions. */
-#include "core/system.h"
 #include "support/support.h"
-
-/* Returns the strong pixels, so that callers can rule out agreeing on nothing. */
-static uint32_t
-check (const ScFrame *frame, const char *engine, const char *settings)
-{
-  g_autoptr (ScResult) expected = find (frame, format ("reference,%s", settings));
-  const ScIsa lowest = g_str_equal (engine, "cuda") ? SC_ISA_AVX2 : SC_ISA_PORTABLE;
-
-  for (ScIsa isa = lowest; isa <= SC_ISA_AVX2; isa++)
-    {
-      sc_isa_limit (isa);
-
-      g_autoptr (ScResult) result = find (frame, format ("%s,%s", engine, settings));
-      assert_same_result (expected, result,
-                          format ("%s,%s with %s", engine, settings, sc_isa_name (isa)));
-    }
-  return expected->strong_pixels;
-}
-
-static ScFrame *
-flat_frame (uint32_t width, uint32_t height, int32_t value)
-{
-  ScFrame *frame = sc_frame_new (width, height, NULL);
-
-  for (size_t i = 0; i < sc_frame_size (frame); i++)
-    frame->pixels[i] = value;
-  return frame;
-}
 
 static void
 test_widths (const void *engine)
@@ -41,8 +12,9 @@ test_widths (const void *engine)
       g_autoptr (ScFrame) frame = noisy_frame (widths[i], 130, 4, i);
 
       PIXEL (frame, widths[i] - 1, 129) = SC_SATURATED;
-      g_assert_cmpuint (check (frame, engine, "snr=2.5,count_threshold=0,min_pixels=1,waves=3"), >,
-                        widths[i] < 4 ? 0 : widths[i]);
+      g_assert_cmpuint (
+          check_parity (frame, engine, "snr=2.5,count_threshold=0,min_pixels=1,waves=3"), >,
+          widths[i] < 4 ? 0 : widths[i]);
     }
 }
 
@@ -55,7 +27,7 @@ test_heights (const void *engine)
       g_autoptr (ScFrame) frame = noisy_frame (235, height, 3, height);
 
       PIXEL (frame, 0, 0) = SC_SATURATED;
-      g_assert_cmpuint (check (frame, engine, "snr=2,count_threshold=1,waves=3"), >=,
+      g_assert_cmpuint (check_parity (frame, engine, "snr=2,count_threshold=1,waves=3"), >=,
                         height < 4 ? 1 : height);
     }
 }
@@ -68,7 +40,7 @@ test_wave_counts (const void *engine)
   g_autoptr (ScFrame) frame = noisy_frame (250, 1100, 6, 1);
 
   for (size_t i = 0; engine_is_usable (engine) && i < G_N_ELEMENTS (counts); i++)
-    g_assert_cmpuint (check (frame, engine, format ("waves=%s", counts[i])), >, 1000);
+    g_assert_cmpuint (check_parity (frame, engine, format ("waves=%s", counts[i])), >, 1000);
 }
 
 static void
@@ -82,12 +54,12 @@ test_degenerate (const void *engine)
 
   if (!engine_is_usable (engine))
     return;
-  g_assert_cmpuint (check (single, engine, "snr=4"), ==, 0);
-  g_assert_cmpuint (check (single, engine, "snr=0,min_pixels=1"), ==, 1);
-  g_assert_cmpuint (check (masked, engine, "snr=0"), ==, 0);
-  g_assert_cmpuint (check (flat, engine, "snr=0.001"), ==, 0);
-  g_assert_cmpuint (check (wide, engine, "max_pixels=200000"), ==, 131070);
-  g_assert_cmpuint (check (tall, engine, "max_pixels=200000"), ==, 131070);
+  g_assert_cmpuint (check_parity (single, engine, "snr=4"), ==, 0);
+  g_assert_cmpuint (check_parity (single, engine, "snr=0,min_pixels=1"), ==, 1);
+  g_assert_cmpuint (check_parity (masked, engine, "snr=0"), ==, 0);
+  g_assert_cmpuint (check_parity (flat, engine, "snr=0.001"), ==, 0);
+  g_assert_cmpuint (check_parity (wide, engine, "max_pixels=200000"), ==, 131070);
+  g_assert_cmpuint (check_parity (tall, engine, "max_pixels=200000"), ==, 131070);
 }
 
 /* Its weighted sums pass 2^64. */
@@ -120,7 +92,7 @@ test_most_spots (const void *engine)
 
   g_autoptr (ScResult) result = find (frame, format ("%s,snr=0,min_pixels=1", (char *) engine));
   g_assert_cmpuint (result->list.n_spots, ==, 501 * 501);
-  check (frame, engine, "snr=0,min_pixels=1");
+  check_parity (frame, engine, "snr=0,min_pixels=1");
 }
 
 /* Around 40% strong, components are at their most tangled. */
@@ -133,9 +105,9 @@ test_tangles (const void *engine)
   for (size_t i = 0; i < sc_frame_size (frame); i++)
     frame->pixels[i] = sc_random_below (&random, 100);
   for (int threshold = 30; engine_is_usable (engine) && threshold < 90; threshold += 9)
-    g_assert_cmpuint (check (frame, engine,
-                             format ("snr=0,count_threshold=%d,min_pixels=3,max_pixels=%d",
-                                     threshold, threshold % 2 ? 40 : 1000000)),
+    g_assert_cmpuint (check_parity (frame, engine,
+                                    format ("snr=0,count_threshold=%d,min_pixels=3,max_pixels=%d",
+                                            threshold, threshold % 2 ? 40 : 1000000)),
                       >, 10000);
 }
 
@@ -153,7 +125,7 @@ test_value_ranges (const void *engine)
         if (frame->pixels[p] != SC_MASKED)
           frame->pixels[p] += levels[i];
       PIXEL (frame, 224, 70) = (1 << 26) - 1;
-      g_assert_cmpuint (check (frame, engine, "snr=3,count_threshold=0,waves=2"), >, 0);
+      g_assert_cmpuint (check_parity (frame, engine, "snr=3,count_threshold=0,waves=2"), >, 0);
     }
 }
 
@@ -184,7 +156,8 @@ test_patchwork (const void *engine)
         }
       PIXEL (frame, 150, 55) = SC_SATURATED;
       g_assert_cmpuint (
-          check (frame, engine, format ("snr=%s,count_threshold=0,waves=2", snrs[seed % 9])), >, 0);
+          check_parity (frame, engine, format ("snr=%s,count_threshold=0,waves=2", snrs[seed % 9])),
+          >, 0);
     }
 }
 

@@ -26,9 +26,14 @@ check_entry (JsonObject *entry, const ScFrame *frame, const char *engine)
                    json_object_get_double_member (settings, name->data));
 
   g_autoptr (ScResult) result = find (frame, side);
-  g_assert_cmpint (result->strong_pixels, ==, json_object_get_int_member (entry, "strong_pixels"));
-  g_assert_cmpint (sc_mask_index_sum (result->strong), ==,
-                   json_object_get_int_member (entry, "strong_index_sum"));
+  const bool has_pixels = !json_object_get_null_member (entry, "strong_pixels");
+  if (has_pixels)
+    {
+      g_assert_cmpint (result->strong_pixels, ==,
+                       json_object_get_int_member (entry, "strong_pixels"));
+      g_assert_cmpint (sc_mask_index_sum (result->strong), ==,
+                       json_object_get_int_member (entry, "strong_index_sum"));
+    }
   g_assert_cmpint (result->list.n_spots, ==, json_object_get_int_member (entry, "spots"));
 
   qsort (result->list.spots, result->list.n_spots, sizeof (ScSpot), brightest_first);
@@ -40,10 +45,25 @@ check_entry (JsonObject *entry, const ScFrame *frame, const char *engine)
                                       json_array_get_double_element (spot, 0), 1e-3);
       g_assert_cmpfloat_with_epsilon (result->list.spots[i].y,
                                       json_array_get_double_element (spot, 1), 1e-3);
-      g_assert_cmpfloat (result->list.spots[i].intensity, ==,
-                         json_array_get_double_element (spot, 2));
+      /* Only peakfinder8's intensities are not whole numbers. */
+      g_assert_cmpfloat (
+          fabs (result->list.spots[i].intensity / json_array_get_double_element (spot, 2) - 1), <=,
+          has_pixels ? 0 : 1e-4);
       g_assert_cmpint (result->list.spots[i].pixels, ==, json_array_get_int_element (spot, 3));
     }
+}
+
+/* The plain build runs every entry. Under the sanitizers that would take many minutes. */
+static bool
+is_wanted (G_GNUC_UNUSED JsonObject *entry)
+{
+#ifdef __SANITIZE_ADDRESS__
+  return g_str_has_prefix (json_object_get_string_member (entry, "file"), "in16c")
+         || (g_str_has_prefix (json_object_get_string_member (entry, "file"), "thau_3_2_0003")
+             && !g_str_equal (json_object_get_string_member (entry, "algorithm"), "classic"));
+#else
+  return true;
+#endif
 }
 
 static void
@@ -57,9 +77,7 @@ test_expected (const void *engine)
     {
       JsonObject *entry = json_array_get_object_element (entries, i);
       const char *path =
-          sc_algorithm_lookup (json_object_get_string_member (entry, "algorithm"), NULL) != NULL
-              ? data_file (json_object_get_string_member (entry, "file"))
-              : NULL;
+          is_wanted (entry) ? data_file (json_object_get_string_member (entry, "file")) : NULL;
 
       if (path == NULL)
         continue;

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "core/system.h"
 #include "find/gpu.h"
 #include "io/demo/demo.h"
 
@@ -206,4 +207,37 @@ cli_json (int status, const char *arguments)
 
   g_assert_nonnull (root);
   return json_node_dup_object (root);
+}
+
+ScFrame *
+flat_frame (uint32_t width, uint32_t height, int32_t value)
+{
+  ScFrame *frame = sc_frame_new (width, height, NULL);
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    frame->pixels[i] = value;
+  return frame;
+}
+
+uint32_t
+check_parity (const ScFrame *frame, const char *engine, const char *settings)
+{
+  g_autoptr (ScResult) expected = find (frame, format ("reference,%s", settings));
+  const ScIsa highest = g_str_equal (engine, "cpu") ? SC_ISA_AVX512 : SC_ISA_AVX2;
+
+  for (ScIsa isa = g_str_equal (engine, "cuda") ? highest : SC_ISA_PORTABLE; isa <= highest; isa++)
+    {
+      sc_isa_limit (isa);
+
+      g_autoptr (ScResult) result = find (frame, format ("%s,%s", engine, settings));
+      assert_same_result (expected, result,
+                          format ("%s,%s with %s", engine, settings, sc_isa_name (isa)));
+      if (result->first != NULL)
+        g_assert_true (sc_mask_equal (result->first, expected->first));
+      if (result->levels != NULL)
+        g_assert_cmpmem (result->levels, result->task.rings->n_rings * sizeof (ScRingLevel),
+                         expected->levels, expected->task.rings->n_rings * sizeof (ScRingLevel));
+    }
+  sc_isa_limit (SC_ISA_AVX512);
+  return expected->strong_pixels;
 }

@@ -51,4 +51,10 @@ ScFrame *noisy_frame (uint32_t width, uint32_t height, double mean, uint64_t see
 const char *cli (int status, const char *arguments);
 JsonObject *cli_json (int status, const char *arguments);
 
+ScFrame *flat_frame (uint32_t width, uint32_t height, int32_t value);
+
+/* Holds an engine to the reference, on each instruction set that it has. Returns the strong pixels,
+ * so that callers can rule out agreeing on nothing. */
+uint32_t check_parity (const ScFrame *frame, const char *engine, const char *settings);
+
 #define PIXEL(frame, x, y) (sc_frame_row ((frame), (y))[(x)])

@@ -4,10 +4,11 @@
 
 #define SWATCH 20
 
-/* After the marks come the two special pixels, then the stages. */
+/* After the marks come ice, the two special pixels, then the stages. */
 enum
 {
-  MASKED = SC_N_MATCHES,
+  ICE = SC_N_MARKS,
+  MASKED,
   SATURATED,
   FIRST_STAGE,
   N_ENTRIES = FIRST_STAGE + SC_N_STAGES
@@ -34,6 +35,9 @@ static const char *const texts[N_ENTRIES][2] = {
   [SC_MATCH_ONLY_B] = { NULL,
                         N_ ("A spot, or when zoomed in a strong pixel, that only side B found") },
   [SC_MATCH_PIXELS] = { NULL, N_ ("Pixels that differ, but belong to no spot") },
+  [SC_MARK_REJECTED] = { N_ ("Rejected"),
+                         N_ ("Strong pixels that a filter removed; zoom in for the reason") },
+  [ICE] = { N_ ("Ice"), N_ ("A ring of hexagonal ice that was detected") },
   [MASKED] = { N_ ("Masked"), N_ ("Gaps and bad pixels") },
   [SATURATED] = { N_ ("Saturated"), N_ ("Pixels above the detector’s saturation value") },
   [FIRST_STAGE +
@@ -58,7 +62,14 @@ draw_swatch (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int hei
                                             : colours->stops[0],
                  1);
   cairo_paint (cr);
-  if (entry->kind < SC_N_MATCHES)
+  if (entry->kind == ICE)
+    {
+      sc_set_colour (cr, SC_ICE_COLOUR, 1);
+      cairo_rectangle (cr, 2, height / 2.0 - 1, 6, 2);
+      cairo_rectangle (cr, 12, height / 2.0 - 1, 6, 2);
+      cairo_fill (cr);
+    }
+  else if (entry->kind < SC_N_MARKS)
     sc_draw_mark (cr, entry->kind, colours,
                   (ScPoint){ width / 2.0, height / 2.0 + (entry->kind == SC_MATCH_CHANGED) }, 5.5,
                   1);
@@ -74,6 +85,7 @@ static void
 update (Legend *self)
 {
   const ScScene scene = sc_view_scene (self->entries[0].view);
+  ScPipeline *pipeline = sc_view_pipeline (self->entries[0].view);
   const char *alone = scene.results[SC_SIDE_A] == NULL && scene.results[SC_SIDE_B] != NULL
                           ? _ ("In B")
                           : _ ("In A");
@@ -83,7 +95,14 @@ update (Legend *self)
   for (Entry *entry = self->entries; entry < self->entries + N_ENTRIES; entry++)
     {
       if (entry->kind >= FIRST_STAGE)
-        gtk_widget_set_visible (entry->box, (scene.layers & SC_LAYER_WAVES) != 0);
+        gtk_widget_set_visible (
+            entry->box, (scene.layers & SC_LAYER_WAVES) != 0
+                            && (sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_A))
+                                || sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_B))));
+      if (entry->kind == SC_MARK_REJECTED || entry->kind == ICE)
+        gtk_widget_set_visible (entry->box, entry->kind == ICE
+                                                ? scene.ice != NULL
+                                                : (scene.layers & SC_LAYER_REJECTED) != 0);
       if (scene.colours != self->colours)
         gtk_widget_queue_draw (entry->swatch);
     }
@@ -93,13 +112,17 @@ update (Legend *self)
 GtkWidget *
 sc_legend_new (ScView *view)
 {
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
-  GtkWidget *legend =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "name", "legend", "child", row, "hscrollbar-policy",
-                    GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  GtkWidget *rows[] = { gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10),
+                        gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10) };
+  GtkWidget *legend = g_object_new (GTK_TYPE_FLOW_BOX, "name", "legend", "selection-mode",
+                                    GTK_SELECTION_NONE, "can-focus", FALSE, "column-spacing", 10,
+                                    "row-spacing", 3, "max-children-per-line", 2, NULL);
   Legend *self = sc_part_state (legend, sizeof *self);
 
-  gtk_widget_add_css_class (row, "legend");
+  /* In a narrow window the marks get one line, and the rest another. */
+  gtk_widget_add_css_class (legend, "legend");
+  for (size_t i = 0; i < G_N_ELEMENTS (rows); i++)
+    gtk_flow_box_append (GTK_FLOW_BOX (legend), rows[i]);
   for (uint32_t kind = 0; kind < N_ENTRIES; kind++)
     {
       Entry *entry = &self->entries[kind];
@@ -113,7 +136,7 @@ sc_legend_new (ScView *view)
       entry->box = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, entry->swatch, entry->label, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (entry->swatch), draw_swatch, entry, NULL);
       gtk_widget_set_tooltip_text (entry->box, _ (texts[kind][1]));
-      gtk_box_append (GTK_BOX (row), entry->box);
+      gtk_box_append (GTK_BOX (rows[kind >= ICE]), entry->box);
     }
   gtk_label_set_width_chars (GTK_LABEL (self->entries[SC_MATCH_SAME].label), 5);
   sc_part_watch (legend, view, "changed", G_CALLBACK (update), self);

@@ -92,19 +92,11 @@ offer_engine (const Card *self, const ScEngine *engine, const char *argument)
   return chooser_offer (&self->engine, value, full);
 }
 
-static const ScSettingSpec *
-find_spec (const ScSide *side, const char *name)
-{
-  const int32_t index = sc_settings_find (&side->settings, name);
-
-  return index < 0 ? NULL : &side->settings.table->specs[index];
-}
-
 static void
 update_choices (Card *self)
 {
   const ScSide *side = sc_pipeline_side (sc_view_pipeline (self->view), self->side);
-  const ScSettingSpec *spec = find_spec (side, "fault");
+  const ScSettingSpec *spec = sc_settings_spec (&side->settings, "fault");
 
   self->updating = true;
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->engine.widget),
@@ -119,7 +111,7 @@ update_choices (Card *self)
   self->updating = false;
   sc_set_style (self->fault.widget, "faulty", sc_side_faults (side) != 0);
   gtk_widget_set_visible (self->kernel, sc_side_has_waves (side));
-  gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels);
+  gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels && spec != NULL);
   gtk_widget_set_visible (self->note,
                           side->engine == &sc_emulated_engine && sc_gpus ()->count == 0);
 }
@@ -199,10 +191,11 @@ card_new (ScView *view, ScSideId id)
     .outcome = small_text_new ("", "numeric"),
     .note = small_text_new (reason, "dim-label"),
   };
-  self->kernel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->fault.widget,
-                             sc_setting_row_new (view, id, find_spec (&usual, "waves")), NULL);
+  self->kernel =
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->fault.widget,
+                  sc_setting_row_new (view, id, sc_settings_spec (&usual.settings, "waves")), NULL);
   gtk_widget_set_name (self->outcome, is_a ? "a-outcome" : "b-outcome");
-  fill_choosers (self, find_spec (&usual, "fault"));
+  fill_choosers (self, sc_settings_spec (&usual.settings, "fault"));
 
   g_object_set (card, "column-spacing", 6, "row-spacing", 3, NULL);
   gtk_grid_attach (GTK_GRID (card), badge, 0, 0, 1, 1);

@@ -3,7 +3,7 @@
 #include "parts.h"
 #include "pipeline/inquiry.h"
 
-#define CELL 8
+#define SIDE 248
 #define SNAP_REACH 15
 
 typedef struct
@@ -26,9 +26,10 @@ draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int 
   if (answer == NULL || answer->error != NULL)
     return;
 
-  const ScViewport view = {
-    CELL, { answer->x, answer->y }, CELL * SC_CLASSIC_WINDOW, CELL * SC_CLASSIC_WINDOW
-  };
+  const ScExplanation *why = answer->explanations[SC_SIDE_B];
+  const int32_t cells = 2 * (int32_t) why->reach + 1;
+  const int32_t size = SIDE / cells;
+  const ScViewport view = { size, { answer->x, answer->y }, size * cells, size * cells };
   cairo_surface_t *surface =
       cairo_image_surface_create (CAIRO_FORMAT_RGB24, view.width, view.height);
   scene = (ScScene){ .picture = scene.picture,
@@ -41,17 +42,23 @@ draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int 
   cairo_paint (cr);
   cairo_surface_destroy (surface);
 
-  for (int32_t row = 0; row < SC_CLASSIC_WINDOW; row++)
-    for (int32_t column = 0; column < SC_CLASSIC_WINDOW; column++)
+  for (int32_t row = 0; row < cells; row++)
+    for (int32_t column = 0; column < cells; column++)
       {
-        const char cell = answer->explanations[SC_SIDE_B]->cells[row][column];
+        const char cell = why->cells[row][column];
 
+        if (cell == SC_CELL_OUTSIDE)
+          {
+            sc_set_colour (cr, SC_BACKDROP, 0.5);
+            cairo_rectangle (cr, column * size, row * size, size, size);
+            cairo_fill (cr);
+          }
         if (cell == SC_CELL_COUNTED || cell == SC_CELL_OUTSIDE)
           continue;
-        cairo_move_to (cr, column * CELL + 1, row * CELL + CELL - 1);
-        cairo_rel_line_to (cr, CELL - 2, 2 - CELL);
+        cairo_move_to (cr, column * size + 1, row * size + size - 1);
+        cairo_rel_line_to (cr, size - 2, 2 - size);
         if (cell == SC_CELL_CENTRE)
-          cairo_rectangle (cr, column * CELL, row * CELL, CELL, CELL);
+          cairo_rectangle (cr, column * size, row * size, size, size);
         sc_set_colour (cr,
                        cell == SC_CELL_CENTRE       ? SC_WRITE_ROW_COLOUR
                        : cell == SC_CELL_FIRST_PASS ? 0x00c08b
@@ -128,12 +135,12 @@ GtkWidget *
 sc_pixel_page_new (ScView *view)
 {
   GtkWidget *picture =
-      g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", CELL * SC_CLASSIC_WINDOW,
-                    "content-height", CELL * SC_CLASSIC_WINDOW, "halign", GTK_ALIGN_START,
-                    "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+      g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SIDE, "content-height", SIDE, "halign",
+                    GTK_ALIGN_START, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   GtkWidget *figure = sc_box_new (
       GTK_ORIENTATION_VERTICAL, 2, picture,
-      sc_label_new (_ ("Struck out: not counted (green: in pass 2)"), "dim-label"), NULL);
+      sc_label_new (_ ("Struck out: not counted (green: after an earlier pass)"), "dim-label"),
+      NULL);
   GtkWidget *text =
       g_object_new (GTK_TYPE_LABEL, "name", "explanation", "xalign", 0.0, "selectable", TRUE,
                     "wrap", TRUE, "css-classes", (const char *[]){ "monospace", NULL }, NULL);
@@ -148,7 +155,7 @@ sc_pixel_page_new (ScView *view)
                   NULL,    { NAN, NAN } };
   gtk_widget_add_css_class (content, "report");
   sc_describe (picture, _ ("The pixel’s window"),
-               _ ("The 31 × 31 pixels that it is tested against (spotcheck-cli explain)"));
+               _ ("The pixels that it is tested against (spotcheck-cli explain)"));
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (picture), draw_window, self, NULL);
   sc_part_watch (page, page, "map", G_CALLBACK (update), self);
   sc_part_watch (page, view, "changed", G_CALLBACK (update), self);

@@ -73,18 +73,6 @@ differing_of (const void *records, uint32_t index)
   return count_in (((const ScComparison *) records)->differing, wave_at (records, index).owns);
 }
 
-static const void *
-current (ScView *view, G_GNUC_UNUSED void *data)
-{
-  return sc_pipeline_comparison (sc_view_pipeline (view));
-}
-
-static void *
-ref (const void *records)
-{
-  return sc_comparison_ref (records);
-}
-
 static uint32_t
 count (const void *records)
 {
@@ -178,8 +166,8 @@ sc_waves_page_new (ScView *view)
     .empty_text = N_ ("Neither side has waves."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
-    .current = current,
-    .ref = ref,
+    .current = sc_current_comparison,
+    .ref = sc_ref_comparison,
     .unref = (GDestroyNotify) sc_comparison_unref,
     .count = count,
     .reveal = reveal,
@@ -191,7 +179,7 @@ sc_waves_page_new (ScView *view)
   GtkWidget *top = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, warnings, sc_timeline_new (view), step,
                                cursor, NULL);
   GtkWidget *page =
-      sc_box_new (GTK_ORIENTATION_VERTICAL, 0, top, sc_record_list_new (&klass, view, NULL), NULL);
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 0, top, sc_record_list_new (&klass, view), NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
   *self = (Page){ view, page, warnings, cursor, step };

@@ -44,18 +44,6 @@ kind_word (double kind)
   return sc_match_label ((ScMatch) kind);
 }
 
-static const void *
-current (ScView *view, G_GNUC_UNUSED void *data)
-{
-  return sc_pipeline_comparison (sc_view_pipeline (view));
-}
-
-static void *
-ref (const void *records)
-{
-  return sc_comparison_ref (records);
-}
-
 static uint32_t
 count (const void *records)
 {
@@ -65,7 +53,7 @@ count (const void *records)
 static void
 reveal (ScView *view, const void *records, uint32_t index)
 {
-  if (records == current (view, NULL))
+  if (records == sc_current_comparison (view))
     sc_view_select_difference (view, index);
 }
 
@@ -86,13 +74,13 @@ sc_differences_page_new (ScView *view)
                       "menu, or unlink the sides and change a setting."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
-    .current = current,
-    .ref = ref,
+    .current = sc_current_comparison,
+    .ref = sc_ref_comparison,
     .unref = (GDestroyNotify) sc_comparison_unref,
     .count = count,
     .reveal = reveal,
     .selected = sc_view_selected_difference,
   };
 
-  return sc_record_list_new (&klass, view, NULL);
+  return sc_record_list_new (&klass, view);
 }

@@ -6,5 +6,6 @@
 #include <gtk/gtk.h>
 
 GtkWidget *sc_differences_page_new (ScView *view);
-GtkWidget *sc_spots_page_new (ScView *view);
+GtkWidget *sc_spot_list_page_new (ScView *view);
+GtkWidget *sc_rejected_page_new (ScView *view);
 GtkWidget *sc_header_page_new (ScView *view);

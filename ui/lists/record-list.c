@@ -8,7 +8,6 @@ typedef struct
 {
   const ScRecordListClass *klass;
   ScView *view;
-  void *data;
   GtkWidget *stack, *table;
   ScRecordModel *model;
   GtkSingleSelection *selection;
@@ -114,7 +113,7 @@ static void
 refill (void *data)
 {
   List *self = data;
-  const void *records = self->klass->current (self->view, self->data);
+  const void *records = self->klass->current (self->view);
   const uint32_t count = records != NULL ? self->klass->count (records) : 0;
 
   self->refill_source = 0;
@@ -135,8 +134,7 @@ stop_waiting (List *self)
 static void
 view_changed (List *self)
 {
-  const bool stale =
-      self->klass->current (self->view, self->data) != sc_record_model_records (self->model);
+  const bool stale = self->klass->current (self->view) != sc_record_model_records (self->model);
 
   stop_waiting (self);
   gtk_widget_set_opacity (self->stack, stale ? 0.5 : 1);
@@ -156,8 +154,20 @@ row_selected (List *self)
                          sc_record_model_index (self->model, position));
 }
 
+const void *
+sc_current_comparison (ScView *view)
+{
+  return sc_pipeline_comparison (sc_view_pipeline (view));
+}
+
+void *
+sc_ref_comparison (const void *records)
+{
+  return sc_comparison_ref (records);
+}
+
 GtkWidget *
-sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
+sc_record_list_new (const ScRecordListClass *klass, ScView *view)
 {
   GtkWidget *stack = gtk_stack_new ();
   GtkWidget *empty = g_object_new (GTK_TYPE_LABEL, "label", _ (klass->empty_text), "wrap", TRUE,
@@ -165,9 +175,7 @@ sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data)
                                    24, "max-width-chars", 28, NULL);
   List *self = sc_part_state (stack, sizeof *self);
 
-  *self = (List){
-    .klass = klass, .view = view, .data = data, .stack = stack, .model = sc_record_model_new ()
-  };
+  *self = (List){ .klass = klass, .view = view, .stack = stack, .model = sc_record_model_new () };
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
   g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->table = gtk_column_view_new (GTK_SELECTION_MODEL (self->selection));

@@ -25,7 +25,7 @@ typedef struct
   uint32_t n_columns;
 
   /* The records to show now, borrowed, or NULL while there are none. */
-  const void *(*current) (ScView *view, void *data);
+  const void *(*current) (ScView *view);
   void *(*ref) (const void *records);
   GDestroyNotify unref;
   uint32_t (*count) (const void *records);
@@ -34,4 +34,8 @@ typedef struct
   uint32_t (*selected) (ScView *view);
 } ScRecordListClass;
 
-GtkWidget *sc_record_list_new (const ScRecordListClass *klass, ScView *view, void *data);
+GtkWidget *sc_record_list_new (const ScRecordListClass *klass, ScView *view);
+
+/* For a list whose records are the view's comparison. */
+const void *sc_current_comparison (ScView *view);
+void *sc_ref_comparison (const void *records);

@@ -39,9 +39,9 @@ resolution_of (const void *records, uint32_t index)
 }
 
 static const void *
-current (ScView *view, void *side)
+current (ScView *view)
 {
-  return sc_pipeline_result (sc_view_pipeline (view), *(const ScSideId *) side);
+  return sc_pipeline_result (sc_view_pipeline (view), sc_view_side_id (view));
 }
 
 static void *
@@ -63,9 +63,8 @@ reveal (ScView *view, const void *records, uint32_t index)
 }
 
 GtkWidget *
-sc_spots_page_new (ScView *view)
+sc_spot_list_page_new (ScView *view)
 {
-  static ScSideId sides[] = { SC_SIDE_A, SC_SIDE_B };
   static const ScColumn columns[] = {
     { "x", x_of, 1, 6, NULL },
     { "y", y_of, 1, 6, NULL },
@@ -85,13 +84,5 @@ sc_spots_page_new (ScView *view)
     .count = count,
     .reveal = reveal,
   };
-  GtkWidget *stack = gtk_stack_new ();
-  GtkWidget *switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "margin-start", 6,
-                                      "margin-end", 6, "margin-top", 6, NULL);
-
-  gtk_stack_add_titled (GTK_STACK (stack), sc_record_list_new (&klass, view, &sides[SC_SIDE_A]),
-                        "a", _ ("Side A"));
-  gtk_stack_add_titled (GTK_STACK (stack), sc_record_list_new (&klass, view, &sides[SC_SIDE_B]),
-                        "b", _ ("Side B"));
-  return sc_box_new (GTK_ORIENTATION_VERTICAL, 6, switcher, stack, NULL);
+  return sc_record_list_new (&klass, view);
 }

@@ -4,9 +4,7 @@
 #pragma once
 
 #include "cuda/kernels/classic-faults.hpp"
-#include "cuda/kernels/frame.hpp"
 #include "cuda/kernels/wave.hpp"
-#include "cuda/module.h"
 
 /* Moments in 16 bytes. A window has fewer than 1024 pixels, so n fits beneath the sum. */
 struct alignas (16) PackedMoments
@@ -20,41 +18,37 @@ struct ClassicShared
   PackedMoments prefix[LANE_COLUMNS][WARP];
 };
 
-/* Only the FAULTY kernel looks at these. The pointers may be null. */
-struct Instruments
-{
-  uint32_t x, y;
-  ScKernelProbe *probes;
-  ScWarpTime *times;
-};
-
 struct ClassicArgs
 {
-  DeviceFrame frame;
-  ScPartition partition;
   ScClassicParams params;
-  uint32_t faults;
-  const uint8_t *first; /* the first pass's mask, with an empty row below */
+  uint32_t faults, fault_block;
+  const uint8_t *first; /* the first pass's mask */
   uint8_t *strong;
-  uint32_t fault_block;
-  Instruments instruments;
 };
 
 template <bool SECOND, bool FAULTY> class ClassicWindow
 {
 public:
+  using Args = ClassicArgs;
+  using Shared = ClassicShared;
+
   SC_DEVICE
-  ClassicWindow (const ClassicArgs &job, const ScWave &rows, uint32_t block, ClassicShared &memory)
+  ClassicWindow (const Args &job, const PassLayout &layout, const ScWave &rows, uint32_t index,
+                 Shared &memory)
       : args (job), shared (memory), faults{ job.faults },
-        left (block * SC_BLOCK_COLUMNS), readable{ rows.reads[SC_STAGE_PRIMING].begin,
-                                                   rows.reads[SC_STAGE_DRAIN].end },
-        main (rows.reads[SC_STAGE_MAIN]), least (sc_classic_floor (job.params)),
-        snr_squared (sc_screen_snr_squared (job.params))
+        block (layout, rows, index, SC_BLOCK_COLUMNS), main (rows.reads[SC_STAGE_MAIN]),
+        least (sc_classic_floor (job.params)), snr_squared (sc_screen_snr_squared (job.params))
   {
     if (faults.has (SC_FAULT_SHORT_PRIMING) && rows.owns.begin >= SC_CLASSIC_HALO)
-      readable.begin++;
+      block.readable.begin++;
     if (faults.has (SC_FAULT_INCLUSIVE_COUNT))
       least = job.params.count_threshold - 1;
+  }
+
+  SC_DEVICE static bool
+  has_work ()
+  {
+    return true;
   }
 
   SC_DEVICE void
@@ -78,10 +72,9 @@ public:
         in[lane] = read (entering, lane);
         out[lane] = read (leaving, lane);
       }
-    if (FAULTY && args.instruments.probes != nullptr
-        && static_cast<uint32_t> (y) == args.instruments.y)
+    if (FAULTY && block.is_probed (y))
       probe (centre);
-    decide (static_cast<uint32_t> (y), centre);
+    decide (y, centre);
     for (const uint32_t lane : Lanes ())
       {
         accumulate<-1> (columns[lane], out[lane]);
@@ -99,52 +92,18 @@ private:
   const ClassicArgs &args;
   ClassicShared &shared;
   const ClassicFaults<FAULTY> faults;
-  const uint32_t left; /* the block's first decided column */
-  ScRows readable;
+  Block block;
   const ScRows main;
   int32_t least;
   const float snr_squared;
   PerLane<Columns> columns = {};
 
-  /* Wraps past the row's end for a lane left of the frame. */
-  SC_DEVICE uint32_t
-  mask_byte (uint32_t lane) const
-  {
-    return left / LANE_COLUMNS + lane - MARGIN_LANES;
-  }
-
-  SC_DEVICE uint32_t
-  mask_pitch () const
-  {
-    return args.frame.mask_words * 8;
-  }
-
-  SC_DEVICE static bool
-  decides (uint32_t lane)
-  {
-    return lane >= MARGIN_LANES && lane < WARP - MARGIN_LANES;
-  }
-
   SC_DEVICE LanePixels
   read (int32_t y, uint32_t lane) const
   {
-    const uint32_t row =
-        sc_rows_contain (readable, y) ? static_cast<uint32_t> (y) : args.frame.absent_row ();
-    LanePixels pixels =
-        reinterpret_cast<const LanePixels *> (args.frame.row (row) - SC_BLOCK_MARGIN + left)[lane];
-
     if (!SECOND || (faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y)))
-      return pixels;
-
-    const uint32_t bits =
-        mask_byte (lane) < mask_pitch () ? args.first[row * mask_pitch () + mask_byte (lane)] : 0;
-    if (bits != 0)
-      {
-        SC_UNROLL
-        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-          pixels.v[j] = (bits >> j & 1) != 0 ? SC_SATURATED : pixels.v[j];
-      }
-    return pixels;
+      return block.pixels (y, lane);
+    return block.pixels_without (args.first, SC_SATURATED, y, lane);
   }
 
   template <int32_t SIGN>
@@ -186,12 +145,12 @@ private:
   }
 
   SC_DEVICE void
-  decide (uint32_t y, const PerLane<LanePixels> &centre)
+  decide (int32_t y, const PerLane<LanePixels> &centre)
   {
     PerLane<uint32_t> strong;
 
     for (const uint32_t lane : Lanes ())
-      strong[lane] = decides (lane) && largest (centre[lane]) > least;
+      strong[lane] = block.decides (lane) && largest (centre[lane]) > least;
     if (any_lane (strong))
       {
         screen (centre, strong);
@@ -199,8 +158,7 @@ private:
           confirm (centre, strong);
       }
     for (const uint32_t lane : Lanes ())
-      if (decides (lane) && mask_byte (lane) < mask_pitch ())
-        args.strong[y * mask_pitch () + mask_byte (lane)] = static_cast<uint8_t> (strong[lane]);
+      block.store (args.strong, y, lane, strong[lane]);
   }
 
   SC_DEVICE static float
@@ -271,17 +229,14 @@ private:
   SC_DEVICE void
   probe (const PerLane<LanePixels> &centre)
   {
-    const uint32_t column = args.instruments.x - left + SC_BLOCK_MARGIN;
-
-    if (args.instruments.x - left >= SC_BLOCK_COLUMNS)
-      return;
+    const uint32_t column = block.probed_column ();
     share_sums ();
     for (const uint32_t lane : Lanes ())
       if (lane == column / LANE_COLUMNS)
         {
           const int32_t value = pick (centre[lane], column % LANE_COLUMNS);
 
-          args.instruments.probes[SECOND] = { around (value, column), value, 1 };
+          *block.layout.instruments.probe = { around (value, column), value, 1 };
         }
     sync_lanes ();
   }
@@ -300,18 +255,6 @@ private:
             strong[lane] ^= 1U << j;
         }
     sync_lanes ();
-  }
-
-  /* pixels.v[j], without the run-time index that would move the array out of registers. */
-  SC_DEVICE static int32_t
-  pick (const LanePixels &pixels, uint32_t j)
-  {
-    int32_t value = pixels.v[0];
-
-    SC_UNROLL
-    for (uint32_t k = 1; k < LANE_COLUMNS; k++)
-      value = k == j ? pixels.v[k] : value;
-    return value;
   }
 
   /* The sum of the block's columns after @before, up to and including @last. */
@@ -336,7 +279,7 @@ private:
   around (int32_t value, uint32_t column) const
   {
     const bool short_halo = faults.has (SC_FAULT_SHORT_HALO);
-    const uint32_t place = short_halo ? (left + column - SC_BLOCK_MARGIN) % args.fault_block : 0;
+    const uint32_t place = short_halo ? block.x_of (column) % args.fault_block : 0;
     const uint32_t to_left = SC_CLASSIC_HALO - (short_halo && place == 0);
     const uint32_t to_right = SC_CLASSIC_HALO - (short_halo && place == args.fault_block - 1);
     const PackedMoments window = span (column - to_left - 1, column + to_right);
@@ -352,28 +295,5 @@ private:
   {
     return value >= SC_CLASSIC_LIMIT
            || faults.stands_out (value, around (value, column), args.params.snr_milli);
-  }
-};
-
-/* One warp for each block of each wave that owns rows. */
-template <bool SECOND, bool FAULTY> struct ClassicPass
-{
-  using Shared = ClassicShared;
-  ClassicArgs args;
-
-  SC_DEVICE void
-  operator() (uint32_t warp, Shared &shared) const
-  {
-    const uint32_t blocks = sc_partition_blocks (args.partition);
-    const ScWave wave = sc_partition_wave (args.partition, warp / blocks);
-    ClassicWindow<SECOND, FAULTY> window (args, wave, warp % blocks, shared);
-
-    const uint64_t start = FAULTY ? clock_ns () : 0;
-
-    run_wave (wave, SC_CLASSIC_HALO, window);
-    for (const uint32_t lane : Lanes ())
-      if (FAULTY && args.instruments.times != nullptr && lane == 0)
-        args.instruments.times[(SECOND ? sc_partition_busy_waves (args.partition) * blocks : 0)
-                               + warp] = { start, clock_ns (), multiprocessor () };
   }
 };

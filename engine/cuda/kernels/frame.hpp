@@ -5,8 +5,12 @@
 #include "find/waves.h"
 
 constexpr uint32_t LANE_COLUMNS = 8;
-constexpr uint32_t MARGIN_LANES = SC_BLOCK_MARGIN / LANE_COLUMNS;
-static_assert (WARP * LANE_COLUMNS == SC_BLOCK_COLUMNS + 2 * SC_BLOCK_MARGIN, "a block is a warp");
+constexpr uint32_t FRAME_MARGIN = 32;
+static_assert (WARP * LANE_COLUMNS == SC_BLOCK_READS, "a block is a warp");
+
+struct NothingShared
+{
+};
 
 /* A lane's share of one row. */
 struct alignas (16) LanePixels
@@ -14,9 +18,9 @@ struct alignas (16) LanePixels
   int32_t v[LANE_COLUMNS];
 };
 
-/* Masked pixels surround the frame: SC_BLOCK_MARGIN columns on the left, enough on the right to
- * fill the last block, and one row below that stands for every row outside. Kernels therefore
- * read whole aligned blocks without checking bounds. */
+/* Masked pixels surround the frame: FRAME_MARGIN columns on the left, enough on the right to fill
+ * the last lane, and one row below that stands for every row outside. Kernels therefore read whole
+ * aligned lanes without a branch. */
 struct DeviceFrame
 {
   int32_t *pixels;
@@ -27,7 +31,7 @@ struct DeviceFrame
   SC_DEVICE const int32_t *
   row (uint32_t y) const
   {
-    return pixels + size_t{ y } * pitch + SC_BLOCK_MARGIN;
+    return pixels + size_t{ y } * pitch + FRAME_MARGIN;
   }
 
   SC_DEVICE uint32_t
@@ -48,6 +52,32 @@ struct FillMasked
     pixels[index] = SC_MASKED;
   }
 };
+
+/* One item a mask word. */
+struct CopyWords
+{
+  const uint64_t *from;
+  const uint64_t *within; /* may be null */
+  uint64_t *to;
+
+  SC_DEVICE void
+  operator() (uint32_t index) const
+  {
+    to[index] = from[index] & (within != nullptr ? within[index] : UINT64_MAX);
+  }
+};
+
+/* pixels.v[j], without the run-time index that would move the array out of registers. */
+SC_DEVICE int32_t
+pick (const LanePixels &pixels, uint32_t j)
+{
+  int32_t value = pixels.v[0];
+
+  SC_UNROLL
+  for (uint32_t k = 1; k < LANE_COLUMNS; k++)
+    value = k == j ? pixels.v[k] : value;
+  return value;
+}
 
 /* The least that any finder must do. Item i reads every @items'th group of the frame from i on. */
 struct ReadFrame

@@ -6,16 +6,23 @@
  * lanes must reach the functions that exchange them. */
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #ifdef __CUDACC__
 #define SC_DEVICE __device__ __forceinline__
 #define SC_UNROLL _Pragma ("unroll")
+#define SC_UNROLL_ALWAYS SC_UNROLL
+constexpr bool IS_GPU = true;
 #else
 #define SC_DEVICE inline
 /* GCC vectorises a short loop better if it hasn't unrolled it first. */
 #define SC_UNROLL _Pragma ("GCC unroll 1")
+/* For one that it cannot vectorise. */
+#define SC_UNROLL_ALWAYS _Pragma ("GCC unroll 8")
+constexpr bool IS_GPU = false;
 #endif
 
 constexpr uint32_t WARP = 32;
@@ -86,6 +93,34 @@ any_lane (const PerLane<uint32_t> &values)
   return __any_sync (ALL_LANES, values.value != 0);
 }
 
+/* A bit for each lane whose value isn't 0. */
+SC_DEVICE uint32_t
+lanes_where (const PerLane<uint32_t> &values)
+{
+  return __ballot_sync (ALL_LANES, values.value != 0);
+}
+
+/* Within 2^-22, and so only for screens. */
+SC_DEVICE float
+rough_sqrt (float value)
+{
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+/* To the warp's shared memory, where other lanes may be adding too. */
+SC_DEVICE void
+add_for_warp (uint32_t *at, uint32_t value)
+{
+  atomicAdd (at, value);
+}
+
+SC_DEVICE void
+atomic_or (uint64_t *at, uint64_t bits)
+{
+  atomicOr (reinterpret_cast<unsigned long long *> (at), bits);
+}
+
 /* Makes writes to the warp's shared memory visible to its other lanes. */
 SC_DEVICE void
 sync_lanes ()
@@ -129,10 +164,11 @@ atomic_read (const uint32_t *at)
   return *static_cast<const volatile uint32_t *> (at);
 }
 
-SC_DEVICE void
+/* Returns the earlier value. */
+SC_DEVICE uint32_t
 atomic_add (uint32_t *at, uint32_t value)
 {
-  atomicAdd (at, value);
+  return atomicAdd (at, value);
 }
 
 SC_DEVICE void
@@ -153,6 +189,12 @@ SC_DEVICE void
 atomic_max (int32_t *at, int32_t value)
 {
   atomicMax (at, value);
+}
+
+SC_DEVICE void
+atomic_max (int64_t *at, int64_t value)
+{
+  atomicMax (reinterpret_cast<long long *> (at), static_cast<long long> (value));
 }
 
 #else
@@ -222,6 +264,34 @@ any_lane (const PerLane<uint32_t> &values)
   return any != 0;
 }
 
+inline uint32_t
+lanes_where (const PerLane<uint32_t> &values)
+{
+  uint32_t bits = 0;
+
+  for (const uint32_t lane : Lanes ())
+    bits |= static_cast<uint32_t> (values[lane] != 0) << lane;
+  return bits;
+}
+
+inline float
+rough_sqrt (float value)
+{
+  return sqrtf (value);
+}
+
+inline void
+add_for_warp (uint32_t *at, uint32_t value)
+{
+  *at += value;
+}
+
+inline void
+atomic_or (uint64_t *at, uint64_t bits)
+{
+  __atomic_fetch_or (at, bits, __ATOMIC_RELAXED);
+}
+
 inline void
 sync_lanes ()
 {
@@ -260,10 +330,10 @@ atomic_read (const T *at)
 }
 
 template <typename T>
-inline void
+inline T
 atomic_add (T *at, T value)
 {
-  __atomic_fetch_add (at, value, __ATOMIC_RELAXED);
+  return __atomic_fetch_add (at, value, __ATOMIC_RELAXED);
 }
 
 template <typename T>
@@ -286,10 +356,11 @@ atomic_min (T *at, T value)
   return seen;
 }
 
+template <typename T>
 inline void
-atomic_max (int32_t *at, int32_t value)
+atomic_max (T *at, T value)
 {
-  int32_t seen = atomic_read (at);
+  T seen = atomic_read (at);
 
   while (value > seen && !atomic_replace (at, &seen, value))
     {
@@ -299,22 +370,43 @@ atomic_max (int32_t *at, int32_t value)
 #endif
 
 /* Replaces each lane's value by the sum of those before it, and returns the sum of all. */
-SC_DEVICE uint32_t
-scan_lanes (PerLane<uint32_t> &values)
+template <typename T>
+SC_DEVICE T
+scan_lanes (PerLane<T> &values)
 {
-  PerLane<uint32_t> sums = values;
+#ifdef __CUDACC__
+  T sum = values.value;
 
   SC_UNROLL
   for (uint32_t distance = 1; distance < WARP; distance *= 2)
     {
-      PerLane<uint32_t> before;
+      const T before = __shfl_up_sync (ALL_LANES, sum, distance);
+
+      sum += threadIdx.x % WARP >= distance ? before : 0;
+    }
+  values.value = sum - values.value;
+  return __shfl_sync (ALL_LANES, sum, WARP - 1);
+#else
+  T sum = 0;
+
+  for (T &value : values.values)
+    sum += std::exchange (value, sum);
+  return sum;
+#endif
+}
+
+SC_DEVICE uint32_t
+least_of_lanes (PerLane<uint32_t> values)
+{
+  SC_UNROLL
+  for (uint32_t distance = 1; distance < WARP; distance *= 2)
+    {
+      PerLane<uint32_t> other;
 
       for (const uint32_t lane : Lanes ())
-        before[lane] = from_lane (sums, lane - distance);
+        other[lane] = from_lane (values, lane ^ distance);
       for (const uint32_t lane : Lanes ())
-        sums[lane] += lane >= distance ? before[lane] : 0;
+        values[lane] = other[lane] < values[lane] ? other[lane] : values[lane];
     }
-  for (const uint32_t lane : Lanes ())
-    values[lane] = sums[lane] - values[lane];
-  return from_lane (sums, WARP - 1);
+  return from_lane (values, 0);
 }

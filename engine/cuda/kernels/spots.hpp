@@ -3,11 +3,33 @@
  * on the order in which threads arrive. */
 #pragma once
 
-#include "core/runs.h"
 #include "cuda/kernels/frame.hpp"
+#include "find/rings/peak.h"
 
-struct NothingShared
+struct SpotCounts
 {
+  uint32_t runs, spots;
+  uint32_t places; /* for listing the pixels of peaks */
+};
+
+/* A number that only the device knows, and the room that the host has made for it. */
+struct DeviceCount
+{
+  const uint32_t *needed;
+  uint32_t room;
+
+  /* If they don't all fit, nothing is done. */
+  SC_DEVICE uint32_t
+  get () const
+  {
+    return *needed <= room ? *needed : 0;
+  }
+};
+
+struct SpotTable
+{
+  ScSpotSums *spots;
+  DeviceCount count;
 };
 
 /* The strong pixels within the resolution limits. */
@@ -51,6 +73,7 @@ struct RunForest
   ScRun *runs;
   uint32_t *parents;
   uint32_t *sizes; /* in pixels, at a root */
+  DeviceCount count;
 
   SC_DEVICE uint32_t
   root (uint32_t run) const
@@ -82,11 +105,12 @@ struct RunForest
   }
 };
 
-/* One warp a row. */
+/* One warp a row, and one more. */
 struct CountRuns
 {
   using Shared = NothingShared;
   SpotPixels pixels;
+  uint32_t height;
   uint32_t *row_counts;
 
   SC_DEVICE void
@@ -95,7 +119,7 @@ struct CountRuns
     PerLane<uint32_t> counts = {};
 
     for (const uint32_t lane : Lanes ())
-      for (uint32_t w = lane; w < pixels.words; w += WARP)
+      for (uint32_t w = lane; y < height && w < pixels.words; w += WARP)
         counts[lane] += count_bits (pixels.beginnings (y, w));
 
     const uint32_t total = scan_lanes (counts);
@@ -116,6 +140,8 @@ struct ListRuns
   SC_DEVICE void
   operator() (uint32_t y, Shared &) const
   {
+    if (forest.count.get () == 0)
+      return;
     for (uint32_t base = 0, next = row_starts[y]; next < row_starts[y + 1]; base += WARP)
       {
         PerLane<uint64_t> beginnings;
@@ -150,14 +176,15 @@ struct LinkRuns
 {
   const uint32_t *row_starts;
   RunForest forest;
+  int32_t reach;
 
   SC_DEVICE void
   operator() (uint32_t index) const
   {
-    const ScRun run = forest.runs[index];
-
-    if (run.y == 0)
+    if (index >= forest.count.get () || forest.runs[index].y == 0)
       return;
+
+    const ScRun run = forest.runs[index];
 
     const uint32_t row_end = row_starts[run.y];
     uint32_t above = row_starts[run.y - 1];
@@ -165,12 +192,12 @@ struct LinkRuns
       {
         const uint32_t middle = (above + high) / 2;
 
-        if (forest.runs[middle].end < run.begin)
+        if (forest.runs[middle].end + reach <= run.begin)
           above = middle + 1;
         else
           high = middle;
       }
-    for (; above < row_end && forest.runs[above].begin <= run.end; above++)
+    for (; above < row_end && forest.runs[above].begin < run.end + reach; above++)
       forest.join (index, above);
   }
 };
@@ -183,6 +210,9 @@ struct SizeComponents
   SC_DEVICE void
   operator() (uint32_t index) const
   {
+    if (index >= forest.count.get ())
+      return;
+
     const uint32_t root = forest.root (index);
 
     atomic_min (forest.parents + index, root);
@@ -191,29 +221,25 @@ struct SizeComponents
   }
 };
 
-/* One item a run: 1 for the root of a component that is kept. Other runs have size 0. */
+/* One item for each place in the room for runs and one more: 1 for the root of a component that is
+ * kept. Other runs have size 0. It also clears what the next kernels add to. */
 struct FilterComponents
 {
   RunForest forest;
   ScSpotRule rule;
   uint32_t *kept;
+  SpotTable table;
+  uint32_t *n_places;
 
   SC_DEVICE void
   operator() (uint32_t index) const
   {
-    kept[index] = forest.sizes[index] >= rule.min_pixels && forest.sizes[index] <= rule.max_pixels;
-  }
-};
-
-/* One item a spot. */
-struct ClearSpots
-{
-  ScSpotSums *spots;
-
-  SC_DEVICE void
-  operator() (uint32_t index) const
-  {
-    spots[index] = sc_spot_sums_empty ();
+    if (index <= forest.count.room)
+      kept[index] = index < forest.count.get () && sc_size_passes (rule, forest.sizes[index]);
+    if (index < table.count.room && index < forest.count.get ())
+      table.spots[index] = sc_spot_sums_empty ();
+    if (index == 0)
+      *n_places = 0;
   }
 };
 
@@ -224,19 +250,21 @@ struct SumSpots
   RunForest forest;
   ScSpotRule rule;
   const uint32_t *spots_before; /* the scan of FilterComponents */
-  ScSpotSums *spots;
+  SpotTable table;
 
   SC_DEVICE void
   operator() (uint32_t index) const
   {
-    const uint32_t root = forest.parents[index];
+    if (index >= forest.count.get () || table.count.get () == 0)
+      return;
 
+    const uint32_t root = forest.parents[index];
     if (spots_before[root + 1] == spots_before[root])
       return;
 
     const ScRun run = forest.runs[index];
-    const ScSpotSums part = sc_run_sums (run, frame.row (run.y), rule);
-    ScSpotSums *total = spots + spots_before[root];
+    const ScSpotSums part = sc_run_sums (run, frame.row (run.y), rule, frame.width, frame.height);
+    ScSpotSums *total = table.spots + spots_before[root];
 
     forest.runs[index].spot = spots_before[root];
     atomic_add (&total->intensity, part.intensity);
@@ -247,10 +275,69 @@ struct SumSpots
     atomic_add (&total->plain_x, part.plain_x);
     atomic_add (&total->plain_y, part.plain_y);
     atomic_add (&total->pixels, part.pixels);
-    atomic_max (&total->max, part.max);
+    atomic_max (&total->peak, part.peak);
+    atomic_min (&total->first_inner, part.first_inner);
     atomic_min (&total->left, part.left);
     atomic_max (&total->right, part.right);
     atomic_min (&total->top, part.top);
     atomic_max (&total->bottom, part.bottom);
+  }
+};
+
+/* A lane a spot. Each goes its own way, and a warp waits for its slowest, so most lanes stay idle.
+ */
+struct MeasurePeaks
+{
+  using Shared = NothingShared;
+
+  static constexpr uint32_t LANES = 2;
+
+  ScRingScene scene;
+  ScRingParams params;
+  SpotTable table;
+  uint64_t *unlisted;
+  uint32_t *places, *n_places;
+  uint32_t room;
+  ScPeak *peaks;
+
+  SC_DEVICE void
+  operator() (uint32_t warp, Shared &) const
+  {
+    for (const uint32_t lane : Lanes ())
+      if (lane < LANES && warp * LANES + lane < table.count.get ())
+        peaks[warp * LANES + lane] = measure (table.spots[warp * LANES + lane]);
+  }
+
+  SC_DEVICE ScPeak
+  measure (const ScSpotSums &spot) const
+  {
+    const uint32_t start = atomic_add (n_places, spot.pixels);
+
+    return spot.first_inner != SC_NO_PLACE && start + spot.pixels <= room ? sc_measure_peak (
+               &scene, &params, unlisted, spot.first_inner, spot.pixels, places + start)
+                                                                          : ScPeak{};
+  }
+};
+
+/* Writes the spots and the counts to the host's memory, word by word. */
+struct PublishSpots
+{
+  static constexpr uint32_t ITEMS = 1U << 15;
+
+  RunForest forest;
+  SpotTable table;
+  const uint32_t *n_places;
+  ScSpotSums *spots;
+  SpotCounts *counts;
+
+  SC_DEVICE void
+  operator() (uint32_t item) const
+  {
+    const size_t words = table.count.get () * (sizeof *spots / sizeof (int64_t));
+
+    for (size_t i = item; i < words; i += ITEMS)
+      reinterpret_cast<int64_t *> (spots)[i] = reinterpret_cast<const int64_t *> (table.spots)[i];
+    if (item == 0)
+      *counts = { *forest.count.needed, *table.count.needed, *n_places };
   }
 };

@@ -1,25 +1,166 @@
-/* The three stages of a wave, for any window that slides down a block. */
+/* The skeleton of every finder that slides a window: a warp takes one block of one wave, and each
+ * of its lanes 8 columns. */
 #pragma once
 
-#include "cuda/kernels/lanes.hpp"
-#include "find/waves.h"
+#include "cuda/kernels/frame.hpp"
+#include "cuda/module.h"
 
-/* A Window has
- *   enter (y)                    adds row y to the sums;
- *   step (y, entering, leaving)  decides row y, then moves the sums one row down.
- * It takes rows that the wave doesn't read as empty. */
-template <typename Window>
-SC_DEVICE void
-run_wave (const ScWave &wave, int32_t halo, Window &window)
+/* The pointers may be null. */
+struct Instruments
 {
-  const ScRows priming = wave.reads[SC_STAGE_PRIMING];
-  const ScRows main = wave.decides[SC_STAGE_MAIN];
-  const ScRows drain = wave.decides[SC_STAGE_DRAIN];
+  uint32_t x, y;
+  ScKernelProbe *probe;
+  ScWarpTime *times;
+};
 
-  for (int32_t y = priming.begin; y < priming.end; y++)
-    window.enter (y);
-  for (int32_t y = main.begin; y < main.end; y++)
-    window.step (y, y + halo + 1, y - halo);
-  for (int32_t y = drain.begin; y < drain.end; y++)
-    window.step (y, y + halo + 1, y - halo);
-}
+struct PassLayout
+{
+  DeviceFrame frame;
+  ScPartition partition;
+  Instruments instruments;
+};
+
+/* A warp's part of the frame. Columns of the block count from the left edge of its margin. */
+struct Block
+{
+  const PassLayout &layout;
+  const uint32_t left; /* the frame's first column that it decides */
+  const uint32_t margin;
+  ScRows readable; /* other rows read as masked */
+
+  SC_DEVICE
+  Block (const PassLayout &pass, const ScWave &wave, uint32_t index, uint32_t columns)
+      : layout (pass), left (index * columns),
+        margin ((SC_BLOCK_READS - columns) / 2), readable{ wave.reads[SC_STAGE_PRIMING].begin,
+                                                           wave.reads[SC_STAGE_DRAIN].end }
+  {
+  }
+
+  /* Wraps past the frame's width for a column left of the frame. */
+  SC_DEVICE uint32_t
+  x_of (uint32_t column) const
+  {
+    return left + column - margin;
+  }
+
+  SC_DEVICE bool
+  in_frame (uint32_t lane) const
+  {
+    return x_of (lane * LANE_COLUMNS) < layout.frame.width;
+  }
+
+  SC_DEVICE bool
+  decides (uint32_t lane) const
+  {
+    return lane * LANE_COLUMNS - margin < SC_BLOCK_READS - 2 * margin && in_frame (lane);
+  }
+
+  SC_DEVICE uint32_t
+  row_of (int32_t y) const
+  {
+    return sc_rows_contain (readable, y) ? static_cast<uint32_t> (y) : layout.frame.absent_row ();
+  }
+
+  SC_DEVICE LanePixels
+  pixels (int32_t y, uint32_t lane) const
+  {
+    const uint32_t offset = in_frame (lane) ? FRAME_MARGIN + x_of (lane * LANE_COLUMNS) : 0;
+
+    return *reinterpret_cast<const LanePixels *> (layout.frame.pixels
+                                                  + (row_of (y) * layout.frame.pitch + offset));
+  }
+
+  SC_DEVICE uint32_t
+  mask_byte (uint32_t y, uint32_t lane) const
+  {
+    return y * layout.frame.mask_words * 8 + x_of (lane * LANE_COLUMNS) / LANE_COLUMNS;
+  }
+
+  SC_DEVICE uint32_t
+  bits (const uint8_t *mask, int32_t y, uint32_t lane) const
+  {
+    return in_frame (lane) ? mask[mask_byte (row_of (y), lane)] : 0;
+  }
+
+  /* The pixels of a row, with those set in @mask replaced by @marker. */
+  SC_DEVICE LanePixels
+  pixels_without (const uint8_t *mask, int32_t marker, int32_t y, uint32_t lane) const
+  {
+    LanePixels row = pixels (y, lane);
+    const uint32_t set = bits (mask, y, lane);
+
+    if (set != 0)
+      {
+        SC_UNROLL
+        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+          row.v[j] = (set >> j & 1) != 0 ? marker : row.v[j];
+      }
+    return row;
+  }
+
+  SC_DEVICE void
+  store (uint8_t *mask, int32_t y, uint32_t lane, uint32_t set) const
+  {
+    if (decides (lane))
+      mask[mask_byte (static_cast<uint32_t> (y), lane)] = static_cast<uint8_t> (set);
+  }
+
+  /* Whether the pixel being watched is in this row of the block. */
+  SC_DEVICE bool
+  is_probed (int32_t y) const
+  {
+    return static_cast<uint32_t> (y) == layout.instruments.y && layout.instruments.probe != nullptr
+           && layout.instruments.x - left < SC_BLOCK_READS - 2 * margin;
+  }
+
+  SC_DEVICE uint32_t
+  probed_column () const
+  {
+    return layout.instruments.x - left + margin;
+  }
+};
+
+/* One warp for each block of each wave that owns rows. A Window has
+ *   has_work ()                  false if the warp can stop at once;
+ *   enter (y)                    adds row y to the sums;
+ *   step (y, entering, leaving)  decides row y, then moves the sums one row down. */
+template <typename Window> struct WavePass
+{
+  using Shared = typename Window::Shared;
+
+  PassLayout layout;
+  typename Window::Args args;
+
+  SC_DEVICE void
+  operator() (uint32_t warp, Shared &shared) const
+  {
+    const uint32_t blocks = sc_partition_blocks (layout.partition);
+    const ScWave wave = sc_partition_wave (layout.partition, warp / blocks);
+    Window window (args, layout, wave, warp % blocks, shared);
+
+    for (const uint32_t lane : Lanes ())
+      if (layout.instruments.times != nullptr && lane == 0)
+        layout.instruments.times[warp].start_ns = clock_ns ();
+    if (window.has_work ())
+      run (wave, window);
+    for (const uint32_t lane : Lanes ())
+      if (layout.instruments.times != nullptr && lane == 0)
+        {
+          layout.instruments.times[warp].end_ns = clock_ns ();
+          layout.instruments.times[warp].multiprocessor = multiprocessor ();
+        }
+  }
+
+  /* The main stage and the drain are one loop: they differ only in whose rows they read. */
+  SC_DEVICE void
+  run (const ScWave &wave, Window &window) const
+  {
+    const ScRows priming = wave.reads[SC_STAGE_PRIMING];
+    const auto halo = static_cast<int32_t> (layout.partition.halo);
+
+    for (int32_t y = priming.begin; y < priming.end; y++)
+      window.enter (y);
+    for (int32_t y = wave.owns.begin; y < wave.owns.end; y++)
+      window.step (y, y + halo + 1, y - halo);
+  }
+};

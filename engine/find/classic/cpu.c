@@ -3,14 +3,10 @@
 #include "core/system.h"
 #include "find/classic/classic.h"
 #include "find/classic/strip.h"
+#include "find/tiles.h"
 
 /* Columns summed on each side of a tile: the halo, rounded up to whole groups. */
 #define REACH 16
-
-/* A tile first sums 30 rows that it doesn't decide, which makes short tiles wasteful. */
-#define MIN_TILE_ROWS 96
-#define MAX_TILE_ROWS 512
-#define TILES_PER_THREAD 4
 
 typedef struct
 {
@@ -19,8 +15,7 @@ typedef struct
   ScMask *strong;
   ScClassicParams params;
   const ScStripOps *ops;
-  uint32_t strips, strip_words, tile_rows;
-  int32_t absent_row[SC_STRIP_COLUMNS];
+  ScTiling tiling;
 } Pass;
 
 typedef struct
@@ -42,7 +37,7 @@ static const int32_t *
 tile_row (const Tile *tile, int32_t y)
 {
   return in_frame (tile->pass, y) ? sc_frame_row (tile->pass->frame, (uint32_t) y) + tile->left
-                                  : tile->pass->absent_row;
+                                  : sc_absent_row ();
 }
 
 /* Sliding counts every valid pixel. First-pass pixels are few, so they are put right one by one. */
@@ -82,17 +77,10 @@ decide (const Tile *tile, uint32_t y)
 {
   const Pass *pass = tile->pass;
   const uint32_t x = tile->first_word * 64;
-  const uint32_t count = MIN (tile->n_words * 64, pass->frame->width - x);
-  const int32_t *row = sc_frame_row (pass->frame, y) + x;
   uint64_t *strong = sc_mask_row (pass->strong, y) + tile->first_word;
   int32_t padded[SC_STRIP_WORDS * 64];
-
-  if (count % 64 != 0)
-    {
-      memcpy (padded, row, count * sizeof *row);
-      memcpy (padded + count, pass->absent_row, (64 - count % 64) * sizeof *row);
-      row = padded;
-    }
+  const int32_t *row =
+      sc_padded_row (pass->frame, y, x, MIN (x + tile->n_words * 64, pass->frame->width), padded);
   pass->ops->decide (&tile->strip, row, tile->n_words, pass->params, strong);
 }
 
@@ -113,12 +101,11 @@ static void
 run_tile (uint32_t index, void *data)
 {
   const Pass *pass = data;
-  const uint32_t top = index / pass->strips * pass->tile_rows;
-  const uint32_t bottom = MIN (top + pass->tile_rows, pass->frame->height);
-  Tile tile = { .pass = pass, .first_word = index % pass->strips * pass->strip_words };
-  const uint32_t x = tile.first_word * 64;
-
-  tile.n_words = MIN (pass->strip_words, pass->strong->stride - tile.first_word);
+  const ScRegion region = sc_tile (&pass->tiling, index);
+  const uint32_t top = region.top;
+  const uint32_t bottom = region.bottom;
+  const uint32_t x = region.left;
+  Tile tile = { .pass = pass, .first_word = x / 64, .n_words = (region.right - x + 63) / 64 };
   tile.left = x - MIN (x, REACH);
   tile.right = MIN (x + tile.n_words * 64 + REACH, pass->frame->width);
   tile.column = SC_STRIP_MARGIN - (x - tile.left);
@@ -145,36 +132,19 @@ best_ops (void)
   return &sc_strip_portable;
 }
 
-static uint32_t
-divide_up (uint32_t a, uint32_t b)
-{
-  return (a + b - 1) / b;
-}
-
 ScMask *
 sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads)
 {
   g_autoptr (ScMask) first = sc_mask_new (frame->width, frame->height);
   Pass pass = { .frame = frame, .strong = first, .params = params, .ops = best_ops () };
 
-  pass.strips = divide_up (first->stride, SC_STRIP_WORDS);
-  pass.strip_words = divide_up (first->stride, pass.strips);
-  pass.strips = divide_up (first->stride, pass.strip_words);
-  pass.tile_rows = divide_up (
-      frame->height, divide_up (sc_thread_count (threads) * TILES_PER_THREAD, pass.strips));
-  pass.tile_rows = CLAMP (pass.tile_rows, MIN_TILE_ROWS, MAX_TILE_ROWS);
-  for (size_t i = 0; i < G_N_ELEMENTS (pass.absent_row); i++)
-    pass.absent_row[i] = SC_MASKED;
-
-  const uint32_t tiles = pass.strips * divide_up (frame->height, pass.tile_rows);
-  sc_parallel_for (tiles, threads, run_tile, &pass);
+  pass.tiling = sc_tiling (frame, SC_STRIP_WORDS, SC_CLASSIC_HALO, threads);
+  sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
   if (params.snr_milli == 0)
     return g_steal_pointer (&first);
 
   pass.first = first;
-  pass.strong = sc_mask_new (frame->width, frame->height);
-  memcpy (pass.strong->words, first->words,
-          (size_t) first->stride * first->height * sizeof *first->words);
-  sc_parallel_for (tiles, threads, run_tile, &pass);
+  pass.strong = sc_mask_and (first, NULL);
+  sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
   return pass.strong;
 }

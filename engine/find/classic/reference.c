@@ -61,8 +61,8 @@ is_strong (int64_t v, int64_t x, const ScMoments *columns, int64_t width, ScClas
          && d * d * 1000 * 1000 > snr * snr * ((ScInt128) n * q - (ScInt128) s * s);
 }
 
-static ScMask *
-one_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params)
+ScMask *
+sc_classic_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params)
 {
   ScMask *strong = sc_mask_new (frame->width, frame->height);
   g_autofree ScMoments *columns = g_new (ScMoments, frame->width);
@@ -75,24 +75,4 @@ one_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params)
           sc_mask_set (strong, x, y);
     }
   return strong;
-}
-
-ScMask *
-sc_classic_reference (const ScFrame *frame, ScClassicParams params)
-{
-  g_autoptr (ScMask) first = one_pass (frame, NULL, params);
-
-  return one_pass (frame, first, params);
-}
-
-ScMask *
-sc_classic_first_pass (const ScFrame *frame, ScClassicParams params)
-{
-  return one_pass (frame, NULL, params);
-}
-
-ScMask *
-sc_classic_second_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params)
-{
-  return one_pass (frame, first, params);
 }

@@ -19,12 +19,6 @@ typedef struct
   int32_t count_threshold;
 } ScClassicParams;
 
-/* Number, sum and sum of squares of some valid pixels. */
-typedef struct
-{
-  int64_t n, sum, squares;
-} ScMoments;
-
 SC_SHARED_CODE bool
 sc_classic_valid (int32_t value)
 {

@@ -188,6 +188,7 @@ sc_demo_crystal (uint32_t index, GError **error)
     return NULL;
   frame->saturation_value = CUTOFF;
   sc_header_set_saturation_source (frame->header, _ ("generated"));
+  sc_header_add (frame->header, "Detector", "generated pixel array");
   sc_header_add_mask_source (frame->header, _ ("generated gaps and dead pixels"));
   frame->geometry.wavelength_a = WAVELENGTH_A;
   frame->geometry.distance_mm = DISTANCE_MM;

@@ -28,22 +28,15 @@ typedef struct
   double mean, deviation, snr; /* NAN where they are undefined */
   double margin;               /* the SNR less the setting */
   ScOutcome outcome;
-  bool sees_masked, sees_bright; /* within the window */
+
 } ScPixelTest;
 
 /* @first is the first pass's mask for the second pass, and NULL for the first. */
 ScPixelTest sc_test_pixel (const ScFrame *frame, const ScMask *first, ScClassicParams params,
                            uint32_t x, uint32_t y);
 
-/* The same from sums that are given. */
-ScPixelTest sc_test_sums (int32_t value, ScMoments around, ScClassicParams params);
-
 static inline bool
 sc_outcome_is_strong (ScOutcome outcome)
 {
   return outcome <= SC_TEST_ALREADY_STRONG;
 }
-
-/* For JSON, and for people. */
-const char *sc_outcome_name (ScOutcome outcome);
-const char *sc_outcome_label (ScOutcome outcome);

@@ -1,0 +1,34 @@
+/* An algorithm and its settings as plain numbers, for any engine. Kernels include this too. */
+#pragma once
+
+#include "core/runs.h"
+#include "find/classic/rule.h"
+#include "find/dispersion/rule.h"
+#include "find/rings/peak.h"
+#include "find/waves.h"
+
+typedef enum
+{
+  SC_METHOD_CLASSIC,
+  SC_METHOD_DISPERSION,
+  SC_METHOD_EXTENDED,
+  SC_METHOD_RINGS,
+} ScMethod;
+
+typedef struct
+{
+  ScMethod method;
+  ScPartition partition; /* its block is 0 for a method without a window */
+  uint32_t faults;       /* of ScFault */
+  uint32_t fault_block;  /* the columns that short-halo takes a block to have */
+  ScSpotRule spot_rule;
+  ScClassicParams classic;
+  ScDispersionParams dispersion;
+  ScRingParams rings;
+} ScJob;
+
+SC_SHARED_CODE bool
+sc_job_measures_peaks (const ScJob *job)
+{
+  return job->method == SC_METHOD_RINGS && job->rings.kind == SC_RINGS_PEAKFINDER8;
+}

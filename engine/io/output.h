@@ -1,0 +1,15 @@
+/* Writing files: whole or not at all, and never over an input. */
+#pragma once
+
+#include "core/frame.h"
+
+#include <stdio.h>
+
+/* An error names the file. A device or a pipe is written to directly. */
+bool sc_save (const char *path, GBytes *content, GError **error);
+
+/* Refuses to write over the file that @frame, which may be NULL, came from. */
+bool sc_check_not_input (const char *path, const ScFrame *frame, GError **error);
+
+/* What @print writes, followed by a zero byte that isn't counted. */
+GBytes *sc_capture (void (*print) (FILE *file, const void *data), const void *data);

@@ -1,0 +1,22 @@
+/* Undo and redo for the two sides. */
+#pragma once
+
+#include "find/side.h"
+
+typedef struct
+{
+  ScSide sides[SC_N_SIDES];
+  bool linked;
+} ScSetup;
+
+typedef struct ScHistory ScHistory;
+
+ScHistory *sc_history_new (const ScSetup *first);
+void sc_history_free (ScHistory *history);
+
+/* Changes of one number in quick succession, as from a dragged slider, make one step. */
+void sc_history_record (ScHistory *history, const ScSetup *setup, double now_ms);
+
+/* @step is −1 to undo and 1 to redo. */
+bool sc_history_can_step (const ScHistory *history, int32_t step);
+const ScSetup *sc_history_step (ScHistory *history, int32_t step);

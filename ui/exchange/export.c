@@ -1,0 +1,81 @@
+/* Saving spots, and copying the command that gives them. */
+#include "dialogs.h"
+#include "exchange/command-line.h"
+#include "exchange/exchange.h"
+#include "exchange/spot-formats.h"
+
+static const char format_key[] = "sc-spot-format";
+
+static bool
+write_spots (ScErrand *errand, GError **error)
+{
+  return sc_spots_save (errand->format, errand->result, errand->path, error);
+}
+
+void
+sc_export_spots (ScWindow *window, const char *format, const char *path)
+{
+  ScView *view = sc_window_view (window);
+  const ScResult *result = sc_pipeline_result (sc_view_pipeline (view), sc_view_side_id (view));
+
+  if (result == NULL || !sc_side_equal (&result->side, sc_view_side (view)))
+    sc_window_show_error (
+        window, _ ("Nothing was saved: this side has no spots for its present settings yet"));
+  else
+    sc_send_errand (window, (ScErrand){ .work = write_spots,
+                                        .done = sc_announce_saved,
+                                        .path = (char *) path,
+                                        .format = sc_spot_format_lookup (format, NULL, NULL),
+                                        .result = (ScResult *) result });
+}
+
+static void
+spots_chosen (GtkWindow *window, GListModel *files)
+{
+  g_autofree char *path = sc_first_path (files);
+
+  if (path != NULL)
+    sc_export_spots (SC_WINDOW (window), g_object_get_data (G_OBJECT (window), format_key), path);
+}
+
+static void
+ask_for_spots (ScWindow *window, GVariant *name)
+{
+  const ScSpotFormat *format =
+      sc_spot_format_lookup (g_variant_get_string (name, NULL), NULL, NULL);
+
+  if (format == NULL)
+    return;
+  g_object_set_data (G_OBJECT (window), format_key, (void *) format->name);
+  sc_choose_files (GTK_WINDOW (window),
+                   sc_view_side_id (sc_window_view (window)) == SC_SIDE_A
+                       ? _ ("Save Side A’s Spots")
+                       : _ ("Save Side B’s Spots"),
+                   format->file_name, GTK_FILE_CHOOSER_ACTION_SAVE, spots_chosen);
+}
+
+static void
+copy_command (ScWindow *window, GVariant *kind)
+{
+  ScView *view = sc_window_view (window);
+  ScSource *source = sc_view_source (view);
+  const bool both = g_str_equal (g_variant_get_string (kind, NULL), "compare");
+  const ScSide sides[] = { both ? *sc_pipeline_side (sc_view_pipeline (view), SC_SIDE_A)
+                                : *sc_view_side (view),
+                           *sc_pipeline_side (sc_view_pipeline (view), SC_SIDE_B) };
+
+  if (sc_source_picture (source) == NULL)
+    return;
+
+  g_autofree char *line = sc_command_line (
+      sc_source_picture (source)->frame, sc_source_options (source), sides, both ? SC_N_SIDES : 1);
+  sc_window_copy (window, line);
+}
+
+void
+sc_add_export_actions (ScWindow *window)
+{
+  sc_window_add_action (window, "export-settings", NULL, G_CALLBACK (sc_show_settings_export));
+  sc_window_add_action (window, "export-spots", "s", G_CALLBACK (ask_for_spots));
+  sc_window_add_action (window, "copy-command", "s", G_CALLBACK (copy_command));
+}

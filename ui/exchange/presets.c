@@ -1,0 +1,220 @@
+/* The menu of presets: the user's and the built-in ones, and those of the last file loaded. */
+#include "dialogs.h"
+#include "exchange/exchange.h"
+#include "parts.h"
+
+enum
+{
+  KNOWN,
+  LOADED,
+  N_LISTS
+};
+
+typedef struct
+{
+  GMenu *menu, *sections[N_LISTS];
+  GArray *lists[N_LISTS];
+} Presets;
+
+static const char presets_key[] = "sc-presets";
+
+static void
+apply (ScWindow *window, const ScPreset *preset)
+{
+  ScView *view = sc_window_view (window);
+  ScSide side = *sc_view_side (view);
+
+  sc_preset_apply (preset, &side);
+  sc_view_set_side (view, sc_view_side_id (view), &side);
+}
+
+static void
+chosen (ScWindow *window, GVariant *place)
+{
+  const Presets *self = g_object_get_data (G_OBJECT (window), presets_key);
+  uint32_t list = 0, index = 0;
+
+  g_variant_get (place, "(uu)", &list, &index);
+  if (list < N_LISTS && self->lists[list] != NULL && index < self->lists[list]->len)
+    apply (window, &g_array_index (self->lists[list], ScPreset, index));
+}
+
+static void
+offer (ScWindow *window, uint32_t list, GArray *presets)
+{
+  Presets *self = g_object_get_data (G_OBJECT (window), presets_key);
+
+  g_clear_pointer (&self->lists[list], g_array_unref);
+  self->lists[list] = g_array_ref (presets);
+  g_menu_remove_all (self->sections[list]);
+  for (guint i = 0; i < presets->len; i++)
+    {
+      const ScPreset *preset = &g_array_index (presets, ScPreset, i);
+      g_autofree char *name =
+          g_utf8_substring (preset->name, 0, MIN (g_utf8_strlen (preset->name, -1), 40));
+      g_autoptr (GString) label = g_string_new (NULL);
+      g_autofree char *action = g_strdup_printf ("win.preset((uint32 %u, uint32 %u))", list, i);
+
+      /* A lone underscore would mark a mnemonic. */
+      g_string_printf (label, "%s (%s)", name, preset->algorithm->name);
+      g_string_replace (label, "_", "__", 0);
+      g_menu_append (self->sections[list], label->str, action);
+    }
+}
+
+static bool
+read_known (ScErrand *errand, GError **error)
+{
+  errand->presets = sc_known_presets (error);
+  return errand->presets != NULL;
+}
+
+static void
+offer_known (ScWindow *window, ScErrand *errand)
+{
+  offer (window, KNOWN, errand->presets);
+  if (errand->path != NULL)
+    sc_announce_saved (window, errand);
+}
+
+static bool
+read_file (ScErrand *errand, GError **error)
+{
+  errand->presets = sc_presets_load (errand->path, error);
+  return errand->presets != NULL;
+}
+
+static void
+offer_loaded (ScWindow *window, ScErrand *errand)
+{
+  const ScPreset *first = &g_array_index (errand->presets, ScPreset, 0);
+  g_autofree char *text = g_strdup_printf (_ ("Settings of “%s”"), first->name);
+
+  offer (window, LOADED, errand->presets);
+  apply (window, first);
+  sc_window_announce (window, text);
+}
+
+void
+sc_load_settings (ScWindow *window, const char *path)
+{
+  sc_send_errand (window,
+                  (ScErrand){ .work = read_file, .done = offer_loaded, .path = (char *) path });
+}
+
+static void
+load_chosen (GtkWindow *window, GListModel *files)
+{
+  g_autofree char *path = sc_first_path (files);
+
+  if (path != NULL)
+    sc_load_settings (SC_WINDOW (window), path);
+}
+
+static void
+ask_for_file (ScWindow *window)
+{
+  sc_choose_files (GTK_WINDOW (window), _ ("Load Settings, or a DIALS .phil"), NULL,
+                   GTK_FILE_CHOOSER_ACTION_OPEN, load_chosen);
+}
+
+static bool
+store (ScErrand *errand, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (errand->path);
+
+  g_mkdir_with_parents (folder, 0700);
+  return sc_preset_store (&errand->preset, errand->path, error) && read_known (errand, error);
+}
+
+static void
+named (GtkWidget *entry)
+{
+  GtkWindow *sheet = GTK_WINDOW (gtk_widget_get_root (entry));
+  ScWindow *window = SC_WINDOW (gtk_window_get_transient_for (sheet));
+  g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (entry))));
+  g_autofree char *path = sc_user_presets_path ();
+  g_autoptr (GError) error = NULL;
+
+  sc_set_style (entry, "error", *name == '\0');
+  if (*name == '\0')
+    return;
+  if (sc_side_check (sc_view_side (sc_window_view (window)), &error))
+    sc_send_errand (window, (ScErrand){ .work = store,
+                                        .done = offer_known,
+                                        .path = path,
+                                        .preset = sc_preset_from_side (
+                                            name, sc_view_side (sc_window_view (window))) });
+  else
+    sc_window_show_error (window, error->message);
+  gtk_window_destroy (sheet);
+}
+
+static void
+ask_for_name (ScWindow *window)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "name", "preset-name", "hexpand", TRUE,
+                                   "placeholder-text", _ ("Name"), NULL);
+  GtkWidget *save = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Save"), NULL);
+  GtkWidget *note = sc_paragraph_new ("preset-note");
+
+  sc_label_update (note,
+                   _ ("It replaces a preset of the same name, and also serves --preset NAME."));
+  sc_describe (entry, _ ("The preset’s name"), NULL);
+  gtk_widget_add_css_class (save, "suggested-action");
+  g_signal_connect (entry, "activate", G_CALLBACK (named), NULL);
+  g_signal_connect_swapped (save, "clicked", G_CALLBACK (named), entry);
+  gtk_window_present (GTK_WINDOW (sc_sheet_new (
+      GTK_WINDOW (window), _ ("Save as a Preset"),
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 8,
+                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, entry, save, NULL), note, NULL))));
+}
+
+static void
+reset (ScWindow *window)
+{
+  const ScAlgorithm *algorithm = sc_view_side (sc_window_view (window))->algorithm;
+
+  apply (window, &(ScPreset){ NULL, algorithm, sc_settings_defaults (&algorithm->settings) });
+}
+
+static void
+presets_free (void *data)
+{
+  Presets *self = data;
+
+  for (size_t list = 0; list < N_LISTS; list++)
+    g_clear_pointer (&self->lists[list], g_array_unref);
+  g_object_unref (self->menu);
+  g_free (self);
+}
+
+GMenuModel *
+sc_add_presets (ScWindow *window)
+{
+  Presets *self = g_new0 (Presets, 1);
+  g_autoptr (GMenu) commands = g_menu_new ();
+  g_autoptr (GArray) builtin = sc_builtin_presets ();
+
+  self->menu = g_menu_new ();
+  g_object_set_data_full (G_OBJECT (window), presets_key, self, presets_free);
+  for (size_t list = 0; list < N_LISTS; list++)
+    {
+      g_autoptr (GMenu) section = g_menu_new ();
+
+      self->sections[list] = section;
+      g_menu_append_section (self->menu, NULL, G_MENU_MODEL (section));
+    }
+  g_menu_append (commands, _ ("Restore the Defaults"), "win.reset-settings");
+  g_menu_append (commands, _ ("Save as a Preset…"), "win.save-preset");
+  g_menu_append (commands, _ ("Load Settings…"), "win.load-settings");
+  g_menu_append (commands, _ ("Export Settings…"), "win.export-settings");
+  g_menu_append_section (self->menu, NULL, G_MENU_MODEL (commands));
+  sc_window_add_action (window, "preset", "(uu)", G_CALLBACK (chosen));
+  sc_window_add_action (window, "reset-settings", NULL, G_CALLBACK (reset));
+  sc_window_add_action (window, "save-preset", NULL, G_CALLBACK (ask_for_name));
+  sc_window_add_action (window, "load-settings", NULL, G_CALLBACK (ask_for_file));
+  offer (window, KNOWN, builtin);
+  sc_send_errand (window, (ScErrand){ .work = read_known, .done = offer_known });
+  return G_MENU_MODEL (self->menu);
+}

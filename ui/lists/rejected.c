@@ -1,0 +1,104 @@
+#include "lists/lists.h"
+#include "lists/record-list.h"
+#include "parts.h"
+
+static const ScSpot *
+at (const void *records, uint32_t index)
+{
+  const ScFunnel *funnel = records;
+
+  return &funnel->components.spots[funnel->rejected[index]];
+}
+
+static double
+fate_of (const void *records, uint32_t index)
+{
+  const ScFunnel *funnel = records;
+
+  return funnel->fates[funnel->rejected[index]];
+}
+
+static double
+x_of (const void *records, uint32_t index)
+{
+  return at (records, index)->x;
+}
+
+static double
+y_of (const void *records, uint32_t index)
+{
+  return at (records, index)->y;
+}
+
+static double
+intensity_of (const void *records, uint32_t index)
+{
+  return at (records, index)->intensity;
+}
+
+static double
+pixels_of (const void *records, uint32_t index)
+{
+  return at (records, index)->pixels;
+}
+
+static const char *
+fate_word (double fate)
+{
+  return sc_fate_label ((ScFate) fate);
+}
+
+static const void *
+current (ScView *view)
+{
+  return sc_view_survey_is_current (view) ? sc_view_survey (view)->funnel : NULL;
+}
+
+static void *
+ref (const void *records)
+{
+  return sc_funnel_ref (records);
+}
+
+static uint32_t
+count (const void *records)
+{
+  return ((const ScFunnel *) records)->n_rejected;
+}
+
+static void
+reveal (ScView *view, const void *records, uint32_t index)
+{
+  g_object_set (view, "show-rejected", TRUE, NULL);
+  sc_view_reveal (view, (ScPoint){ x_of (records, index), y_of (records, index) });
+}
+
+GtkWidget *
+sc_rejected_page_new (ScView *view)
+{
+  static const ScColumn columns[] = {
+    { N_ ("Reason"), fate_of, 0, 13, fate_word },
+    { "x", x_of, 0, 4, NULL },
+    { "y", y_of, 0, 4, NULL },
+    { N_ ("Intensity"), intensity_of, 0, 6, NULL },
+    { N_ ("Px"), pixels_of, 0, 3, NULL },
+  };
+  static const ScRecordListClass klass = {
+    .name = "rejected",
+    .label = N_ ("Rejected spots"),
+    .empty_text = N_ ("No filter removed anything."),
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .current = current,
+    .ref = ref,
+    .unref = (GDestroyNotify) sc_funnel_unref,
+    .count = count,
+    .reveal = reveal,
+  };
+  GtkWidget *show = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "label", _ ("Mark them on the image"), "action-name",
+      "win.show-rejected", "margin-start", 4, "tooltip-text",
+      _ ("Zoom in to read each one’s reason (R; spotcheck-cli stats --rejected)"), NULL);
+
+  return sc_box_new (GTK_ORIENTATION_VERTICAL, 0, show, sc_record_list_new (&klass, view), NULL);
+}

@@ -1,0 +1,144 @@
+/* How the user changes the sides: linking, pinning, undo, and cases. */
+#include "compare/case.h"
+#include "core/system.h"
+#include "view-private.h"
+
+ScSetup
+sc_view_setup (ScView *self)
+{
+  return (ScSetup){ { *sc_pipeline_side (self->pipeline, SC_SIDE_A),
+                      *sc_pipeline_side (self->pipeline, SC_SIDE_B) },
+                    self->linked };
+}
+
+/* Linked sides are shown as A. Once they part, B is the one being tuned. */
+static void
+restore (ScView *self, ScSetup setup)
+{
+  const bool relinked = setup.linked != self->linked;
+
+  self->linked = setup.linked;
+  sc_pipeline_set_sides (self->pipeline, setup.sides);
+  if (relinked)
+    {
+      g_object_notify (G_OBJECT (self), "linked");
+      g_object_set (self, "side", setup.linked ? "a" : "b", NULL);
+    }
+  g_signal_emit_by_name (self, "changed");
+}
+
+static void
+change (ScView *self, ScSetup setup)
+{
+  sc_history_record (self->history, &setup, sc_now_ms ());
+  restore (self, setup);
+}
+
+bool
+sc_view_is_linked (ScView *self)
+{
+  return self->linked;
+}
+
+void
+sc_view_set_linked (ScView *self, bool linked)
+{
+  ScSetup setup = sc_view_setup (self);
+
+  setup.linked = linked;
+  if (linked)
+    sc_side_follow (&setup.sides[SC_SIDE_B], &setup.sides[SC_SIDE_A]);
+  change (self, setup);
+}
+
+void
+sc_view_set_side (ScView *self, ScSideId id, const ScSide *side)
+{
+  ScSetup setup = sc_view_setup (self);
+
+  setup.sides[id] = *side;
+  if (setup.linked)
+    sc_side_follow (&setup.sides[1 - id], side);
+  change (self, setup);
+}
+
+ScSideId
+sc_view_side_id (ScView *self)
+{
+  return self->side;
+}
+
+const ScSide *
+sc_view_side (ScView *self)
+{
+  return sc_pipeline_side (self->pipeline, self->side);
+}
+
+void
+sc_view_pin (ScView *self)
+{
+  ScSetup setup = sc_view_setup (self);
+
+  setup.linked = false;
+  sc_side_follow (&setup.sides[1 - self->side], sc_view_side (self));
+  change (self, setup);
+  g_object_set (self, "side", "b", NULL);
+}
+
+bool
+sc_view_can_undo (ScView *self, int32_t step)
+{
+  return sc_history_can_step (self->history, step);
+}
+
+void
+sc_view_undo (ScView *self, int32_t step)
+{
+  restore (self, *sc_history_step (self->history, step));
+}
+
+void
+sc_view_keep_sides (ScView *self)
+{
+  self->keeps_sides = true;
+}
+
+static void
+adopt_sides (ScView *self, const ScSide *sides, const GError *error)
+{
+  if (error != NULL)
+    g_signal_emit_by_name (self, "failed", error->message);
+  else
+    change (self, (ScSetup){ { sides[SC_SIDE_A], sides[SC_SIDE_B] },
+                             sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]) });
+}
+
+void
+sc_view_parse_sides (ScView *self, const char *a, const char *b)
+{
+  g_autoptr (GError) error = NULL;
+  ScSide sides[SC_N_SIDES];
+
+  sc_sides_parse ((const char *[]){ a, b }, SC_N_SIDES, (ScSideDefaults){ 0 }, sides, &error);
+  adopt_sides (self, sides, error);
+}
+
+/* A plugin that the user has chosen stays, since it is what a case is for. */
+void
+sc_view_adopt_case (ScView *self, const ScFrame *frame)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) texts = g_new0 (char *, SC_N_SIDES + 1);
+  const char *kept[SC_N_SIDES];
+  ScSide sides[SC_N_SIDES];
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      const ScSide *side = sc_pipeline_side (self->pipeline, id);
+
+      texts[id] = self->keeps_sides ? sc_side_to_text (side) : sc_side_to_text_against (side, side);
+      kept[id] = self->keeps_sides || side->engine == &sc_plugin_engine ? texts[id] : NULL;
+    }
+  sc_sides_for_frame (frame, kept, SC_N_SIDES, (ScSideDefaults){ 0 }, sides, &error);
+  adopt_sides (self, sides, error);
+}
