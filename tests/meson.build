@@ -24,6 +24,7 @@ foreach name : [
   'core/geometry',
   'explain/explain',
   'core/settings',
+  'exchange/exchange',
   'find/cases',
   'find/device',
   'find/dispersion',
@@ -43,6 +44,7 @@ foreach name : [
   'io/real-files',
   'pipeline/pipeline',
   'render/scene',
+  'survey/survey',
 ]
   parts = name.split('/')
   program = executable('test-' + parts[1], parts[0] / 'test-' + parts[1] + '.c',
@@ -63,28 +65,30 @@ if get_option('fuzz')
 endif
 
 if have_gui
+  driver = static_library('test-driver', 'ui/driver.c', dependencies: [ui_dep, json_dep])
+
   # Not a test: it prints the window's response times for docs/performance.md.
-  executable('measure-window', 'ui/measure-window.c', 'ui/driver.c',
-    link_with: support,
-    dependencies: [ui_dep, json_dep],
-  )
+  executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  test('window',
-    executable('test-window', 'ui/test-window.c', 'ui/driver.c',
-      link_with: support,
-      dependencies: [ui_dep, json_dep],
-    ),
-    suite: 'ui',
-    protocol: 'tap',
-    is_parallel: false,
-    timeout: 600,
-    env: test_env + {
-      'ASAN_OPTIONS': 'detect_leaks=0',
-      'GDK_BACKEND': 'x11',
-      'GSETTINGS_BACKEND': 'memory',
-      'GSK_RENDERER': 'cairo',
-      'GTK_A11Y': 'none',
-    },
-  )
+  foreach name : ['tuning', 'window']
+    test(name,
+      executable('test-' + name, 'ui/test-' + name + '.c',
+        link_with: [driver, support],
+        dependencies: [ui_dep, json_dep],
+      ),
+      suite: 'ui',
+      protocol: 'tap',
+      is_parallel: false,
+      depends: programs,
+      timeout: 600,
+      env: test_env + {
+        'ASAN_OPTIONS': 'detect_leaks=0',
+        'GDK_BACKEND': 'x11',
+        'GSETTINGS_BACKEND': 'memory',
+        'GSK_RENDERER': 'cairo',
+        'GTK_A11Y': 'none',
+      },
+    )
+  endforeach
 endif

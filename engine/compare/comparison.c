@@ -2,6 +2,7 @@
 
 #include "compare/positions.h"
 #include "core/sets.h"
+#include "find/engine.h"
 #include "find/label.h"
 
 /* Spots that share pixels. A's spots and then B's are numbered as one series, and a group is kept
@@ -171,6 +172,12 @@ same_runs (const ScSpotList *a, const ScSpotList *b)
   return true;
 }
 
+static bool
+is_trusted (const ScSide *side)
+{
+  return !side->engine->is_foreign && sc_side_faults (side) == 0;
+}
+
 ScComparison *
 sc_compare (const ScResult *a, const ScResult *b)
 {
@@ -182,6 +189,8 @@ sc_compare (const ScResult *a, const ScResult *b)
   self->matches[SC_SIDE_A] = g_new0 (uint8_t, a->list.n_spots);
   self->matches[SC_SIDE_B] = g_new0 (uint8_t, b->list.n_spots);
   self->offset_x = self->offset_y = NAN;
+  self->is_tuning =
+      is_trusted (&a->side) && is_trusted (&b->side) && !sc_sides_ask_alike (&a->side, &b->side);
   if (a->strong == NULL || b->strong == NULL)
     sc_match_by_position (self, differences);
   else

@@ -26,6 +26,8 @@ typedef struct
 {
   ScResult *results[SC_N_SIDES];
   bool agree;        /* equal masks and spot lists; if a side has no mask, every spot matched */
+  bool is_tuning;    /* the settings differ, and no engine is faulty or foreign: every difference is
+                        the settings' doing */
   ScMask *differing; /* NULL unless both sides have a mask */
   double offset_x, offset_y; /* the median of B − A over spots matched by position, or NAN */
   uint32_t differing_pixels;

@@ -93,23 +93,10 @@ details (const ScComparison *comparison)
   return g_string_free (text, FALSE);
 }
 
-/* Built-in engines agree, so between two of them a difference is the settings' doing. */
-static bool
-is_tuning (const ScComparison *comparison)
-{
-  for (size_t id = 0; id < SC_N_SIDES; id++)
-    if (comparison->results[id]->side.engine->is_foreign
-        || sc_side_faults (&comparison->results[id]->side) != 0)
-      return false;
-  return !comparison->agree
-         && !sc_sides_ask_alike (&comparison->results[SC_SIDE_A]->side,
-                                 &comparison->results[SC_SIDE_B]->side);
-}
-
 char *
 sc_verdict (const ScComparison *comparison)
 {
-  if (is_tuning (comparison))
+  if (comparison->is_tuning && !comparison->agree)
     return g_strdup_printf (
         _ ("The settings differ. Spots in B: %s added, %s removed, %s changed, %s the same"),
         sc_format_count (comparison->counts[SC_MATCH_ONLY_B]).text,

@@ -236,9 +236,8 @@ sc_phil_write (ScExport *out, GError **error)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("DIALS needs max_spot_size to be above min_spot_size"));
   if (sc_export_has_limits (out))
-    sc_export_note (
-        out, _ ("DIALS masks pixels beyond a resolution limit, or on ice, before its test, and "
-                "corrects for parallax. Spots within a few pixels of such an edge can differ."));
+    sc_export_note (out, _ ("DIALS masks pixels beyond a resolution limit, or on ice, before its "
+                            "test. Spots within a window of such an edge can differ."));
   g_string_append_printf (
       out->text, "# dials.find_spots imported.expt THIS_FILE\n# %s\n%s = %s\n",
       _ ("On a rotation series DIALS joins spots across frames, unless it is given force_2d=True."),
@@ -252,5 +251,8 @@ sc_phil_write (ScExport *out, GError **error)
       if (entry->setting != NULL || entry->is_written)
         g_string_append_printf (out->text, "%s = %s\n", entry->name, value);
     }
+  /* This puts the edges of resolution limits where ours are, and changes nothing else. */
+  if (sc_export_has_limits (out))
+    g_string_append (out->text, SCOPE "filter.disable_parallax_correction = True\n");
   return true;
 }

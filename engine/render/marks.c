@@ -21,6 +21,7 @@ typedef struct
   GArray *stamps[SC_N_MARKS][MAX_STAMP_RADIUS + 1];
   uint8_t *taken;   /* for each 2 × 2 screen pixels, the kinds of mark centred there */
   uint32_t visible; /* marks of the kind being drawn, counted up to just past CROWD */
+  bool minor;
 } Marker;
 
 static void
@@ -138,7 +139,8 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
 {
   const ScPainter *painter = marker->painter;
   const ScPoint at = sc_viewport_to_view (&painter->view, position);
-  const double usual = match == SC_MATCH_SAME     ? 4
+  const double usual = marker->minor              ? 3
+                       : match == SC_MATCH_SAME   ? 4
                        : marker->visible > BUSY   ? 4
                        : match >= SC_MATCH_PIXELS ? 5
                                                   : 7;
@@ -199,27 +201,37 @@ mark_spots (Marker *marker, const ScSpotList *list, const uint8_t *matches, bool
     }
 }
 
+/* Nearly any change of settings moves the edge of every spot. What matters then is which come and
+ * go. */
+static bool
+is_minor (const ScComparison *comparison, const ScDifference *difference)
+{
+  return comparison->is_tuning
+         && (difference->kind == SC_MATCH_CHANGED || difference->kind == SC_MATCH_PIXELS);
+}
+
 /* Backwards, so that spots lie over stray pixels. */
 static void
-mark_differences (Marker *marker, const ScComparison *comparison)
+mark_differences (Marker *marker, const ScComparison *comparison, bool minor)
 {
   const ScViewport *view = &marker->painter->view;
   uint32_t visible = 0;
 
-  for (uint32_t i = 0; i < comparison->n_differences && visible <= CROWD; i++)
-    visible += in_view (view,
-                        sc_viewport_to_view (view, (ScPoint){ comparison->differences[i].x,
-                                                              comparison->differences[i].y }),
-                        0);
+  for (const ScDifference *d = comparison->differences;
+       d < comparison->differences + comparison->n_differences && visible <= CROWD; d++)
+    visible += is_minor (comparison, d) == minor
+               && in_view (view, sc_viewport_to_view (view, (ScPoint){ d->x, d->y }), 0);
   marker->visible = visible;
-
+  marker->minor = minor;
   for (uint32_t i = comparison->n_differences; i-- > 0;)
     {
       const ScDifference *difference = &comparison->differences[i];
       const uint32_t pixels = MAX (difference->pixels[SC_SIDE_A], difference->pixels[SC_SIDE_B]);
 
-      mark (marker, difference->kind, (ScPoint){ difference->x, difference->y },
-            1.3 * sqrt (pixels));
+      if (is_minor (comparison, difference) == minor
+          && !(minor && difference->kind == SC_MATCH_PIXELS))
+        mark (marker, difference->kind, (ScPoint){ difference->x, difference->y },
+              1.3 * sqrt (pixels));
     }
 }
 
@@ -264,9 +276,12 @@ sc_paint_marks (const ScPainter *painter)
     mark_spots (&marker, &result->list, matches, true);
   if ((scene->layers & SC_LAYER_DIFFERENCES) && comparison != NULL)
     {
-      if (scene->shown == SC_SHOW_BOTH)
-        mark_differences (&marker, comparison);
-      else
+      if (scene->shown == SC_SHOW_BOTH && comparison->n_differences > 0)
+        {
+          mark_differences (&marker, comparison, true);
+          mark_differences (&marker, comparison, false);
+        }
+      else if (scene->shown != SC_SHOW_BOTH)
         mark_spots (&marker, &result->list, matches, false);
     }
   for (size_t match = 0; match < SC_N_MARKS; match++)

@@ -1,5 +1,7 @@
 #include "fuzz/targets.h"
 
+#include "exchange/phil.h"
+
 #include "io/cbf/cbf.h"
 #include "io/hdf5/chunk.h"
 #include "io/images/images.h"
@@ -149,10 +151,22 @@ run_spots (const uint8_t *bytes, size_t size)
   return file != NULL || error != NULL ? check (file != NULL, error) : false;
 }
 
+static int
+run_phil (const uint8_t *bytes, size_t size)
+{
+  g_autofree char *text = g_strndup ((const char *) bytes, size);
+  g_autoptr (GError) error = NULL;
+  ScPreset preset;
+  const bool accepted = sc_phil_read (text, &preset, &error);
+
+  if (!accepted && (error == NULL || strchr (error->message, '\n') != NULL))
+    abort ();
+  return accepted;
+}
+
 const FuzzTarget fuzz_targets[] = {
-  { "spots", run_spots }, { "cbf", run_cbf },
-  { "smv", run_smv },     { "edf", run_edf },
-  { "mrc", run_mrc },     { "tiff", run_tiff },
-  { "chunk", run_chunk }, { "compressed", run_compressed },
-  { "poni", run_poni },   { NULL, NULL },
+  { "phil", run_phil }, { "spots", run_spots }, { "cbf", run_cbf },
+  { "smv", run_smv },   { "edf", run_edf },     { "mrc", run_mrc },
+  { "tiff", run_tiff }, { "chunk", run_chunk }, { "compressed", run_compressed },
+  { "poni", run_poni }, { NULL, NULL },
 };

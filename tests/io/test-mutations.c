@@ -68,6 +68,9 @@ seeds_for (const char *target)
                              "data\x81\xaf"
                              "xyzobs.px.value\x92\xa1v\x92\x01\xc4\x18"
                              "@@@@@@@@@@@@@@@@@@@@@@@@") },
+    { "phil",
+      g_string_new ("spotfinder {\n threshold.algorithm = *dispersion x # y\n !a { b = 'c\\'' }\n "
+                    "filter { d_min = 2; border = 0 }\n}\nkernel_size = 2 \\\n 2\n") },
     { "poni", g_string_new (PONI_TEXT) },
     { "poni", g_string_new ("PixelSize1: 1e-4\nPixelSize2: 1e-4\nDistance: 1\nPoni1: 0\nPoni2: "
                             "0\nRot1: 0\nRot2: 0\nRot3: 0\nSplineFile: None\n") },

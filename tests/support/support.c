@@ -27,10 +27,11 @@ void
 test_init (int *argc, char ***argv)
 {
   setlocale (LC_ALL, "C.UTF-8");
-  g_test_init (argc, argv, NULL);
   scratch_folder = g_dir_make_tmp ("spotcheck-test-XXXXXX", NULL);
-  g_assert_nonnull (scratch_folder);
+  g_assert (scratch_folder != NULL);
   atexit (remove_scratch);
+  g_setenv ("XDG_CONFIG_HOME", scratch_folder, TRUE);
+  g_test_init (argc, argv, NULL);
 }
 
 const char *

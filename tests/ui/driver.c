@@ -53,6 +53,8 @@ open_window (const char *path, const char *a, const char *b)
 
   sc_source_open (source, path, 0);
   window = sc_window_new (application, pipeline);
+  /* They would keep a core busy behind every test. */
+  g_object_set (sc_window_view (window), "show-curves", FALSE, NULL);
   gtk_window_present (GTK_WINDOW (window));
   settle ();
 }

@@ -102,7 +102,7 @@ test_linking (void)
 
   act ("linked");
   type_into ("b-snr-entry", "0");
-  assert_contains (label_text ("verdict"), "1 only in B");
+  assert_contains (label_text ("verdict"), "1 added, 0 removed");
   g_assert_cmpint (count_colour (ONLY_B, on_canvas (25, 75), 30), >, 20);
   act ("linked");
   assert_contains (label_text ("verdict"), "agree: 2 spots");
@@ -195,6 +195,8 @@ test_sorted_list (void)
 {
   open_window ("demo:crystal", "cpu", "emulated");
   gtk_notebook_set_current_page (widget ("lists"), 1);
+
+  gtk_stack_set_visible_child_name (widget ("spot-pages"), "list");
 
   GtkColumnView *table = widget ("spots");
   GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (table));
@@ -368,7 +370,7 @@ test_click_and_maps (void)
           format ("%s click 1", move_to ("canvas", on_canvas (50, 50).x, on_canvas (50, 50).y))))
     {
       WAIT_FOR (strstr (label_text ("explanation"), "Pixel 50,50: 20") != NULL);
-      assert_contains (label_text ("explanation"), "removed by min_pixels");
+      assert_contains (label_text ("explanation"), "too small (min_pixels)");
     }
   gtk_notebook_set_current_page (widget ("lists"), 3);
   act ("show-waves");

@@ -114,6 +114,9 @@ list_differences (Gallery *self, const ScComparison *comparison)
       const ScDifference *d = &comparison->differences[i];
       const double group = d->kind == SC_MATCH_PIXELS ? 2 : d->kind == SC_MATCH_CHANGED;
 
+      if (comparison->is_tuning && d->kind == SC_MATCH_PIXELS)
+        continue;
+
       add_item (self, (Item){ { d->x, d->y },
                               group + 1 / (2 + fmax (fmax (d->intensity[0], d->intensity[1]), 0)),
                               MAX (d->pixels[0], d->pixels[1]),

@@ -59,7 +59,7 @@ draw_ticks (const Plot *self, const ScHistogram *histogram, cairo_t *cr, double 
       const double place = place_of (self->kind, histogram, value);
       const double x = LEFT + place * width;
 
-      if (place < (self->kind == SC_BY_RESOLUTION ? 0.015 : -1e-9) || place > 1 || x < free_from)
+      if (place < (self->kind == SC_BY_RESOLUTION ? 0.015 : -1e-9) || place > 0.97 || x < free_from)
         continue;
       cairo_rectangle (cr, round (x), base, 1, 3);
       cairo_fill (cr);
