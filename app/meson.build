@@ -3,6 +3,7 @@ app_options = static_library('options', 'options.c', c_args: type_checks, depend
 cli = executable('spotcheck-cli',
   files(
     'cli/bench-read.c',
+    'cli/bench-stream.c',
     'cli/bench.c',
     'cli/command.c',
     'cli/compare.c',

@@ -43,6 +43,7 @@ foreach name : [
   'io/spot-files',
   'io/real-files',
   'pipeline/pipeline',
+  'pipeline/stream',
   'render/scene',
   'survey/survey',
 ]

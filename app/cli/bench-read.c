@@ -71,7 +71,7 @@ ScExit
 sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error)
 {
   g_auto (ScSubject) subject = { 0 };
-  g_autofree char *processor = sc_processor_name ();
+
   Reading reading = { 0 };
 
   sc_thread_limit (threads);
@@ -105,10 +105,7 @@ sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error)
       sc_print_table (table);
       return SC_EXIT_DONE;
     }
-  sc_json_begin_object (&json, NULL);
-  sc_json_string (&json, "device", NULL);
-  sc_json_string (&json, "cpu", processor);
-  sc_json_frame (&json, sc_subject_file (&subject), subject.frame);
+  sc_json_begin_bench (&json, sc_subject_file (&subject), subject.frame);
   sc_json_begin_array (&json, "results");
   sc_json_end (&json);
   sc_json_begin_object (&json, "read");

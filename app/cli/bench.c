@@ -14,6 +14,7 @@ typedef struct
 {
   GStrv engines;
   char *tile, *threads;
+  gboolean all, streams;
   ScFrame *frame;
   ScSide *sides;
   ScTiming *timings;
@@ -52,27 +53,63 @@ tile_frame (const ScFrame *frame, const char *size, GError **error)
   return NULL;
 }
 
+static const char *
+device_name (void)
+{
+  return sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name : NULL;
+}
+
+void
+sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame)
+{
+  g_autofree char *processor = sc_processor_name ();
+
+  sc_json_begin_object (json, NULL);
+  sc_json_string (json, "device", device_name ());
+  sc_json_string (json, "cpu", processor);
+  sc_json_string (json, "isa", sc_isa_name (sc_isa ()));
+  sc_json_begin_object (json, "frame");
+  sc_json_string (json, "file", file);
+  sc_json_count (json, "width", frame->width);
+  sc_json_count (json, "height", frame->height);
+  sc_json_end (json);
+}
+
+void
+sc_json_begin_side (ScJson *json, const ScSide *side)
+{
+  g_autofree char *engine = sc_side_engine_text (side);
+  g_autofree char *text = sc_side_to_text (side);
+
+  sc_json_begin_object (json, NULL);
+  sc_json_string (json, "engine", engine);
+  sc_json_string (json, "side", text);
+  sc_json_string (json, "algorithm", side->algorithm->name);
+}
+
+void
+sc_print_bench_heading (const char *file, const ScFrame *frame)
+{
+  g_autofree char *processor = sc_processor_name ();
+  g_autofree char *name = sc_printable (file);
+
+  g_print (_ ("Frame: %s, %u × %u\n"), name, frame->width, frame->height);
+  g_print (_ ("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
+  g_print (_ ("GPU:   %s\n\n"), device_name () != NULL ? device_name () : sc_gpus ()->why_none);
+}
+
 static void
-print_json (const Bench *bench, const char *file, const char *processor, const char *device)
+print_json (const Bench *bench, const char *file)
 {
   ScJson json = { .file = stdout };
 
-  sc_json_begin_object (&json, NULL);
-  sc_json_string (&json, "device", device);
-  sc_json_string (&json, "cpu", processor);
-  sc_json_string (&json, "isa", sc_isa_name (sc_isa ()));
-  sc_json_frame (&json, file, bench->frame);
+  sc_json_begin_bench (&json, file, bench->frame);
   sc_json_begin_array (&json, "results");
   for (uint32_t i = 0; i < bench->count; i++)
     {
       const ScTiming *timing = &bench->timings[i];
-      g_autofree char *engine = sc_side_engine_text (&bench->sides[i]);
-      g_autofree char *side = sc_side_to_text (&bench->sides[i]);
 
-      sc_json_begin_object (&json, NULL);
-      sc_json_string (&json, "engine", engine);
-      sc_json_string (&json, "side", side);
-      sc_json_string (&json, "algorithm", bench->sides[i].algorithm->name);
+      sc_json_begin_side (&json, &bench->sides[i]);
       sc_json_count (&json, "threads", timing->threads);
       sc_json_number (&json, "threshold_ms", timing->threshold_ms);
       sc_json_number (&json, "total_ms", timing->total_ms);
@@ -88,14 +125,11 @@ print_json (const Bench *bench, const char *file, const char *processor, const c
 }
 
 static void
-print_table (const Bench *bench, const char *file, const char *processor, const char *device)
+print_table (const Bench *bench, const char *file)
 {
   g_autoptr (ScTable) table = sc_table_new ("lrrrrrrrr");
 
-  g_print (_ ("Frame: %s, %u × %u\n"), file, bench->frame->width, bench->frame->height);
-  g_print (_ ("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
-  g_print (_ ("GPU:   %s\n"), device != NULL ? device : sc_gpus ()->why_none);
-  g_print ("\n");
+  sc_print_bench_heading (file, bench->frame);
   sc_table_add_all (table, _ ("Side"), _ ("Threads"), _ ("Waves"), _ ("Mask (ms)"),
                     _ ("Total (ms)"), _ ("Floor (ms)"), _ ("Mask/floor"), _ ("Strong pixels"),
                     _ ("Spots"), NULL);
@@ -116,17 +150,60 @@ print_table (const Bench *bench, const char *file, const char *processor, const 
   sc_print_table (table);
 }
 
-static bool
-run_sides (Bench *bench, const ScOptions *options, uint32_t threads, GError **error)
+/* Each side with every algorithm, and the classic finder also without its count threshold. */
+static void
+widen (Bench *bench)
 {
-  const char *const usual[] = { sc_cpu_engine.name, sc_emulated_engine.name,
-                                sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL, NULL };
-  const char *const *texts = bench->engines != NULL ? (const char *const *) bench->engines : usual;
+  g_autofree ScSide *given = g_steal_pointer (&bench->sides);
+  GArray *sides = g_array_new (FALSE, FALSE, sizeof (ScSide));
+
+  for (uint32_t i = 0; i < bench->count; i++)
+    for (const ScAlgorithm *const *algorithm = sc_algorithms; *algorithm != NULL; algorithm++)
+      {
+        ScSide side = given[i];
+
+        sc_side_set_algorithm (&side, *algorithm);
+        /* A frame without a beam centre costs the same with one in its middle. */
+        if (isnan (bench->frame->geometry.beam_x_px)
+            && isnan (sc_settings_get (&side.settings, "beam_x")))
+          {
+            sc_side_set (&side, "beam_x", bench->frame->width / 2.0);
+            sc_side_set (&side, "beam_y", bench->frame->height / 2.0);
+          }
+        g_array_append_val (sides, side);
+        if (sc_settings_get (&side.settings, "count_threshold") > 0)
+          {
+            sc_side_set (&side, "count_threshold", 0);
+            g_array_append_val (sides, side);
+          }
+      }
+  bench->count = sides->len;
+  bench->sides = (ScSide *) g_array_free (sides, FALSE);
+}
+
+static bool
+choose_sides (Bench *bench, const ScOptions *options, GError **error)
+{
+  const char *gpu = sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL;
+  const char *const usual[] = { sc_cpu_engine.name, sc_emulated_engine.name, gpu, NULL };
+  const char *const fastest[] = { gpu != NULL ? gpu : sc_cpu_engine.name, NULL };
+  const char *const *texts = bench->engines != NULL ? (const char *const *) bench->engines
+                             : bench->streams       ? fastest
+                                                    : usual;
+
   bench->count = g_strv_length ((char **) texts);
   bench->sides = g_new (ScSide, bench->count);
-  bench->timings = g_new (ScTiming, bench->count);
   if (!sc_sides_parse (texts, bench->count, sc_options_defaults (options), bench->sides, error))
     return false;
+  if (bench->all)
+    widen (bench);
+  return true;
+}
+
+static bool
+time_sides (Bench *bench, uint32_t threads, GError **error)
+{
+  bench->timings = g_new (ScTiming, bench->count);
   for (uint32_t i = 0; i < bench->count; i++)
     if (!sc_bench (&bench->sides[i], bench->frame, threads, &bench->timings[i], error))
       return false;
@@ -144,6 +221,10 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   const GOptionEntry entries[] = {
     { "read", 0, 0, G_OPTION_ARG_NONE, &reading,
       N_ ("Time opening the dataset and reading its frames instead"), NULL },
+    { "stream", 0, 0, G_OPTION_ARG_NONE, &bench.streams,
+      N_ ("Time the whole way from an HDF5 file to spot lists, in frames a second"), NULL },
+    { "all", 0, 0, G_OPTION_ARG_NONE, &bench.all,
+      N_ ("Time every algorithm, and count_threshold=0"), NULL },
     { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
       N_ ("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
     { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile, N_ ("Repeat the frame to this size"), "WxH" },
@@ -171,12 +252,15 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   if (!sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
   bench.frame = tile_frame (subject.frame, bench.tile, error);
-  if (bench.frame == NULL || !run_sides (&bench, &options, (uint32_t) threads, error))
+  if (bench.frame == NULL || !choose_sides (&bench, &options, error))
     return SC_EXIT_ERROR;
-
-  g_autofree char *processor = sc_processor_name ();
-  g_autofree char *file = sc_printable (sc_subject_file (&subject));
-  (options.json ? print_json : print_table) (
-      &bench, file, processor, sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name : NULL);
+  if (bench.streams)
+    return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, (uint32_t) threads,
+                               options.json, error)
+               ? SC_EXIT_DONE
+               : SC_EXIT_ERROR;
+  if (!time_sides (&bench, (uint32_t) threads, error))
+    return SC_EXIT_ERROR;
+  (options.json ? print_json : print_table) (&bench, sc_subject_file (&subject));
   return SC_EXIT_DONE;
 }

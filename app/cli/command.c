@@ -85,16 +85,6 @@ sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error)
              : NULL;
 }
 
-void
-sc_json_frame (ScJson *json, const char *file, const ScFrame *frame)
-{
-  sc_json_begin_object (json, "frame");
-  sc_json_string (json, "file", file);
-  sc_json_count (json, "width", frame->width);
-  sc_json_count (json, "height", frame->height);
-  sc_json_end (json);
-}
-
 ScComparison *
 sc_subject_compare (ScSubject *subject, const ScOptions *options, GError **error)
 {

@@ -53,8 +53,15 @@ ScComparison *sc_subject_compare (ScSubject *subject, const ScOptions *options, 
 /* Prints why there is no GPU, if that is why @side is emulated. */
 void sc_print_emulation_reason (const ScSide *side);
 
-/* A benchmark's "frame". */
-void sc_json_frame (ScJson *json, const char *file, const ScFrame *frame);
+/* bench --stream, on the subject's dataset, or on copies of @frame if that is tiled or stands
+ * alone. */
+bool sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
+                         uint32_t count, uint32_t threads, bool as_json, GError **error);
+
+/* What every benchmark starts with. The last two open an object. */
+void sc_print_bench_heading (const char *file, const ScFrame *frame);
+void sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame);
+void sc_json_begin_side (ScJson *json, const ScSide *side);
 
 /* Loads the frame, and runs the side of --engine. */
 ScResult *sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error);

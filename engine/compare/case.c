@@ -48,34 +48,18 @@ put_case (hid_t file, const ScCase *shrunk, const ScMask *right)
   const ScResult *a = shrunk->comparison->results[SC_SIDE_A];
   const ScSide *b = &shrunk->comparison->results[SC_SIDE_B]->side;
   const ScFrame *frame = a->frame;
-  const ScGeometry *geometry = &frame->geometry;
   const hsize_t dims[] = { frame->height, frame->width };
-  const struct
-  {
-    const char *path;
-    double value;
-  } numbers[] = {
-    { GROUP "version", SC_CASE_VERSION },
-    { GROUP "x", shrunk->x },
-    { GROUP "y", shrunk->y },
-    { "instrument/detector/saturation_value", frame->saturation_value },
-    { "instrument/beam/incident_wavelength", geometry->wavelength_a },
-    { "instrument/detector/distance", geometry->distance_mm / 1e3 },
-    { "instrument/detector/x_pixel_size", geometry->pixel_x_mm / 1e3 },
-    { "instrument/detector/y_pixel_size", geometry->pixel_y_mm / 1e3 },
-    { "instrument/detector/beam_center_x", geometry->beam_x_px },
-    { "instrument/detector/beam_center_y", geometry->beam_y_px },
-  };
   g_autofree uint8_t *bytes = g_malloc (sc_frame_size (frame));
-  bool ok = true;
 
   for (size_t i = 0; i < sc_frame_size (frame); i++)
     bytes[i] = sc_mask_get (right, (uint32_t) (i % frame->width), (uint32_t) (i / frame->width));
-  for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
-    ok = ok
-         && (isnan (numbers[i].value)
-             || put (file, numbers[i].path, H5T_NATIVE_DOUBLE, 0, NULL, &numbers[i].value));
-  return ok && put (file, "data/data", H5T_NATIVE_INT32, 2, dims, frame->pixels)
+  return sc_h5_put_number (file, "/entry/" GROUP "version", SC_CASE_VERSION)
+         && sc_h5_put_number (file, "/entry/" GROUP "x", shrunk->x)
+         && sc_h5_put_number (file, "/entry/" GROUP "y", shrunk->y)
+         && sc_h5_put_number (file, "/entry/instrument/detector/saturation_value",
+                              frame->saturation_value)
+         && sc_h5_put_geometry (file, &frame->geometry)
+         && put (file, "data/data", H5T_NATIVE_INT32, 2, dims, frame->pixels)
          && put (file, GROUP "expected_mask", H5T_NATIVE_UINT8, 2, dims, bytes)
          && put_text (file, GROUP "algorithm", g_strdup (a->side.algorithm->name))
          && put_text (file, GROUP "settings", shared_settings (&a->side))

@@ -27,10 +27,18 @@ sc_frame_new (uint64_t width, uint64_t height, GError **error)
   if (pixels == NULL)
     return NULL;
 
-  ScFrame *frame = g_atomic_rc_box_new0 (ScFrame);
-  frame->width = (uint32_t) width;
-  frame->height = (uint32_t) height;
+  ScFrame *frame = sc_frame_new_without_pixels ((uint32_t) width, (uint32_t) height);
   frame->pixels = pixels;
+  return frame;
+}
+
+ScFrame *
+sc_frame_new_without_pixels (uint32_t width, uint32_t height)
+{
+  ScFrame *frame = g_atomic_rc_box_new0 (ScFrame);
+
+  frame->width = width;
+  frame->height = height;
   frame->saturation_value = NAN;
   frame->geometry = sc_geometry_unknown ();
   frame->header = sc_header_new ();
@@ -58,6 +66,8 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
     }
   tiled->saturation_value = frame->saturation_value;
   tiled->geometry = frame->geometry;
+  sc_header_free (tiled->header);
+  tiled->header = sc_header_copy (frame->header);
   for (uint32_t y = 0; y < tiled->height; y++)
     for (uint32_t x = 0; x < tiled->width; x += frame->width)
       memcpy (sc_frame_row (tiled, y) + x, sc_frame_row (frame, y % frame->height),

@@ -34,6 +34,9 @@ bool sc_frame_check_size (uint64_t width, uint64_t height, GError **error);
 /* The pixels are uninitialised. */
 ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 
+/* For a frame whose pixels only a device will see. */
+ScFrame *sc_frame_new_without_pixels (uint32_t width, uint32_t height);
+
 /* @frame repeated or cropped to the given size. */
 ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error);
 

@@ -2,6 +2,8 @@
 
 #include "core/number.h"
 
+#include <math.h>
+
 #define MAX_INDEX 10
 
 static double rings[MAX_INDEX * MAX_INDEX * MAX_INDEX];
@@ -35,8 +37,8 @@ sc_ice_rings (uint32_t *count)
   return rings;
 }
 
-uint32_t
-sc_nearest_ice_ring (double inverse_d_squared)
+double
+sc_distance_from_ice (double inverse_d_squared)
 {
   uint32_t count = 0;
   const double *all = sc_ice_rings (&count);
@@ -51,5 +53,5 @@ sc_nearest_ice_ring (double inverse_d_squared)
       else
         high = middle;
     }
-  return low;
+  return fabs (all[low] - inverse_d_squared);
 }

@@ -13,5 +13,5 @@
 /* 1/d² in Å⁻² of each ring, rising. */
 const double *sc_ice_rings (uint32_t *count);
 
-/* The ring nearest to a value of 1/d². */
-uint32_t sc_nearest_ice_ring (double inverse_d_squared);
+/* How far a value of 1/d² is from the nearest ring. */
+double sc_distance_from_ice (double inverse_d_squared);

@@ -1,14 +1,23 @@
 #include "core/mask.h"
 
 ScMask *
-sc_mask_new (uint32_t width, uint32_t height)
+sc_mask_new_unset (uint32_t width, uint32_t height)
 {
   ScMask *mask = g_atomic_rc_box_new0 (ScMask);
 
   mask->width = width;
   mask->height = height;
   mask->stride = (width + 63) / 64;
-  mask->words = g_new0 (uint64_t, (size_t) mask->stride * height);
+  mask->words = g_new (uint64_t, (size_t) mask->stride * height);
+  return mask;
+}
+
+ScMask *
+sc_mask_new (uint32_t width, uint32_t height)
+{
+  ScMask *mask = sc_mask_new_unset (width, height);
+
+  memset (mask->words, 0, (size_t) mask->stride * height * sizeof *mask->words);
   return mask;
 }
 
@@ -92,4 +101,22 @@ sc_mask_and (const ScMask *a, const ScMask *b)
   for (size_t i = 0; i < (size_t) a->stride * a->height; i++)
     result->words[i] = b != NULL ? a->words[i] & b->words[i] : a->words[i];
   return result;
+}
+
+ScMask *
+sc_mask_or (const ScMask *a, const ScMask *b)
+{
+  ScMask *result = sc_mask_new_unset (a->width, a->height);
+
+  for (size_t i = 0; i < (size_t) a->stride * a->height; i++)
+    result->words[i] = a->words[i] | b->words[i];
+  return result;
+}
+
+void
+sc_mask_clear_region (ScMask *mask, ScRegion region)
+{
+  for (uint32_t y = region.top; y < region.bottom; y++)
+    memset (sc_mask_row (mask, y) + region.left / 64, 0,
+            (region.right - region.left + 63) / 64 * sizeof *mask->words);
 }

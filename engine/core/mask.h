@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/pixel.h"
 
 /* Pixel x of a row is bit x % 64 of word x / 64. Bits past the width are zero. */
 typedef struct
@@ -13,8 +14,15 @@ typedef struct
 
 /* All bits clear. */
 ScMask *sc_mask_new (uint32_t width, uint32_t height);
+
+/* For a maker that writes every word, or whose threads each clear a @region that begins on a word.
+ */
+ScMask *sc_mask_new_unset (uint32_t width, uint32_t height);
+void sc_mask_clear_region (ScMask *mask, ScRegion region);
 /* The pixels set in both of two masks of the same size. @b may be NULL, for a copy of @a. */
 ScMask *sc_mask_and (const ScMask *a, const ScMask *b);
+ScMask *sc_mask_or (const ScMask *a, const ScMask *b);
+
 ScMask *sc_mask_ref (const ScMask *mask);
 void sc_mask_unref (ScMask *mask);
 

@@ -3,6 +3,7 @@
 
 #include "cuda/labeller.hpp"
 #include "cuda/ring-finder.hpp"
+#include "cuda/unpacker.hpp"
 #include "cuda/windowed.hpp"
 
 #include <stdexcept>
@@ -10,7 +11,8 @@
 template <typename Device> class Context
 {
 public:
-  Context (uint32_t index, ScKernelHost host) : space (index, host), rings (space), labeller (space)
+  Context (uint32_t index, ScKernelHost host)
+      : space (index, host), rings (space), labeller (space), unpacker (space)
   {
   }
 
@@ -22,6 +24,20 @@ public:
     space.device.upload_rows (space.frame.pixels + FRAME_MARGIN, space.frame.pitch * sizeof *from,
                               from, width * sizeof *from, height);
     space.device.wait ();
+  }
+
+  ScKernelStage
+  stage (uint32_t bytes, uint32_t most_blocks)
+  {
+    space.device.select ();
+    return unpacker.stage (bytes, most_blocks);
+  }
+
+  void
+  load_staged (const ScPacking &packing, const uint64_t *mask, bool mask_is_new)
+  {
+    space.device.select ();
+    unpacker.launch (packing, mask, mask_is_new);
   }
 
   void
@@ -53,6 +69,7 @@ public:
 
     ScKernelOutput output = labeller.run (job, rings.scene ());
     output.threshold_ms = keeps_mask ? 0 : space.device.timer_ms ();
+    output.is_corrupt = unpacker.take_failure ();
     return output;
   }
 
@@ -100,6 +117,7 @@ private:
   Workspace<Device> space;
   RingFinder<Device> rings;
   Labeller<Device> labeller;
+  Unpacker<Device> unpacker;
   Buffer<Device, ScKernelProbe> probes;
   Buffer<Device, ScWarpTime> times;
   Buffer<Device, uint32_t> sink;

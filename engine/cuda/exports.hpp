@@ -64,6 +64,20 @@ template <typename Device> struct Exports
   }
 
   static bool
+  stage (ScKernelContext *context, uint32_t bytes, uint32_t most_blocks, ScKernelStage *staged,
+         ScKernelError *error)
+  {
+    return guarded (error, [=] { *staged = unwrap (context)->stage (bytes, most_blocks); });
+  }
+
+  static bool
+  load_staged (ScKernelContext *context, const ScPacking *packing, const uint64_t *mask,
+               bool mask_is_new, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->load_staged (*packing, mask, mask_is_new); });
+  }
+
+  static bool
   load_allowed (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error)
   {
     return guarded (error, [=] { unwrap (context)->load_allowed (allowed); });
@@ -102,7 +116,7 @@ template <typename Device> struct Exports
   }
 
   static constexpr ScKernelModule module = {
-    SC_MODULE_VERSION, count_devices, describe, open,  close,      load_frame,
-    load_allowed,      load_rings,    find,     fetch, instrument, time_read
+    SC_MODULE_VERSION, count_devices, describe,   open, close, load_frame, stage,
+    load_staged,       load_allowed,  load_rings, find, fetch, instrument, time_read
   };
 };

@@ -78,8 +78,10 @@ public:
 
     check (cudaGetDeviceProperties (&properties, static_cast<int> (device)));
     snprintf (info.name, sizeof info.name, "%s", properties.name);
-    info.resident_warps =
-        properties.multiProcessorCount * GROUPS_PER_MULTIPROCESSOR * WARPS_PER_GROUP;
+    const auto fitting = static_cast<uint32_t> (
+        properties.sharedMemPerMultiprocessor / (WARPS_PER_GROUP * sizeof (ClassicShared) + 1024));
+    info.resident_warps = properties.multiProcessorCount
+                          * std::clamp (fitting, 1U, GROUPS_PER_MULTIPROCESSOR) * WARPS_PER_GROUP;
     return info;
   }
 
@@ -122,8 +124,9 @@ public:
   void
   upload_rows (void *to, size_t pitch, const void *from, size_t row_bytes, size_t rows) const
   {
-    check (cudaMemcpy2DAsync (to, pitch, from, row_bytes, row_bytes, rows, cudaMemcpyHostToDevice,
-                              stream.get ()));
+    check (rows == 1 ? cudaMemcpyAsync (to, from, row_bytes, cudaMemcpyHostToDevice, stream.get ())
+                     : cudaMemcpy2DAsync (to, pitch, from, row_bytes, row_bytes, rows,
+                                          cudaMemcpyHostToDevice, stream.get ()));
   }
 
   /* Returns once the bytes are there. */

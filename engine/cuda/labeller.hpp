@@ -25,12 +25,17 @@ public:
         space.device.wait ();
         needed = *host_counts.get ();
         room = { next_room (had.runs, needed.runs), next_room (had.spots, needed.spots),
-                 next_room (had.places, needed.places) };
+                 next_room (had.places, needed.places), 0 };
         if (needed.runs <= had.runs && needed.spots <= had.spots && needed.places <= had.places)
-          return { host_spots.get (), sc_job_measures_peaks (&job) ? host_peaks.get () : nullptr,
-                   needed.spots, needed.runs, 0 };
+          return { host_spots.get (),
+                   sc_job_measures_peaks (&job) ? host_peaks.get () : nullptr,
+                   needed.spots,
+                   needed.runs,
+                   needed.strong_pixels,
+                   0,
+                   false };
         room = { std::max (room.runs, had.runs), std::max (room.spots, had.spots),
-                 std::max (room.places, had.places) };
+                 std::max (room.places, had.places), 0 };
       }
   }
 
@@ -44,8 +49,9 @@ private:
   static constexpr uint32_t LEAST_ROOM = 4096;
 
   Workspace<Device> &space;
-  SpotCounts room = { LEAST_ROOM, LEAST_ROOM, LEAST_ROOM }, needed = {};
-  Buffer<Device, uint32_t> row_starts, parents, sizes, spots_before, places, n_places;
+  SpotCounts room = { LEAST_ROOM, LEAST_ROOM, LEAST_ROOM, 0 }, needed = {};
+  Buffer<Device, uint32_t> row_starts, parents, sizes, spots_before, places;
+  Buffer<Device, SpotCounts> tally;
   Buffer<Device, uint64_t> unlisted;
   Buffer<Device, ScRun> runs;
   Buffer<Device, ScSpotSums> spots;
@@ -76,15 +82,18 @@ private:
                                { starts + frame.height, room.runs } };
     const SpotTable table = { spots.reserve (room.spots), { before + room.runs, room.spots } };
 
+    if (tally.get () == nullptr)
+      device.zero (tally.reserve (1), sizeof (SpotCounts));
+
     /* Each scan leaves its total after the last number. */
-    device.for_warps (frame.height + 1, CountRuns{ input, frame.height, starts });
+    device.for_warps (frame.height + 1,
+                      CountRuns{ input, frame.height, starts, &tally.get ()->strong_pixels });
     device.exclusive_sum (starts, frame.height + 1);
     device.for_warps (frame.height, ListRuns{ input, starts, forest });
     device.for_items (room.runs, LinkRuns{ starts, forest, sc_run_reach (job.spot_rule) });
     device.for_items (room.runs, SizeComponents{ forest });
-    device.for_items (
-        std::max (room.runs + 1, room.spots),
-        FilterComponents{ forest, job.spot_rule, before, table, n_places.reserve (1) });
+    device.for_items (std::max (room.runs + 1, room.spots),
+                      FilterComponents{ forest, job.spot_rule, before, table });
     device.exclusive_sum (before, room.runs + 1);
     device.for_items (room.runs, SumSpots{ frame, forest, job.spot_rule, before, table });
     if (sc_job_measures_peaks (&job))
@@ -94,11 +103,11 @@ private:
             CopyWords{ input.strong, input.allowed, unlisted.reserve (space.mask_words ()) });
         device.for_warps ((room.spots + MeasurePeaks::LANES - 1) / MeasurePeaks::LANES,
                           MeasurePeaks{ scene, job.rings, table, unlisted.get (),
-                                        places.reserve (room.places), n_places.get (), room.places,
-                                        host_peaks.reserve (room.spots) });
+                                        places.reserve (room.places), &tally.get ()->places,
+                                        room.places, host_peaks.reserve (room.spots) });
       }
     device.for_items (PublishSpots::ITEMS,
-                      PublishSpots{ forest, table, n_places.get (), host_spots.reserve (room.spots),
+                      PublishSpots{ forest, table, tally.get (), host_spots.reserve (room.spots),
                                     host_counts.reserve (1) });
   }
 };

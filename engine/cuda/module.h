@@ -2,6 +2,7 @@
  * into the engine, each provide it from the same source. */
 #pragma once
 
+#include "core/packing.h"
 #include "find/job.h"
 
 #ifdef __cplusplus
@@ -10,7 +11,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 3U
+#define SC_MODULE_VERSION 4U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -41,6 +42,13 @@ extern "C"
     uint32_t pitch, height, first_ring, n_rings;
   } ScKernelRings;
 
+  /* Pinned memory for a chunk, and for where each of its blocks starts. */
+  typedef struct
+  {
+    uint8_t *chunk;
+    uint32_t *starts;
+  } ScKernelStage;
+
   /* Where the last job's results should go. Any may be NULL. */
   typedef struct
   {
@@ -53,7 +61,7 @@ extern "C"
   typedef struct
   {
     ScMoments around; /* its window's sums, as that pass defines them */
-    int32_t value;
+
     uint32_t reached; /* 0 if the pass never ran */
   } ScKernelProbe;
 
@@ -67,8 +75,9 @@ extern "C"
   {
     const ScSpotSums *spots; /* on the host, until the context's next call */
     const ScPeak *peaks;     /* likewise, if the job measures them */
-    uint32_t n_spots, n_runs;
+    uint32_t n_spots, n_runs, strong_pixels;
     double threshold_ms;
+    bool is_corrupt; /* the staged chunk was, so the rest means nothing */
   } ScKernelOutput;
 
   /* One thread at a time uses a context. A failed call fills in the error. Masks are laid out as
@@ -81,9 +90,16 @@ extern "C"
     ScKernelContext *(*open) (uint32_t device, ScKernelHost host, ScKernelError *error);
     void (*close) (ScKernelContext *context);
 
-    /* The frame stays on the device until the next one. Loading it lifts the limits. */
+    /* The frame stays on the device until the next one. One of another size lifts the limits. */
     bool (*load_frame) (ScKernelContext *context, const int32_t *pixels, uint32_t width,
                         uint32_t height, ScKernelError *error);
+    /* The other way to load a frame: fill in the stage, then load that. The pixels set in @mask,
+     * which may be NULL, are masked. */
+    bool (*stage) (ScKernelContext *context, uint32_t bytes, uint32_t most_blocks,
+                   ScKernelStage *stage, ScKernelError *error);
+    bool (*load_staged) (ScKernelContext *context, const ScPacking *packing, const uint64_t *mask,
+                         bool mask_is_new, ScKernelError *error);
+
     /* Limits spots to the pixels of a mask, or lifts the limits for NULL. */
     bool (*load_allowed) (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error);
     /* The map stays until the next one, and must fit the frame of each job that uses it. */

@@ -1,8 +1,8 @@
 /* The launches of the finders that slide a window. */
 #pragma once
 
+#include "cuda/kernels/background.hpp"
 #include "cuda/kernels/classic.hpp"
-#include "cuda/kernels/dispersion.hpp"
 #include "cuda/workspace.hpp"
 
 inline uint32_t
@@ -39,7 +39,7 @@ launch_classic (Workspace<Device> &space, const ScJob &job, Instruments instrume
                             CopyWords{ space.first.get (), nullptr, space.strong.get () });
 }
 
-template <typename Word, typename Device>
+template <typename Word, bool USUAL, typename Device>
 void
 launch_dispersion (Workspace<Device> &space, const ScJob &job, Instruments instruments)
 {
@@ -48,11 +48,12 @@ launch_dispersion (Workspace<Device> &space, const ScJob &job, Instruments instr
   ScPartition wider = job.partition;
 
   if (job.method == SC_METHOD_DISPERSION)
-    return launch_pass<DispersionWindow<Word, false>> (space, job.partition, 0, instruments, args);
+    return launch_pass<DispersionWindow<Word, USUAL, false>> (space, job.partition, 0, instruments,
+                                                              args);
 
   args.passed = bytes_of (space.first);
   wider.halo += SC_BACKGROUND_EXTRA;
-  launch_pass<DispersionWindow<Word, true>> (space, job.partition, 0, instruments, args);
+  launch_pass<DispersionWindow<Word, USUAL, true>> (space, job.partition, 0, instruments, args);
   space.device.for_items (static_cast<uint32_t> (space.mask_words ()),
                           ErodeCores{ space.frame, job.partition.halo - 1, space.first.get (),
                                       space.quiet.get (), space.core.get (), space.strong.get () });
@@ -65,10 +66,12 @@ template <typename Device>
 void
 launch_windowed (Workspace<Device> &space, const ScJob &job, Instruments instruments = {})
 {
-  if (job.method != SC_METHOD_CLASSIC && job.dispersion.kernel_size <= SC_NARROW_MAX_KERNEL)
-    launch_dispersion<uint32_t> (space, job, instruments);
+  if (job.method != SC_METHOD_CLASSIC && job.partition.halo == USUAL_KERNEL)
+    launch_dispersion<uint32_t, true> (space, job, instruments);
+  else if (job.method != SC_METHOD_CLASSIC && job.partition.halo <= SC_NARROW_MAX_KERNEL)
+    launch_dispersion<uint32_t, false> (space, job, instruments);
   else if (job.method != SC_METHOD_CLASSIC)
-    launch_dispersion<uint64_t> (space, job, instruments);
+    launch_dispersion<uint64_t, false> (space, job, instruments);
   else if (job.faults != 0 || instruments.probe != nullptr)
     launch_classic<true> (space, job, instruments);
   else

@@ -34,9 +34,9 @@ template <typename Device> struct Workspace
     const size_t size = size_t{ wanted.pitch } * (height + 1) + FRAME_MARGIN;
     const size_t words = size_t{ wanted.mask_words } * (height + 1);
 
-    has_limits = false;
     if (frame.pixels != nullptr && width == frame.width && height == frame.height)
       return;
+    has_limits = false;
     frame = {};
     wanted.pixels = pixels.reserve (size);
     device.for_items (static_cast<uint32_t> (size), FillMasked{ wanted.pixels });

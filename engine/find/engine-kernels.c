@@ -4,6 +4,7 @@
 #include "find/engine.h"
 #include "find/gpu.h"
 #include "find/measure.h"
+#include "io/hdf5/chunk.h"
 
 /* With fewer rows a wave does little but prime, and its main loop hardly runs. */
 #define MIN_AUTO_ROWS 20
@@ -13,8 +14,8 @@ typedef struct
   const ScKernelModule *module;
   ScKernelContext *context;
   ScDeviceInfo device;
-  ScFrame *frame; /* these three are on the device */
-  ScMask *allowed;
+  ScFrame *frame; /* these four are on the device */
+  ScMask *allowed, *masked;
   ScRingMap *rings;
   uint32_t warm; /* a bit for each set of kernels that has run on a frame of this size */
 } Kernels;
@@ -83,32 +84,43 @@ close_kernels (void *state)
   g_clear_pointer (&kernels->frame, sc_frame_unref);
   g_clear_pointer (&kernels->allowed, sc_mask_unref);
   g_clear_pointer (&kernels->rings, sc_ring_map_unref);
+  g_clear_pointer (&kernels->masked, sc_mask_unref);
   g_free (kernels);
 }
 
-static bool
-load (Kernels *kernels, const ScFrame *frame, const ScMask *allowed, ScKernelError *failure)
+/* Call it before the device is given a new frame. */
+static void
+change_frame (Kernels *kernels, const ScFrame *frame)
 {
-  if (frame != kernels->frame)
+  if (kernels->frame != NULL
+      && (frame->width != kernels->frame->width || frame->height != kernels->frame->height))
     {
-      if (kernels->frame != NULL && sc_frame_size (frame) != sc_frame_size (kernels->frame))
-        kernels->warm = 0;
-      g_clear_pointer (&kernels->frame, sc_frame_unref);
+      kernels->warm = 0;
       g_clear_pointer (&kernels->allowed, sc_mask_unref);
-      if (!kernels->module->load_frame (kernels->context, frame->pixels, frame->width,
-                                        frame->height, failure))
-        return false;
-      kernels->frame = sc_frame_ref (frame);
     }
-  if (allowed != kernels->allowed)
-    {
-      if (!kernels->module->load_allowed (kernels->context, allowed != NULL ? allowed->words : NULL,
-                                          failure))
-        return false;
-      g_clear_pointer (&kernels->allowed, sc_mask_unref);
-      kernels->allowed = allowed != NULL ? sc_mask_ref (allowed) : NULL;
-    }
-  return true;
+  g_clear_pointer (&kernels->frame, sc_frame_unref);
+  kernels->frame = sc_frame_ref (frame);
+}
+
+static bool
+load_frame (Kernels *kernels, const ScFrame *frame, ScKernelError *failure)
+{
+  if (frame == kernels->frame)
+    return true;
+  change_frame (kernels, frame);
+  return kernels->module->load_frame (kernels->context, frame->pixels, frame->width, frame->height,
+                                      failure);
+}
+
+static bool
+load_allowed (Kernels *kernels, const ScMask *allowed, ScKernelError *failure)
+{
+  if (allowed == kernels->allowed)
+    return true;
+  g_clear_pointer (&kernels->allowed, sc_mask_unref);
+  kernels->allowed = allowed != NULL ? sc_mask_ref (allowed) : NULL;
+  return kernels->module->load_allowed (kernels->context, allowed != NULL ? allowed->words : NULL,
+                                        failure);
 }
 
 static bool
@@ -186,32 +198,35 @@ fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelEr
       failure);
 }
 
+/* Runs the job on the device's frame. With @fetches, the result also gets masks and runs. */
 static bool
-run (void *state, ScResult *result, GError **error)
+find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
 {
-  Kernels *kernels = state;
-  const ScFindTask *task = &result->task;
   const ScJob job = make_job (kernels, result);
   const bool keeps_mask = result->strong != NULL;
   ScKernelOutput output;
   ScKernelError failure;
 
-  if (!load (kernels, task->frame, task->allowed, &failure)
-      || !load_rings (kernels, task->rings, &failure) || !warm_up (kernels, &job, &failure))
+  if (!load_allowed (kernels, result->task.allowed, &failure)
+      || !load_rings (kernels, result->task.rings, &failure)
+      || (fetches && !warm_up (kernels, &job, &failure)))
     return fail (kernels, &failure, error);
 
   const double start = sc_now_ms () - result->threshold_ms;
   if (!kernels->module->find (kernels->context, &job, keeps_mask, &output, &failure))
     return fail (kernels, &failure, error);
+  if (output.is_corrupt)
+    return sc_chunk_fail_corrupt (error);
   result->list.n_spots = output.n_spots;
 
   g_autofree uint8_t *fates =
       sc_judge_components (result, (ScComponents){ output.spots, output.peaks }, &result->list);
   result->time_ms = sc_now_ms () - start;
   result->threshold_ms += output.threshold_ms;
+  result->strong_pixels = output.strong_pixels;
   result->partition = job.partition;
-  result->list.n_runs = output.n_runs;
-  if (!fetch (kernels, result, !keeps_mask, &failure))
+  result->list.n_runs = fetches ? output.n_runs : 0;
+  if (fetches && !fetch (kernels, result, !keeps_mask, &failure))
     return fail (kernels, &failure, error);
 
   const double fetched = sc_now_ms ();
@@ -221,12 +236,44 @@ run (void *state, ScResult *result, GError **error)
 }
 
 static bool
+run (void *state, ScResult *result, GError **error)
+{
+  ScKernelError failure;
+
+  return load_frame (state, result->task.frame, &failure) ? find (state, result, true, error)
+                                                          : fail (state, &failure, error);
+}
+
+static bool
+run_packed (void *state, const ScPacked *packed, ScResult *result, GError **error)
+{
+  Kernels *kernels = state;
+  const bool mask_is_new = packed->masked != kernels->masked;
+  ScKernelError failure;
+  ScKernelStage stage;
+
+  if (!kernels->module->stage (kernels->context, packed->packing.bytes, packed->packing.n_blocks,
+                               &stage, &failure))
+    return fail (kernels, &failure, error);
+  if (!sc_packed_read (packed, stage.chunk, stage.starts, error))
+    return false;
+  change_frame (kernels, packed->frame);
+  g_clear_pointer (&kernels->masked, sc_mask_unref);
+  kernels->masked = packed->masked != NULL ? sc_mask_ref (packed->masked) : NULL;
+  return kernels->module->load_staged (kernels->context, &packed->packing,
+                                       packed->masked != NULL ? packed->masked->words : NULL,
+                                       mask_is_new, &failure)
+             ? find (kernels, result, false, error)
+             : fail (kernels, &failure, error);
+}
+
+static bool
 time_read (void *state, const ScFrame *frame, double *ms, GError **error)
 {
   Kernels *kernels = state;
   ScKernelError failure;
 
-  return (load (kernels, frame, kernels->frame == frame ? kernels->allowed : NULL, &failure)
+  return (load_frame (kernels, frame, &failure)
           && kernels->module->time_read (kernels->context, ms, &failure))
          || fail (kernels, &failure, error);
 }
@@ -244,7 +291,7 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
             : NULL;
   ScKernelError failure;
 
-  if (!load (kernels, result->task.frame, NULL, &failure))
+  if (!load_frame (kernels, result->task.frame, &failure))
     return fail (kernels, &failure, error);
   /* The first launch on a GPU would mostly time the loading of its code. */
   for (int32_t launch = 0; launch <= timed; launch++)
@@ -281,6 +328,7 @@ const ScEngine sc_cuda_engine = {
   .open = open_cuda,
   .close = close_kernels,
   .run = run,
+  .run_packed = run_packed,
   .time_read = time_read,
 };
 
@@ -294,5 +342,6 @@ const ScEngine sc_emulated_engine = {
   .open = open_emulated,
   .close = close_kernels,
   .run = run,
+  .run_packed = run_packed,
   .time_read = time_read,
 };

@@ -3,6 +3,7 @@
 
 #include "cuda/module.h"
 #include "find/result.h"
+#include "io/packed.h"
 
 typedef struct
 {
@@ -28,6 +29,10 @@ struct ScEngine
   /* Does the result's task, and fills in its threshold, list, partition and times. A built-in
    * engine may find the threshold filled in already, from its last run. */
   bool (*run) (void *state, ScResult *result, GError **error);
+  /* Only where it runs kernels: the same from a compressed frame, but the result gets no mask and
+   * no runs. */
+  bool (*run_packed) (void *state, const ScPacked *packed, ScResult *result, GError **error);
+
   /* Times one read of the frame in the engine's memory. */
   bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
   /* Only where it runs kernels. */

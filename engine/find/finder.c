@@ -117,11 +117,36 @@ sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GErro
       close_engine (finder);
       return NULL;
     }
-  if (result->strong != NULL)
-    result->strong_pixels = sc_mask_count_rows (result->strong, 0, frame->height);
+
   if (finder->reuses_masks && !side->engine->is_foreign)
     finder->last = sc_result_ref (result);
   return g_steal_pointer (&result);
+}
+
+bool
+sc_side_takes_packed (const ScSide *side)
+{
+  return side->engine->run_packed != NULL && sc_settings_get (&side->settings, "scale") == 1;
+}
+
+ScResult *
+sc_finder_run_packed (ScFinder *finder, const ScSide *side, const ScPacked *packed, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  ScFindTask task;
+
+  g_clear_pointer (&finder->last, sc_result_unref);
+  if (!sc_side_check (side, error) || !open_engine (finder, side, error)
+      || !prepare (finder, side, packed->frame, &task, error))
+    return NULL;
+
+  g_autoptr (ScResult) result = sc_result_new (packed->frame, side, &task);
+  if (side->engine->run_packed (finder->state, packed, result, &failure))
+    return g_steal_pointer (&result);
+  if (g_error_matches (failure, SC_ERROR, SC_ERROR_DEVICE))
+    close_engine (finder);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return NULL;
 }
 
 bool

@@ -17,6 +17,14 @@ void sc_finder_reuse_masks (ScFinder *finder);
 ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
                          GError **error);
 
+/* Whether the side can take a frame that is still compressed. */
+bool sc_side_takes_packed (const ScSide *side);
+
+/* The engine decodes it. The result has spots and a count of strong pixels, but no mask, and its
+ * frame no pixels. */
+ScResult *sc_finder_run_packed (ScFinder *finder, const ScSide *side, const ScPacked *packed,
+                                GError **error);
+
 /* Times one read of the frame by the side's engine: the floor under any finder. */
 bool sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
                           GError **error);

@@ -78,4 +78,8 @@ sc_make_spots (ScResult *result, ScLabelFunc *label)
   g_autofree uint8_t *fates = sc_judge_runs (result, &result->list);
   sc_spot_list_filter (&result->list, fates);
   result->time_ms = result->threshold_ms + sc_now_ms () - start;
+  result->strong_pixels =
+      task->allowed != NULL ? sc_mask_count_rows (result->strong, 0, result->strong->height) : 0;
+  for (uint32_t i = 0; task->allowed == NULL && i < result->list.n_runs; i++)
+    result->strong_pixels += (uint32_t) (result->list.runs[i].end - result->list.runs[i].begin);
 }

@@ -15,20 +15,11 @@ steepest_change (const ScPanel *panel)
   return sc_vector_length (panel->step_x) / nearest / panel->wavelength_a;
 }
 
-/* How far 1/d² is from the nearest ice ring. */
-static double
-from_ice (double inverse_d_squared)
-{
-  uint32_t count = 0;
-
-  return fabs (sc_ice_rings (&count)[sc_nearest_ice_ring (inverse_d_squared)] - inverse_d_squared);
-}
-
 static bool
 is_allowed (const ScResolutionMask *cache, double inverse_d_squared)
 {
   return inverse_d_squared >= cache->lowest && inverse_d_squared <= cache->highest
-         && (cache->ice_reach < 0 || from_ice (inverse_d_squared) > cache->ice_reach);
+         && (cache->ice_reach < 0 || sc_distance_from_ice (inverse_d_squared) > cache->ice_reach);
 }
 
 /* A word far from every limit is decided by its middle pixel. */
@@ -48,7 +39,8 @@ fill_row (uint32_t y, void *data)
 
       if (middle - margin > lowest && middle + margin < highest
           && (cache->ice_reach < 0
-              || from_ice (middle * middle) > cache->ice_reach + margin * (2 * middle + margin)))
+              || sc_distance_from_ice (middle * middle)
+                     > cache->ice_reach + margin * (2 * middle + margin)))
         bits = UINT64_MAX >> (64 - count);
       else if (!(middle + margin < lowest || middle - margin > highest))
         for (uint32_t bit = 0; bit < count; bit++)

@@ -173,11 +173,25 @@ sc_dataset_file (const ScDataset *dataset, uint32_t index)
   return dataset->files->pdata[file_of (dataset, index)];
 }
 
+/* @index is within the open file. */
+static bool
+finish_frame (ScDataset *self, uint32_t index, ScFrame *frame, GError **error)
+{
+  if (!sc_open_options_apply (&self->options, frame, error))
+    return false;
+  frame->path = g_strdup (self->files->pdata[self->open_file]);
+  frame->index = self->starts[self->open_file] + index;
+  frame->index_in_file = index;
+  frame->is_whole_file = self->reader->count == 1 && !self->reader->is_container;
+  if (self->reader->count > self->starts[self->open_file + 1] - self->starts[self->open_file])
+    sc_header_warn (frame->header, _ ("This file holds %u frames; open it alone to see them all"),
+                    self->reader->count);
+  return true;
+}
+
 static ScFrame *
 read_open_file (ScDataset *self, uint32_t index, GError **error)
 {
-  const uint32_t expected = self->starts[self->open_file + 1] - self->starts[self->open_file];
-
   if (index >= self->reader->count)
     {
       sc_fail (error, SC_ERROR_CORRUPT, _ ("the file has fewer frames than when it was opened"));
@@ -185,16 +199,26 @@ read_open_file (ScDataset *self, uint32_t index, GError **error)
     }
 
   g_autoptr (ScFrame) frame = self->reader->read (self->reader, index, error);
-  if (frame == NULL || !sc_open_options_apply (&self->options, frame, error))
-    return NULL;
-  frame->path = g_strdup (self->files->pdata[self->open_file]);
-  frame->index = self->starts[self->open_file] + index;
-  frame->index_in_file = index;
-  frame->is_whole_file = self->reader->count == 1 && !self->reader->is_container;
-  if (self->reader->count > expected)
-    sc_header_warn (frame->header, _ ("This file holds %u frames; open it alone to see them all"),
-                    self->reader->count);
-  return g_steal_pointer (&frame);
+  return frame != NULL && finish_frame (self, index, frame, error) ? g_steal_pointer (&frame)
+                                                                   : NULL;
+}
+
+bool
+sc_dataset_locate (ScDataset *dataset, uint32_t index, ScPacked *packed)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&dataset->lock);
+  const uint32_t file = file_of (dataset, index);
+  const uint32_t within = index - dataset->starts[file];
+  /* That has to be settled from a frame's pixels. */
+  const bool needs_pixels =
+      dataset->options.poni.name != NULL && dataset->options.poni.rows == SC_ROWS_UNSTATED;
+
+  if (index < sc_dataset_count (dataset) && !needs_pixels && open_file (dataset, file, NULL)
+      && dataset->reader->locate != NULL && within < dataset->reader->count)
+    dataset->reader->locate (dataset->reader, within, packed);
+  if (packed->frame != NULL && !finish_frame (dataset, within, packed->frame, NULL))
+    sc_packed_clear (packed);
+  return packed->frame != NULL;
 }
 
 ScFrame *

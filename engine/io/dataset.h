@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/options.h"
+#include "io/packed.h"
 
 typedef struct ScDataset ScDataset;
 
@@ -27,5 +28,9 @@ uint32_t sc_dataset_named_index (const ScDataset *dataset);
 
 /* @index counts from 0; messages count from 1, as users do. */
 ScFrame *sc_dataset_read (ScDataset *dataset, uint32_t index, GError **error);
+
+/* Fills in @packed if the frame is stored so. Whatever stands in the way, sc_dataset_read() will
+ * say. */
+bool sc_dataset_locate (ScDataset *dataset, uint32_t index, ScPacked *packed);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScDataset, sc_dataset_unref)

@@ -3,6 +3,7 @@
 
 #include "io/input.h"
 #include "io/options.h"
+#include "io/packed.h"
 
 #define SC_PROBE_BYTES 4096
 
@@ -18,6 +19,7 @@ struct ScReader
       may_hold_several; /* other files of its kind may have several frames, and are quick to open */
   bool is_container;    /* files numbered like it are not more of its frames */
   double saturation_override; /* or NAN; set once the reader is open */
+  void (*locate) (ScReader *reader, uint32_t index, ScPacked *packed); /* optional */
 };
 
 typedef struct

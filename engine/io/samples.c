@@ -39,6 +39,20 @@ sc_markers_for_type (ScSampleType type, double saturation_value)
   return markers;
 }
 
+static int64_t
+whole (double value)
+{
+  return (int64_t) fmax (fmin (value, 0x1p40), -0x1p40);
+}
+
+ScWholeMarkers
+sc_markers_whole (const ScMarkers *markers)
+{
+  return (ScWholeMarkers){ whole (ceil (markers->lowest)), whole (floor (markers->highest)),
+                           whole (ceil (markers->marker_low)), whole (floor (markers->marker_high)),
+                           whole (markers->widened_marker) };
+}
+
 void
 sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header)
 {

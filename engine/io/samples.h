@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/frame.h"
+#include "core/packing.h"
 
 typedef enum
 {
@@ -38,6 +39,9 @@ ScMarkers sc_markers_plain (double saturation_value);
 /* Also masks −1 and −2, a detector's gaps and bad pixels, where they were written as unsigned
  * numbers of 32 bits or more. */
 ScMarkers sc_markers_for_type (ScSampleType type, double saturation_value);
+
+/* For samples of at most 32 bits. */
+ScWholeMarkers sc_markers_whole (const ScMarkers *markers);
 
 /* Adds the masked values to the header's mask source. */
 void sc_markers_describe (const ScMarkers *markers, bool floats, ScHeader *header);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "find/result.h"
+#include "io/dataset.h"
 
 typedef struct
 {
@@ -10,6 +11,21 @@ typedef struct
   uint32_t threads; /* 1 for an engine that takes no more */
   uint32_t waves, strong_pixels, spots;
 } ScTiming;
+
+typedef struct
+{
+  double frames_per_s;
+  double floor_frames_per_s; /* of only reading the compressed chunks, with as many threads; NAN if
+                                the frames don't travel so */
+  double chunk_bytes;        /* of the first frame, likewise */
+  uint32_t frames, workers;  /* the frames that were timed */
+  uint32_t strong_pixels, spots; /* of the first frame */
+} ScThroughput;
+
+/* Streams the dataset round and round for a few seconds. Timing starts a second after the first
+ * result. */
+bool sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads,
+                      ScThroughput *throughput, GError **error);
 
 /* Runs rotate over copies of the frame, so that no cache holds the one being read. */
 bool sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTiming *timing,

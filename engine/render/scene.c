@@ -75,8 +75,8 @@ sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                 cairo_surface_t *surface, int32_t left)
 {
   static void (*const layers[]) (const ScPainter *) = {
-    sc_paint_image,   sc_paint_waves,  sc_paint_ice,        sc_paint_strong_pixels, sc_paint_marks,
-    sc_paint_reasons, sc_paint_values, sc_paint_wave_focus, paint_selection,        paint_map_title
+    sc_paint_image,   sc_paint_waves,  sc_paint_strong_pixels, sc_paint_marks,  sc_paint_ice,
+    sc_paint_reasons, sc_paint_values, sc_paint_wave_focus,    paint_selection, paint_map_title
   };
   const int stride = cairo_image_surface_get_stride (surface);
   ScPainter painter = {

@@ -1,5 +1,6 @@
 #include "survey/survey.h"
 
+#include "core/ice.h"
 #include "core/number.h"
 
 #define MIN_SPOTS_FOR_RESOLUTION 10
@@ -26,8 +27,8 @@ sc_histogram_label (ScHistogramKind kind)
 const char *
 sc_resolution_method (void)
 {
-  return _ ("95% of the spots off detected ice rings lie at lower resolution; it needs 10 of them. "
-            "Noise among the spots flatters it.");
+  return _ ("95% of the spots lie at lower resolution, leaving out all ice rings if any is "
+            "detected. It needs 10 spots, and noise among them flatters it.");
 }
 
 /* What the bins are even in. */
@@ -108,12 +109,8 @@ estimate_resolution (const ScSpotList *list, const ScIce *ice)
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const double s = position_of (SC_BY_RESOLUTION, &list->spots[i]);
-      bool counts = isfinite (s);
-
-      for (uint32_t ring = 0; ring < ice->count; ring++)
-        counts = counts && fabs (s - ice->rings[ring].inverse_d_squared) > 2 * SC_ICE_REACH;
       values[count] = s;
-      count += counts;
+      count += isfinite (s) && (ice->count == 0 || sc_distance_from_ice (s) > 2 * SC_ICE_REACH);
     }
   if (count < MIN_SPOTS_FOR_RESOLUTION)
     return NAN;

@@ -1,4 +1,4 @@
-/* Window sums of any width, from each lane's column sums: a running sum along the block goes to
+/* Window sums from each lane's column sums. For any width, a running sum along the block goes to
  * shared memory, and a window is the difference of two of its entries. Sums may wrap. */
 #pragma once
 
@@ -8,6 +8,44 @@ template <typename Word> struct LaneSums
 {
   Word v[LANE_COLUMNS];
 };
+
+/* The sums of 2 · HALO + 1 columns, for a halo within the next lane. They are wrong in the first
+ * and last lane. */
+template <uint32_t HALO, typename Word>
+SC_DEVICE void
+sum_neighbours (const PerLane<LaneSums<Word>> &columns, PerLane<LaneSums<Word>> &windows)
+{
+  PerLane<Word> heads[HALO], tails[HALO];
+
+  for (const uint32_t lane : Lanes ())
+    {
+      SC_UNROLL_ALWAYS
+      for (uint32_t i = 0; i < HALO; i++)
+        {
+          heads[i][lane] = columns[lane].v[i];
+          tails[i][lane] = columns[lane].v[LANE_COLUMNS - HALO + i];
+        }
+    }
+  for (const uint32_t lane : Lanes ())
+    {
+      Word row[LANE_COLUMNS + 2 * HALO];
+      Word sum = 0;
+
+      SC_UNROLL_ALWAYS
+      for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+        row[HALO + j] = columns[lane].v[j];
+      SC_UNROLL_ALWAYS
+      for (uint32_t i = 0; i < HALO; i++)
+        {
+          row[i] = from_lane (tails[i], lane - 1);
+          row[HALO + LANE_COLUMNS + i] = from_lane (heads[i], lane + 1);
+          sum += row[i] + row[HALO + i];
+        }
+      SC_UNROLL_ALWAYS
+      for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+        windows[lane].v[j] = sum += row[j + 2 * HALO] - (j > 0 ? row[j - 1] : 0);
+    }
+}
 
 template <typename Word> class RunningSums
 {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cuda/kernels/classic-faults.hpp"
+#include "cuda/kernels/row-cache.hpp"
 #include "cuda/kernels/wave.hpp"
 
 /* Moments in 16 bytes. A window has fewer than 1024 pixels, so n fits beneath the sum. */
@@ -16,6 +17,7 @@ struct ClassicShared
 {
   /* [j][lane]: the sum of the lane's columns 0 to j. */
   PackedMoments prefix[LANE_COLUMNS][WARP];
+  RowCache cache;
 };
 
 struct ClassicArgs
@@ -32,11 +34,13 @@ public:
   using Args = ClassicArgs;
   using Shared = ClassicShared;
 
+  Block block;
+
   SC_DEVICE
   ClassicWindow (const Args &job, const PassLayout &layout, const ScWave &rows, uint32_t index,
                  Shared &memory)
-      : args (job), shared (memory), faults{ job.faults },
-        block (layout, rows, index, SC_BLOCK_COLUMNS), main (rows.reads[SC_STAGE_MAIN]),
+      : block (layout, rows, index, SC_BLOCK_COLUMNS), args (job),
+        shared (memory), faults{ job.faults }, owns (rows.owns), main (rows.reads[SC_STAGE_MAIN]),
         least (sc_classic_floor (job.params)), snr_squared (sc_screen_snr_squared (job.params))
   {
     if (faults.has (SC_FAULT_SHORT_PRIMING) && rows.owns.begin >= SC_CLASSIC_HALO)
@@ -45,17 +49,28 @@ public:
       least = job.params.count_threshold - 1;
   }
 
-  SC_DEVICE static bool
-  has_work ()
+  /* Where the first pass found nothing, the second would only repeat it. */
+  SC_DEVICE bool
+  has_work () const
   {
-    return true;
+    const bool is_idle = SECOND && !FAULTY && !block.has_any (args.first, block.readable);
+
+    for (int32_t y = owns.begin; is_idle && y < owns.end; y++)
+      for (const uint32_t lane : Lanes ())
+        block.store (args.strong, y, lane, 0);
+    return !is_idle;
   }
 
   SC_DEVICE void
   enter (int32_t y)
   {
     for (const uint32_t lane : Lanes ())
-      accumulate<1> (columns[lane], read (y, lane));
+      {
+        const LanePixels in = read (y, lane);
+
+        shared.cache.keep (y, lane, in);
+        slide (columns[lane], in, absent_pixels ());
+      }
   }
 
   SC_DEVICE void
@@ -65,20 +80,21 @@ public:
     PerLane<LanePixels> in;
     PerLane<LanePixels> out;
 
-    /* All three reads are in flight before the first is needed. */
+    /* All reads are in flight before the first is needed. */
     for (const uint32_t lane : Lanes ())
       {
-        centre[lane] = read (y, lane);
-        in[lane] = read (entering, lane);
-        out[lane] = read (leaving, lane);
+        in[lane] = block.pixels (entering, lane);
+        centre[lane] = read_again (y, lane);
+        out[lane] = read_again (leaving, lane);
       }
     if (FAULTY && block.is_probed (y))
       probe (centre);
     decide (y, centre);
     for (const uint32_t lane : Lanes ())
       {
-        accumulate<-1> (columns[lane], out[lane]);
-        accumulate<1> (columns[lane], in[lane]);
+        mark_first (in[lane], entering, lane);
+        shared.cache.keep (entering, lane, in[lane]);
+        slide (columns[lane], in[lane], out[lane]);
       }
   }
 
@@ -92,33 +108,53 @@ private:
   const ClassicArgs &args;
   ClassicShared &shared;
   const ClassicFaults<FAULTY> faults;
-  Block block;
-  const ScRows main;
+  const ScRows owns, main;
   int32_t least;
   const float snr_squared;
   PerLane<Columns> columns = {};
 
+  SC_DEVICE void
+  mark_first (LanePixels &pixels, int32_t y, uint32_t lane) const
+  {
+    if (SECOND && !(faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y)))
+      replace_pixels (pixels, block.bits (args.first, y, lane), SC_SATURATED);
+  }
+
   SC_DEVICE LanePixels
   read (int32_t y, uint32_t lane) const
   {
-    if (!SECOND || (faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y)))
-      return block.pixels (y, lane);
-    return block.pixels_without (args.first, SC_SATURATED, y, lane);
+    LanePixels pixels = block.pixels (y, lane);
+
+    mark_first (pixels, y, lane);
+    return pixels;
   }
 
-  template <int32_t SIGN>
+  /* A row above the frame never entered. */
+  SC_DEVICE LanePixels
+  read_again (int32_t y, uint32_t lane) const
+  {
+    LanePixels pixels;
+
+    if (y < 0 || !shared.cache.recall (y, lane, pixels))
+      pixels = read (y, lane);
+    return pixels;
+  }
+
   SC_DEVICE void
-  accumulate (Columns &sums, const LanePixels &pixels) const
+  slide (Columns &sums, const LanePixels &in, const LanePixels &out) const
   {
     SC_UNROLL
     for (uint32_t j = 0; j < LANE_COLUMNS; j++)
       {
-        const bool valid = sc_classic_valid (pixels.v[j]);
-        const int32_t value = valid ? pixels.v[j] : 0;
+        const bool enters = sc_classic_valid (in.v[j]);
+        const bool leaves = sc_classic_valid (out.v[j]);
+        const int32_t added = enters ? in.v[j] : 0;
+        const int32_t taken = leaves ? out.v[j] : 0;
 
-        sums.n[j] += valid ? SIGN : 0;
-        sums.sum[j] += SIGN * value;
-        sums.squares[j] += SIGN * faults.square (value);
+        sums.n[j] += enters - leaves;
+        sums.sum[j] += added - taken;
+        sums.squares[j] += FAULTY ? faults.square (added) - faults.square (taken)
+                                  : int64_t{ added - taken } * (added + taken);
       }
   }
 
@@ -236,7 +272,7 @@ private:
         {
           const int32_t value = pick (centre[lane], column % LANE_COLUMNS);
 
-          *block.layout.instruments.probe = { around (value, column), value, 1 };
+          *block.layout.instruments.probe = { around (value, column), 1 };
         }
     sync_lanes ();
   }

@@ -1,9 +1,11 @@
-/* DIALS's two finders. With 32-bit Words the sums are rule.h's narrow ones, and float32 settles
- * nearly every pixel. With 64-bit Words, for large windows, every pixel gets the exact test. */
+/* DIALS's two finders. Small windows use rule.h's narrow sums, where float32 settles nearly every
+ * pixel. Large ones use 64-bit sums, and every pixel gets the exact test. */
 #pragma once
 
 #include "cuda/kernels/box.hpp"
 #include "cuda/kernels/wave.hpp"
+
+#include <type_traits>
 
 /* Wide sums keep n above S. */
 constexpr uint32_t WIDE_SHIFT = 44;
@@ -24,21 +26,24 @@ struct DispersionArgs
   uint8_t *quiet;
 };
 
-template <typename Word, bool EXTENDED> class DispersionWindow
+/* DIALS's default window, whose neighbouring columns come by shuffles and not through shared
+ * memory. */
+constexpr uint32_t USUAL_KERNEL = 3;
+
+template <typename Word, bool USUAL, bool EXTENDED> class DispersionWindow
 {
 public:
   using Args = DispersionArgs;
+  using Shared = std::conditional_t<USUAL, NothingShared, RunningSums<Word>>;
 
-  struct Shared
-  {
-    RunningSums<Word> counted, squares;
-  };
+  const Block block;
 
   SC_DEVICE
   DispersionWindow (const Args &job, const PassLayout &layout, const ScWave &wave, uint32_t index,
                     Shared &memory)
-      : args (job), block (layout, wave, index, layout.partition.block), shared (memory),
-        halo (layout.partition.halo)
+      : block (layout, wave, index,
+               USUAL ? sc_block_columns (USUAL_KERNEL) : layout.partition.block),
+        args (job), shared (memory), halo (USUAL ? USUAL_KERNEL : layout.partition.halo)
   {
   }
 
@@ -52,7 +57,7 @@ public:
   enter (int32_t y)
   {
     for (const uint32_t lane : Lanes ())
-      accumulate<true> (lane, block.pixels (y, lane));
+      slide (lane, block.pixels (y, lane), absent_pixels ());
   }
 
   SC_DEVICE void
@@ -66,50 +71,77 @@ public:
         in[lane] = block.pixels (entering, lane);
         out[lane] = block.pixels (leaving, lane);
       }
-    shared.counted.set (counted);
-    shared.squares.set (squares);
-    sync_lanes ();
+    decide (y);
     for (const uint32_t lane : Lanes ())
-      {
-        if (block.decides (lane))
-          decide (y, lane);
-        if (block.is_probed (y) && lane == block.probed_column () / LANE_COLUMNS)
-          *block.layout.instruments.probe = {
-            window (y, lane, block.probed_column () % LANE_COLUMNS),
-            pick (block.pixels (y, lane), block.probed_column () % LANE_COLUMNS), 1
-          };
-        accumulate<false> (lane, out[lane]);
-        accumulate<true> (lane, in[lane]);
-      }
-    sync_lanes ();
+      slide (lane, in[lane], out[lane]);
   }
 
 private:
   static constexpr bool NARROW = sizeof (Word) == sizeof (uint32_t);
 
+  struct Sums
+  {
+    PerLane<LaneSums<Word>> counted, squares;
+  };
+
   const Args &args;
-  const Block block;
   Shared &shared;
   const uint32_t halo;
-  PerLane<LaneSums<Word>> counted = {}, squares = {};
+  Sums columns = {};
 
-  template <bool ADD>
-  SC_DEVICE void
-  accumulate (uint32_t lane, const LanePixels &pixels)
+  /* A pixel's share of n and S. */
+  SC_DEVICE Word
+  count (int32_t value) const
   {
-    const Word unit = Word{ 1 } << (NARROW ? SC_NARROW_SHIFT : WIDE_SHIFT);
-    const uint32_t cap = NARROW ? args.rule.cap : UINT32_MAX;
+    const auto pixel = static_cast<uint32_t> (value);
+    const Word word =
+        NARROW ? (pixel < args.rule.cap ? pixel : args.rule.cap) + (1U << SC_NARROW_SHIFT)
+               : static_cast<Word> (uint64_t{ 1 } << WIDE_SHIFT | pixel);
 
+    return sc_dispersion_summed (value) ? word : 0;
+  }
+
+  /* It squares the whole word, which saves taking it apart; squares_of() undoes that. */
+  SC_DEVICE void
+  slide (uint32_t lane, const LanePixels &in, const LanePixels &out)
+  {
     SC_UNROLL
     for (uint32_t j = 0; j < LANE_COLUMNS; j++)
       {
-        const auto pixel = static_cast<uint32_t> (pixels.v[j]);
-        const bool summed = sc_dispersion_summed (pixels.v[j]);
-        const Word value = summed ? (pixel < cap ? pixel : cap) : 0;
-        const Word one = summed ? unit : 0;
+        const Word added = count (in.v[j]);
+        const Word taken = count (out.v[j]);
 
-        counted[lane].v[j] += ADD ? value + one : 0 - value - one;
-        squares[lane].v[j] += ADD ? value * value : 0 - value * value;
+        columns.counted[lane].v[j] += added - taken;
+        columns.squares[lane].v[j] += (added - taken) * (added + taken);
+      }
+  }
+
+  /* (v + 2^s)² = v² + 2^(s+1) · v, once the word has overflowed. */
+  SC_DEVICE static Word
+  squares_of (const Sums &windows, uint32_t lane, uint32_t j)
+  {
+    return windows.squares[lane].v[j]
+           - (windows.counted[lane].v[j] << ((NARROW ? SC_NARROW_SHIFT : WIDE_SHIFT) + 1));
+  }
+
+  SC_DEVICE void
+  sum_across (const PerLane<LaneSums<Word>> &from, PerLane<LaneSums<Word>> &to) const
+  {
+    if constexpr (USUAL)
+      sum_neighbours<USUAL_KERNEL> (from, to);
+    else
+      {
+        shared.set (from);
+        sync_lanes ();
+        for (const uint32_t lane : Lanes ())
+          {
+            to[lane] = {};
+            SC_UNROLL
+            for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+              if (block.decides (lane))
+                to[lane].v[j] = shared.window (lane, j, halo);
+          }
+        sync_lanes ();
       }
   }
 
@@ -119,223 +151,207 @@ private:
     const auto reach = static_cast<int32_t> (halo);
     ScMoments sums = { 0, 0, 0 };
 
+    SC_UNROLL_BY (1)
     for (int32_t row = y - reach; row <= y + reach; row++)
-      for (int32_t column = static_cast<int32_t> (x) - reach;
-           column <= static_cast<int32_t> (x + halo); column++)
-        {
-          /* Past the row's end lies the next row's margin. */
-          const int32_t value = block.layout.frame.row (block.row_of (row))[column];
+      {
+        /* Past the row's end lies the next row's margin. */
+        const int32_t *centre = block.layout.frame.row (block.row_of (row)) + x;
 
-          if (sc_dispersion_summed (value))
-            sc_moments_add (&sums, value);
-        }
+        for (int32_t column = -reach; column <= reach; column++)
+          {
+            const int32_t value = centre[column];
+            const bool summed = sc_dispersion_summed (value);
+
+            sums.n += summed;
+            sums.sum += summed ? value : 0;
+            sums.squares += int64_t{ summed ? value : 0 } * value;
+          }
+      }
     return sums;
   }
 
-  SC_DEVICE ScMoments
-  window (int32_t y, uint32_t lane, uint32_t j) const
+  SC_DEVICE bool
+  passes (int32_t value, ScMoments window) const
   {
-    const Word c = shared.counted.window (lane, j, halo);
-    const Word q = shared.squares.window (lane, j, halo);
-
-    if (!NARROW)
-      return wide_moments (c, q);
-    return q < args.rule.cap * args.rule.cap
-               ? sc_narrow_moments (static_cast<uint32_t> (c), static_cast<uint32_t> (q))
-               : sum_afresh (block.x_of (lane * LANE_COLUMNS + j), y);
+    return EXTENDED ? sc_is_dispersed (window, &args.params)
+                    : sc_dispersion_strong (value, window, &args.params);
   }
 
-  /* The lane's pixels that may be dispersed. */
-  SC_DEVICE uint32_t
-  screen (uint32_t lane) const
+  struct Floats
   {
-    const uint32_t exact_below = args.rule.cap * args.rule.cap;
-    uint32_t maybe = 0;
-
-    SC_UNROLL
-    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-      {
-        const auto c = static_cast<uint32_t> (shared.counted.window (lane, j, halo));
-        const auto q = static_cast<uint32_t> (shared.squares.window (lane, j, halo));
-        const auto n = static_cast<float> (static_cast<int32_t> (c >> SC_NARROW_SHIFT));
-        const auto s =
-            static_cast<float> (static_cast<int32_t> (c & ((1U << SC_NARROW_SHIFT) - 1)));
-        const float bar =
-            s * (s + (n - 1) * args.rule.gain + rough_sqrt (n - 1) * args.rule.spread);
-
-        maybe |= (n * static_cast<float> (static_cast<int32_t> (q)) * (1 + SC_NARROW_SLACK) > bar)
-                         | (q >= exact_below)
-                     ? 1U << j
-                     : 0;
-      }
-    return maybe;
-  }
-
-  SC_DEVICE void
-  decide (int32_t y, uint32_t lane) const
-  {
-    uint32_t passed = NARROW ? screen (lane) : 0xff;
-    uint32_t valid = 0;
-
-    if (EXTENDED || passed != 0)
-      {
-        const LanePixels centre = block.pixels (y, lane);
-
-        SC_UNROLL
-        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-          valid |= sc_dispersion_valid (centre.v[j]) ? 1U << j : 0;
-        passed &= valid;
-        for (uint32_t rest = passed; rest != 0; rest &= rest - 1)
-          {
-            const uint32_t j = lowest_bit (rest);
-            const ScMoments sums = window (y, lane, j);
-
-            if (!(EXTENDED ? sc_is_dispersed (sums, &args.params)
-                           : sc_dispersion_strong (pick (centre, j), sums, &args.params)))
-              passed ^= 1U << j;
-          }
-      }
-    block.store (args.passed, y, lane, passed);
-    if (EXTENDED)
-      block.store (args.quiet, y, lane, valid & ~passed);
-  }
-};
-
-/* One item a mask word. It also clears the strong pixels, which the next pass sets only near cores.
- */
-struct ErodeCores
-{
-  DeviceFrame frame;
-  uint32_t reach;
-  const uint64_t *dispersed, *quiet;
-  uint64_t *core, *strong;
-
-  SC_DEVICE void
-  operator() (uint32_t index) const
-  {
-    core[index] = sc_core_word (dispersed[index], quiet, frame.mask_words, frame.height,
-                                index % frame.mask_words, index / frame.mask_words, reach);
-    strong[index] = 0;
-  }
-};
-
-/* The extended finder's second pass: each core pixel against the mean of what is not core around
- * it. */
-class BackgroundWindow
-{
-public:
-  using Shared = RunningSums<uint64_t>;
-
-  struct Args
-  {
-    ScDispersionParams params;
-    const uint8_t *core;
-    uint8_t *strong;
+    float n, sum, spread; /* the last is n·Q */
+    bool is_cut;
   };
 
-  SC_DEVICE
-  BackgroundWindow (const Args &job, const PassLayout &layout, const ScWave &wave, uint32_t index,
-                    Shared &memory)
-      : args (job), block (layout, wave, index, layout.partition.block), shared (memory),
-        owns (wave.owns)
+  SC_DEVICE Floats
+  floats_of (const Sums &windows, uint32_t lane, uint32_t j) const
   {
+    const auto counted = static_cast<int32_t> (windows.counted[lane].v[j]);
+    const auto squares = static_cast<int32_t> (squares_of (windows, lane, j));
+    const auto n = static_cast<float> (counted >> SC_NARROW_SHIFT);
+
+    return { n, static_cast<float> (counted & ((1 << SC_NARROW_SHIFT) - 1)),
+             n * static_cast<float> (squares),
+             squares >= static_cast<int32_t> (args.rule.cap * args.rule.cap) };
   }
 
   SC_DEVICE bool
-  has_work () const
+  passes_sieve (const Sums &windows, uint32_t lane) const
   {
-    PerLane<uint32_t> cores = {};
+    uint32_t any = 0;
 
-    for (int32_t y = owns.begin; y < owns.end; y++)
-      for (const uint32_t lane : Lanes ())
-        cores[lane] |= block.bits (args.core, y, lane);
-    return any_lane (cores) || block.layout.instruments.probe != nullptr;
-  }
-
-  SC_DEVICE void
-  enter (int32_t y)
-  {
-    for (const uint32_t lane : Lanes ())
-      accumulate<true> (lane, read (y, lane));
-  }
-
-  SC_DEVICE void
-  step (int32_t y, int32_t entering, int32_t leaving)
-  {
-    PerLane<LanePixels> in;
-    PerLane<LanePixels> out;
-    PerLane<uint32_t> cores;
-
-    for (const uint32_t lane : Lanes ())
-      {
-        in[lane] = read (entering, lane);
-        out[lane] = read (leaving, lane);
-        cores[lane] = block.decides (lane) ? block.bits (args.core, y, lane) : 0;
-      }
-    if (any_lane (cores) || block.is_probed (y))
-      decide (y, cores);
-    for (const uint32_t lane : Lanes ())
-      {
-        accumulate<false> (lane, out[lane]);
-        accumulate<true> (lane, in[lane]);
-      }
-  }
-
-private:
-  const Args &args;
-  const Block block;
-  Shared &shared;
-  const ScRows owns;
-  PerLane<LaneSums<uint64_t>> counted = {};
-
-  SC_DEVICE LanePixels
-  read (int32_t y, uint32_t lane) const
-  {
-    return block.pixels_without (args.core, SC_MASKED, y, lane);
-  }
-
-  template <bool ADD>
-  SC_DEVICE void
-  accumulate (uint32_t lane, const LanePixels &pixels)
-  {
     SC_UNROLL
     for (uint32_t j = 0; j < LANE_COLUMNS; j++)
       {
-        const uint64_t word =
-            sc_dispersion_summed (pixels.v[j])
-                ? uint64_t{ 1 } << WIDE_SHIFT | static_cast<uint32_t> (pixels.v[j])
-                : 0;
+        const Floats w = floats_of (windows, lane, j);
 
-        counted[lane].v[j] += ADD ? word : 0 - word;
+        any |= (w.spread
+                > w.sum * rough_multiply_add (w.n, args.rule.sieve, w.sum * (1 - SC_NARROW_SLACK)))
+               | w.is_cut;
+      }
+    return any != 0;
+  }
+
+  /* Returns the pixels that surely pass, and sets those that float32 cannot settle in @doubtful. */
+  SC_DEVICE uint32_t
+  screen (const Sums &windows, uint32_t lane, const LanePixels &centre, uint32_t &doubtful) const
+  {
+    const ScNarrowRule &rule = args.rule;
+    uint32_t passed = 0;
+    uint32_t unsure = 0;
+
+    SC_UNROLL
+    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+      {
+        const Floats w = floats_of (windows, lane, j);
+        const float bar = w.sum
+                          * rough_multiply_add (rough_sqrt (w.n - 1), rule.spread,
+                                                rough_multiply_add (w.n - 1, rule.gain, w.sum));
+        const float excess = rough_multiply_add (w.n, static_cast<float> (centre.v[j]), -w.sum);
+        const float brightness = excess * fabsf (excess);
+        const float dimness = w.sum * w.n * rule.brightness;
+        const bool maybe = (w.spread * (1 + SC_NARROW_SLACK) > bar) & (w.n >= rule.min_local)
+                           & (EXTENDED | ((brightness > dimness) & (centre.v[j] > rule.threshold)));
+        const bool sure = (w.spread * (1 - SC_NARROW_SLACK) > bar)
+                          & (EXTENDED | (brightness > dimness * (1 + 2 * SC_NARROW_SLACK)))
+                          & !w.is_cut;
+
+        passed |= (maybe & sure) ? 1U << j : 0;
+        unsure |= ((maybe | w.is_cut) & !sure) ? 1U << j : 0;
+      }
+    doubtful = unsure;
+    return passed;
+  }
+
+  /* Doubtful pixels lie side by side, so they are dealt out a pixel to a lane. */
+  SC_DEVICE void
+  settle (int32_t y, const PerLane<uint32_t> &doubtful, PerLane<uint32_t> &passed) const
+  {
+    const uint32_t owners = lanes_where (doubtful);
+
+    SC_UNROLL_BY (1)
+    for (uint32_t first = 0; first < WARP; first += WARP / LANE_COLUMNS)
+      {
+        PerLane<uint32_t> verdicts;
+
+        if ((owners >> first & 15) == 0)
+          continue;
+        for (const uint32_t lane : Lanes ())
+          {
+            const uint32_t x = block.x_of (first * LANE_COLUMNS + lane);
+            const uint32_t asked =
+                from_lane (doubtful, first + lane / LANE_COLUMNS) >> lane % LANE_COLUMNS & 1;
+
+            verdicts[lane] = asked != 0
+                             && passes (block.layout.frame.row (static_cast<uint32_t> (y))[x],
+                                        sum_afresh (x, y));
+          }
+
+        const uint32_t bits = lanes_where (verdicts);
+        for (const uint32_t lane : Lanes ())
+          passed[lane] |= lane - first < 4 ? bits >> (lane - first) * LANE_COLUMNS & 0xff : 0;
       }
   }
 
-  SC_DEVICE ScMoments
-  window (uint32_t lane, uint32_t j) const
+  SC_DEVICE static uint32_t
+  valid_among (const LanePixels &pixels)
   {
-    return wide_moments (shared.window (lane, j, block.layout.partition.halo), 0);
+    uint32_t valid = 0;
+
+    SC_UNROLL
+    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+      valid |= sc_dispersion_valid (pixels.v[j]) ? 1U << j : 0;
+    return valid;
+  }
+
+  SC_DEVICE uint32_t
+  test_wide (const Sums &windows, uint32_t lane, const LanePixels &centre) const
+  {
+    uint32_t passed = 0;
+
+    SC_UNROLL
+    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+      passed |= passes (centre.v[j],
+                        wide_moments (windows.counted[lane].v[j], squares_of (windows, lane, j)))
+                    ? 1U << j
+                    : 0;
+    return passed;
   }
 
   SC_DEVICE void
-  decide (int32_t y, const PerLane<uint32_t> &cores)
+  probe (const Sums &windows, int32_t y) const
   {
-    shared.set (counted);
-    sync_lanes ();
     for (const uint32_t lane : Lanes ())
       {
-        const LanePixels centre = block.pixels (y, lane);
-        uint32_t strong = 0;
+        SC_UNROLL
+        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+          if (lane * LANE_COLUMNS + j == block.probed_column ())
+            block.layout.instruments.probe->around =
+                NARROW ? sc_narrow_moments (static_cast<uint32_t> (windows.counted[lane].v[j]),
+                                            static_cast<uint32_t> (squares_of (windows, lane, j)))
+                       : wide_moments (windows.counted[lane].v[j], squares_of (windows, lane, j));
+        if (lane != block.probed_column () / LANE_COLUMNS)
+          continue;
 
-        for (uint32_t rest = cores[lane]; rest != 0; rest &= rest - 1)
-          if (sc_extended_strong (pick (centre, lowest_bit (rest)),
-                                  window (lane, lowest_bit (rest)), &args.params))
-            strong |= 1U << lowest_bit (rest);
-        block.store (args.strong, y, lane, strong);
-        if (block.is_probed (y) && lane == block.probed_column () / LANE_COLUMNS)
-          *block.layout.instruments.probe = { window (lane, block.probed_column () % LANE_COLUMNS),
-                                              pick (centre, block.probed_column () % LANE_COLUMNS),
-                                              1 };
+        ScKernelProbe &held = *block.layout.instruments.probe;
+        held.reached = 1;
+        if (NARROW && held.around.squares >= args.rule.cap * args.rule.cap)
+          held.around = sum_afresh (block.layout.instruments.x, y);
       }
-    sync_lanes ();
+  }
+
+  SC_DEVICE void
+  decide (int32_t y) const
+  {
+    PerLane<uint32_t> passed = {}, doubtful = {}, valid = {};
+    Sums windows;
+
+    sum_across (columns.counted, windows.counted);
+    sum_across (columns.squares, windows.squares);
+    if (block.is_probed (y))
+      probe (windows, y);
+    for (const uint32_t lane : Lanes ())
+      {
+        const bool is_near = !NARROW || passes_sieve (windows, lane);
+
+        if (!block.decides (lane) || !(is_near || EXTENDED))
+          continue;
+
+        const LanePixels centre = block.pixels (y, lane);
+        valid[lane] = valid_among (centre);
+        if (is_near)
+          passed[lane] = NARROW ? screen (windows, lane, centre, doubtful[lane])
+                                : test_wide (windows, lane, centre);
+        passed[lane] &= valid[lane];
+        doubtful[lane] &= valid[lane];
+      }
+    if (NARROW && any_lane (doubtful))
+      settle (y, doubtful, passed);
+    for (const uint32_t lane : Lanes ())
+      {
+        block.store (args.passed, y, lane, passed[lane]);
+        if (EXTENDED)
+          block.store (args.quiet, y, lane, valid[lane] & ~passed[lane]);
+      }
   }
 };

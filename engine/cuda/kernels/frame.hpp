@@ -67,6 +67,24 @@ struct CopyWords
   }
 };
 
+SC_DEVICE LanePixels
+absent_pixels ()
+{
+  return { { SC_MASKED, SC_MASKED, SC_MASKED, SC_MASKED, SC_MASKED, SC_MASKED, SC_MASKED,
+             SC_MASKED } };
+}
+
+/* Those whose bit is @set become @marker. */
+SC_DEVICE void
+replace_pixels (LanePixels &pixels, uint32_t set, int32_t marker)
+{
+  if (set == 0)
+    return;
+  SC_UNROLL
+  for (uint32_t j = 0; j < LANE_COLUMNS; j++)
+    pixels.v[j] = (set >> j & 1) != 0 ? marker : pixels.v[j];
+}
+
 /* pixels.v[j], without the run-time index that would move the array out of registers. */
 SC_DEVICE int32_t
 pick (const LanePixels &pixels, uint32_t j)

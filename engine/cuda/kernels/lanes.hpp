@@ -15,6 +15,9 @@
 #define SC_DEVICE __device__ __forceinline__
 #define SC_UNROLL _Pragma ("unroll")
 #define SC_UNROLL_ALWAYS SC_UNROLL
+#define SC_PRAGMA(text) _Pragma (#text)
+/* Lets the loads of several turns overlap. */
+#define SC_UNROLL_BY(turns) SC_PRAGMA (unroll turns)
 constexpr bool IS_GPU = true;
 #else
 #define SC_DEVICE inline
@@ -22,6 +25,7 @@ constexpr bool IS_GPU = true;
 #define SC_UNROLL _Pragma ("GCC unroll 1")
 /* For one that it cannot vectorise. */
 #define SC_UNROLL_ALWAYS _Pragma ("GCC unroll 8")
+#define SC_UNROLL_BY(turns)
 constexpr bool IS_GPU = false;
 #endif
 
@@ -98,6 +102,26 @@ SC_DEVICE uint32_t
 lanes_where (const PerLane<uint32_t> &values)
 {
   return __ballot_sync (ALL_LANES, values.value != 0);
+}
+
+SC_DEVICE uint32_t
+byte_of (uint32_t word, uint32_t index)
+{
+  return __byte_perm (word, 0, 0x4440 + index);
+}
+
+/* Asks for memory that will be read a few steps from now. */
+SC_DEVICE void
+prefetch (const void *at)
+{
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
+}
+
+/* a · b + c, rounded once or twice, and so only for screens. */
+SC_DEVICE float
+rough_multiply_add (float a, float b, float c)
+{
+  return __fmaf_rn (a, b, c);
 }
 
 /* Within 2^-22, and so only for screens. */
@@ -272,6 +296,24 @@ lanes_where (const PerLane<uint32_t> &values)
   for (const uint32_t lane : Lanes ())
     bits |= static_cast<uint32_t> (values[lane] != 0) << lane;
   return bits;
+}
+
+inline uint32_t
+byte_of (uint32_t word, uint32_t index)
+{
+  return word >> 8 * index & 0xff;
+}
+
+inline void
+prefetch (const void *at)
+{
+  __builtin_prefetch (at, 0, 2);
+}
+
+inline float
+rough_multiply_add (float a, float b, float c)
+{
+  return a * b + c;
 }
 
 inline float

@@ -10,6 +10,7 @@ struct SpotCounts
 {
   uint32_t runs, spots;
   uint32_t places; /* for listing the pixels of peaks */
+  uint32_t strong_pixels;
 };
 
 /* A number that only the device knows, and the room that the host has made for it. */
@@ -111,21 +112,25 @@ struct CountRuns
   using Shared = NothingShared;
   SpotPixels pixels;
   uint32_t height;
-  uint32_t *row_counts;
+  uint32_t *row_counts, *strong_pixels;
 
   SC_DEVICE void
   operator() (uint32_t y, Shared &) const
   {
+    /* Both fit 16 bits in a row. */
     PerLane<uint32_t> counts = {};
 
     for (const uint32_t lane : Lanes ())
       for (uint32_t w = lane; y < height && w < pixels.words; w += WARP)
-        counts[lane] += count_bits (pixels.beginnings (y, w));
+        counts[lane] += count_bits (pixels.beginnings (y, w))
+                        + (count_bits (pixels.strong[y * pixels.words + w]) << 16);
 
     const uint32_t total = scan_lanes (counts);
     for (const uint32_t lane : Lanes ())
       if (lane == 0)
-        row_counts[y] = total;
+        row_counts[y] = total & 0xffff;
+      else if (lane == 1 && total != 0)
+        atomic_add (strong_pixels, total >> 16);
   }
 };
 
@@ -229,7 +234,6 @@ struct FilterComponents
   ScSpotRule rule;
   uint32_t *kept;
   SpotTable table;
-  uint32_t *n_places;
 
   SC_DEVICE void
   operator() (uint32_t index) const
@@ -238,8 +242,6 @@ struct FilterComponents
       kept[index] = index < forest.count.get () && sc_size_passes (rule, forest.sizes[index]);
     if (index < table.count.room && index < forest.count.get ())
       table.spots[index] = sc_spot_sums_empty ();
-    if (index == 0)
-      *n_places = 0;
   }
 };
 
@@ -326,7 +328,7 @@ struct PublishSpots
 
   RunForest forest;
   SpotTable table;
-  const uint32_t *n_places;
+  SpotCounts *tally; /* of places and strong pixels; it is left at 0 for the next time */
   ScSpotSums *spots;
   SpotCounts *counts;
 
@@ -338,6 +340,10 @@ struct PublishSpots
     for (size_t i = item; i < words; i += ITEMS)
       reinterpret_cast<int64_t *> (spots)[i] = reinterpret_cast<const int64_t *> (table.spots)[i];
     if (item == 0)
-      *counts = { *forest.count.needed, *table.count.needed, *n_places };
+      {
+        *counts = { *forest.count.needed, *table.count.needed, tally->places,
+                    tally->strong_pixels };
+        *tally = {};
+      }
   }
 };

@@ -5,6 +5,11 @@
 #include "cuda/kernels/frame.hpp"
 #include "cuda/module.h"
 
+#ifndef AHEAD
+#define AHEAD 3
+#endif
+constexpr int32_t ROWS_AHEAD = AHEAD;
+
 /* The pointers may be null. */
 struct Instruments
 {
@@ -61,13 +66,39 @@ struct Block
     return sc_rows_contain (readable, y) ? static_cast<uint32_t> (y) : layout.frame.absent_row ();
   }
 
-  SC_DEVICE LanePixels
-  pixels (int32_t y, uint32_t lane) const
+  SC_DEVICE const LanePixels *
+  address (int32_t y, uint32_t lane) const
   {
     const uint32_t offset = in_frame (lane) ? FRAME_MARGIN + x_of (lane * LANE_COLUMNS) : 0;
 
-    return *reinterpret_cast<const LanePixels *> (layout.frame.pixels
-                                                  + (row_of (y) * layout.frame.pitch + offset));
+    return reinterpret_cast<const LanePixels *> (layout.frame.pixels
+                                                 + (row_of (y) * layout.frame.pitch + offset));
+  }
+
+  SC_DEVICE LanePixels
+  pixels (int32_t y, uint32_t lane) const
+  {
+    return *address (y, lane);
+  }
+
+  SC_DEVICE void
+  prefetch_row (int32_t y) const
+  {
+    for (const uint32_t lane : Lanes ())
+      prefetch (address (y, lane));
+  }
+
+  /* Whether any of its columns is set in some rows of a mask. */
+  SC_DEVICE bool
+  has_any (const uint8_t *mask, ScRows rows) const
+  {
+    PerLane<uint32_t> set = {};
+
+    SC_UNROLL_BY (8)
+    for (int32_t y = rows.begin; y < rows.end; y++)
+      for (const uint32_t lane : Lanes ())
+        set[lane] |= bits (mask, y, lane);
+    return any_lane (set);
   }
 
   SC_DEVICE uint32_t
@@ -80,22 +111,6 @@ struct Block
   bits (const uint8_t *mask, int32_t y, uint32_t lane) const
   {
     return in_frame (lane) ? mask[mask_byte (row_of (y), lane)] : 0;
-  }
-
-  /* The pixels of a row, with those set in @mask replaced by @marker. */
-  SC_DEVICE LanePixels
-  pixels_without (const uint8_t *mask, int32_t marker, int32_t y, uint32_t lane) const
-  {
-    LanePixels row = pixels (y, lane);
-    const uint32_t set = bits (mask, y, lane);
-
-    if (set != 0)
-      {
-        SC_UNROLL
-        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-          row.v[j] = (set >> j & 1) != 0 ? marker : row.v[j];
-      }
-    return row;
   }
 
   SC_DEVICE void
@@ -121,6 +136,7 @@ struct Block
 };
 
 /* One warp for each block of each wave that owns rows. A Window has
+ *   block                        its Block;
  *   has_work ()                  false if the warp can stop at once;
  *   enter (y)                    adds row y to the sums;
  *   step (y, entering, leaving)  decides row y, then moves the sums one row down. */
@@ -158,9 +174,18 @@ template <typename Window> struct WavePass
     const ScRows priming = wave.reads[SC_STAGE_PRIMING];
     const auto halo = static_cast<int32_t> (layout.partition.halo);
 
+    for (int32_t y = priming.begin; y < priming.begin + ROWS_AHEAD; y++)
+      window.block.prefetch_row (y);
+    SC_UNROLL_BY (2)
     for (int32_t y = priming.begin; y < priming.end; y++)
-      window.enter (y);
+      {
+        window.block.prefetch_row (y + ROWS_AHEAD);
+        window.enter (y);
+      }
     for (int32_t y = wave.owns.begin; y < wave.owns.end; y++)
-      window.step (y, y + halo + 1, y - halo);
+      {
+        window.block.prefetch_row (y + halo + 1 + ROWS_AHEAD);
+        window.step (y, y + halo + 1, y - halo);
+      }
   }
 };

@@ -62,24 +62,11 @@ windows_at (const ScNarrowStrip *strip, size_t x, size_t halo)
   return window;
 }
 
-/* A first sieve that needs no root: with n at most N, the test's right side is at least S · (S +
- * n·least), where least is its factor over n at whichever end is lower. */
-static inline float
-least_factor (const ScDispersionParams *params, const ScNarrowRule *rule)
-{
-  const float most = (float) ((2 * params->kernel_size + 1) * (2 * params->kernel_size + 1));
-
-  return fminf ((rule->gain + rule->spread) / 2,
-                (rule->gain * (most - 1) + rule->spread * sqrtf (most - 1)) / most);
-}
-
 static inline __attribute__ ((always_inline)) void
-screen_words (const ScNarrowStrip *strip, const int32_t *row, uint32_t n_words,
-              const ScDispersionParams *params, ScNarrowRule rule, bool extended,
-              ScNarrowVerdict *verdicts, size_t halo)
+screen_words (const ScNarrowStrip *strip, const int32_t *row, uint32_t n_words, ScNarrowRule rule,
+              bool extended, ScNarrowVerdict *verdicts, size_t halo)
 {
-  const float least = least_factor (params, &rule);
-  const float needed = (float) params->min_local;
+
   const int32_t exact_below = (int32_t) (rule.cap * rule.cap);
 
   for (size_t word = 0; word < n_words; word++)
@@ -98,14 +85,15 @@ screen_words (const ScNarrowStrip *strip, const int32_t *row, uint32_t n_words,
 
           if (extended)
             verdict.valid |= sc_bits ((ScInts) (pixels + 1) > 0) << bit;
-          if (__builtin_expect ((sc_bits (generous > s * (s + n * least)) | cut) == 0, 1))
+          if (__builtin_expect ((sc_bits (generous > s * (s + n * rule.sieve)) | cut) == 0, 1))
             continue;
 
           const ScFloats bar = s * (s + (n - 1) * rule.gain + sc_sqrt (n - 1) * rule.spread);
           uint64_t maybe = sc_bits (generous > bar);
           if (extended)
             verdict.sure |=
-                (sc_bits ((spread * (1 - SC_NARROW_SLACK) > bar) & (n >= needed)) & ~cut) << bit;
+                (sc_bits ((spread * (1 - SC_NARROW_SLACK) > bar) & (n >= rule.min_local)) & ~cut)
+                << bit;
           else
             {
               /* Exact up to the cap, and far above the limit for a pixel that is in no sum. */
@@ -127,10 +115,9 @@ screen (const ScNarrowStrip *strip, const int32_t *row, uint32_t n_words,
 {
   /* The usual window is unrolled. */
   if (params->kernel_size != 3)
-    screen_words (strip, row, n_words, params, *rule, extended, verdicts,
-                  (size_t) params->kernel_size);
+    screen_words (strip, row, n_words, *rule, extended, verdicts, (size_t) params->kernel_size);
   else if (extended)
-    screen_words (strip, row, n_words, params, *rule, true, verdicts, 3);
+    screen_words (strip, row, n_words, *rule, true, verdicts, 3);
   else
-    screen_words (strip, row, n_words, params, *rule, false, verdicts, 3);
+    screen_words (strip, row, n_words, *rule, false, verdicts, 3);
 }

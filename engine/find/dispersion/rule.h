@@ -115,16 +115,29 @@ typedef struct
   uint32_t cap;
   float gain, spread; /* g, and g·σ·√2 */
   float brightness;   /* a little under sigma_strong² · g */
+  /* A first sieve needs no root: the right side is at least S · (S + n · @sieve), since the factor
+   * over n is least at one end of n's range. */
+  float sieve;
+  float min_local;
+  int32_t threshold;
 } ScNarrowRule;
 
 static inline ScNarrowRule
 sc_narrow_rule (const ScDispersionParams *params)
 {
+  const int32_t side = 2 * params->kernel_size + 1;
+  const double most = side * side;
+  const double spread = params->gain * params->sigma_background * sqrt (2.0);
   const ScNarrowRule rule = {
-    (uint32_t) (46340 / (2 * params->kernel_size + 1)),
+    (uint32_t) (46340 / side),
     (float) params->gain,
-    (float) (params->gain * params->sigma_background * sqrt (2.0)),
+    (float) spread,
     (float) (params->sigma_strong * params->sigma_strong * params->gain) * (1 - SC_NARROW_SLACK),
+    (float) fmin ((params->gain + spread) / 2,
+                  (params->gain * (most - 1) + spread * sqrt (most - 1)) / most)
+        * (1 - SC_NARROW_SLACK),
+    (float) params->min_local,
+    (int32_t) params->threshold,
   };
 
   return rule;

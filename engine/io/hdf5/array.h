@@ -4,6 +4,7 @@
 
 #include "io/hdf5/chunk.h"
 #include "io/hdf5/library.h"
+#include "io/packed.h"
 #include "io/samples.h"
 
 #define SC_H5_MAX_RANK 4
@@ -41,5 +42,9 @@ void sc_h5_array_exercise (const ScH5Array *array);
 /* A plane that was never written is an error, not a blank. Call it without the lock. */
 bool sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink,
                        const ScMarkers *markers, GError **error);
+
+/* Sets all of @packed but its frame, mask and markers, if the window is one whole chunk that a
+ * kernel can decode. Then its descriptor is open. */
+bool sc_h5_array_locate (const ScH5Array *array, const ScH5Window *window, ScPacked *packed);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScH5Array, sc_h5_array_free)

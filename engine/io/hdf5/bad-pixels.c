@@ -192,8 +192,8 @@ load_mask (const ScH5BadPixels *bad, ScH5Stack *stack, uint64_t index, GError **
   return mask;
 }
 
-static void
-apply_mask (const ScH5BadPixels *bad, Mask *mask, uint32_t index, ScFrame *frame)
+static const ScMask *
+bits_of (const ScH5BadPixels *bad, Mask *mask, uint32_t index, ScHeader *header)
 {
   g_autoptr (GError) error = NULL;
 
@@ -202,21 +202,24 @@ apply_mask (const ScH5BadPixels *bad, Mask *mask, uint32_t index, ScFrame *frame
   if (mask->bits == NULL)
     mask->bits = load_mask (bad, mask->stack, mask->stack->frames > 1 ? index : 0, &error);
   if (mask->bits == NULL)
-    {
-      warn_unusable (mask, frame->header, error);
-      return;
-    }
-  for (uint32_t y = 0; y < frame->height; y++)
-    for (uint32_t w = 0; w < mask->bits->stride; w++)
-      for (uint64_t bits = sc_mask_row (mask->bits, y)[w]; bits != 0;)
-        sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
-  sc_header_add_mask_source (frame->header, mask->path);
+    warn_unusable (mask, header, error);
+  else
+    sc_header_add_mask_source (header, mask->path);
+  return mask->bits;
 }
 
-void
-sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame)
+ScMask *
+sc_h5_bad_pixels_mask (ScH5BadPixels *bad, uint32_t index, ScHeader *header)
 {
+  ScMask *all = NULL;
+
   for (Mask *mask = bad->masks; mask < bad->masks + MAX_MASKS; mask++)
-    if (mask->stack != NULL)
-      apply_mask (bad, mask, index, frame);
+    {
+      const ScMask *bits = mask->stack != NULL ? bits_of (bad, mask, index, header) : NULL;
+      g_autoptr (ScMask) earlier = bits != NULL ? g_steal_pointer (&all) : NULL;
+
+      if (bits != NULL)
+        all = earlier != NULL ? sc_mask_or (earlier, bits) : sc_mask_ref (bits);
+    }
+  return all;
 }

@@ -16,5 +16,5 @@ void sc_h5_bad_pixels_free (ScH5BadPixels *bad);
 ScMarkers sc_h5_bad_pixels_markers (const ScH5BadPixels *bad, ScSampleType stored,
                                     double stated_saturation, double saturation);
 
-/* Masks what the file's mask flags in frame @index, and says so in the frame's header. */
-void sc_h5_bad_pixels_apply (ScH5BadPixels *bad, uint32_t index, ScFrame *frame);
+/* What the file's masks flag in frame @index, or NULL. It says so in the frame's @header. */
+ScMask *sc_h5_bad_pixels_mask (ScH5BadPixels *bad, uint32_t index, ScHeader *header);

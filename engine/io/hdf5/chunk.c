@@ -12,7 +12,6 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#define HEADER_BYTES 12
 #define TASK_BYTES ((size_t) 512 << 10)
 #define BITSHUFFLE_DEFAULT_BYTES 8192
 #define BITSHUFFLE_MIN_ELEMENTS 128
@@ -24,7 +23,8 @@ typedef struct
   void *data;
   size_t block_bytes, blocked_bytes; /* decoded: of a full block, and of all blocks */
   size_t task_bytes;                 /* a whole number of blocks */
-  const uint8_t **task_starts;
+  const uint8_t *chunk;
+  const uint32_t *starts; /* of each block */
   atomic_bool failed;
 } Blocks;
 
@@ -41,7 +41,7 @@ big_endian (const uint8_t *bytes, size_t count)
 uint64_t
 sc_chunk_stated_bytes (const uint8_t *chunk, size_t size)
 {
-  return size >= HEADER_BYTES ? big_endian (chunk, 8) : 0;
+  return size >= SC_CHUNK_HEADER_BYTES ? big_endian (chunk, 8) : 0;
 }
 
 void
@@ -50,8 +50,8 @@ sc_chunk_copy (void *data, size_t byte_offset, const uint8_t *bytes, size_t coun
   memcpy ((uint8_t *) data + byte_offset, bytes, count);
 }
 
-static bool
-corrupt (GError **error)
+bool
+sc_chunk_fail_corrupt (GError **error)
 {
   return sc_fail (error, SC_ERROR_CORRUPT, _ ("a compressed chunk is corrupt"));
 }
@@ -85,7 +85,8 @@ decode_task (uint32_t task, void *data)
   const ScChunkFormat *format = blocks->format;
   const size_t end = MIN ((task + 1) * blocks->task_bytes, blocks->blocked_bytes);
   const size_t room = MIN (blocks->block_bytes, blocks->blocked_bytes);
-  const uint8_t *next = blocks->task_starts[task];
+  const uint8_t *next =
+      blocks->chunk + blocks->starts[task * (blocks->task_bytes / blocks->block_bytes)];
   g_autofree uint8_t *scratch = sc_try_alloc (room, format->codec == SC_CODEC_LZ4 ? 1 : 2, NULL);
   ZSTD_DCtx *zstd = format->codec == SC_CODEC_BITSHUFFLE_ZSTD ? ZSTD_createDCtx () : NULL;
 
@@ -111,35 +112,46 @@ decode_task (uint32_t task, void *data)
   ZSTD_freeDCtx (zstd);
 }
 
-/* Finds where each task starts, and checks that every block lies within the chunk. Returns the end
- * of the last, or NULL. */
-static const uint8_t *
-index_blocks (Blocks *blocks, const uint8_t *next, const uint8_t *end)
+/* Those that blocks hold; the rest follow as they are. */
+static size_t
+blocked_bytes (const ScChunkFormat *format)
 {
-  for (size_t offset = 0; offset < blocks->blocked_bytes; offset += blocks->block_bytes)
-    {
-      size_t size = MIN (blocks->block_bytes, blocks->blocked_bytes - offset);
+  const size_t unit = format->codec == SC_CODEC_LZ4 ? 1 : (size_t) 8 * format->element_bytes;
 
-      if (offset % blocks->task_bytes == 0)
-        blocks->task_starts[offset / blocks->task_bytes] = next;
-      if (blocks->format->codec != SC_CODEC_BITSHUFFLE)
-        size = end - next >= 4 ? 4 + big_endian (next, 4) : SIZE_MAX;
-      if (size > (size_t) (end - next))
-        return NULL;
-      next += size;
-    }
-  return next;
+  return format->bytes / unit * unit;
 }
 
-static size_t
-block_bytes (const ScChunkFormat *format, const uint8_t *chunk, size_t size)
+bool
+sc_chunk_index (const ScChunkFormat *format, size_t block_bytes, const uint8_t *chunk, size_t size,
+                uint32_t *starts, GError **error)
+{
+  const size_t blocked = blocked_bytes (format);
+  size_t next = format->codec == SC_CODEC_BITSHUFFLE ? 0 : SC_CHUNK_HEADER_BYTES;
+
+  for (size_t offset = 0; offset < blocked; offset += block_bytes)
+    {
+      size_t length = MIN (block_bytes, blocked - offset);
+
+      *starts++ = (uint32_t) next;
+      if (format->codec != SC_CODEC_BITSHUFFLE)
+        length = size - next >= 4 ? 4 + big_endian (chunk + next, 4) : SIZE_MAX;
+      if (length > size - next)
+        return sc_chunk_fail_corrupt (error);
+      next += length;
+    }
+  *starts = (uint32_t) next;
+  return size - next >= format->bytes - blocked || sc_chunk_fail_corrupt (error);
+}
+
+size_t
+sc_chunk_block_bytes (const ScChunkFormat *format, const uint8_t *chunk, size_t size)
 {
   const size_t usual =
       MAX (BITSHUFFLE_DEFAULT_BYTES / format->element_bytes / 8 * 8, BITSHUFFLE_MIN_ELEMENTS);
 
   if (format->codec == SC_CODEC_BITSHUFFLE)
     return (format->block_elements != 0 ? format->block_elements : usual) * format->element_bytes;
-  if (sc_chunk_stated_bytes (chunk, size) != format->bytes || size < HEADER_BYTES)
+  if (sc_chunk_stated_bytes (chunk, size) != format->bytes || size < SC_CHUNK_HEADER_BYTES)
     return 0;
 
   const size_t stated = big_endian (chunk + 8, 4);
@@ -154,26 +166,27 @@ decode_blocks (const ScChunkFormat *format, const uint8_t *chunk, size_t size, u
   Blocks blocks = { .format = format,
                     .output = output,
                     .data = data,
-                    .block_bytes = block_bytes (format, chunk, size),
-                    .blocked_bytes = format->bytes / unit * unit };
+                    .chunk = chunk,
+                    .block_bytes = sc_chunk_block_bytes (format, chunk, size),
+                    .blocked_bytes = blocked_bytes (format) };
 
-  if (blocks.block_bytes == 0 || blocks.block_bytes % unit != 0)
-    return corrupt (error);
+  /* No block is shorter than a byte, which bounds the index. */
+  if (blocks.block_bytes == 0 || blocks.block_bytes % unit != 0
+      || blocks.blocked_bytes / blocks.block_bytes > size)
+    return sc_chunk_fail_corrupt (error);
   blocks.task_bytes = MAX (TASK_BYTES / blocks.block_bytes, 1) * blocks.block_bytes;
 
-  const size_t tasks = (blocks.blocked_bytes + blocks.task_bytes - 1) / blocks.task_bytes;
-  const size_t rest = format->bytes - blocks.blocked_bytes;
-  g_autofree const uint8_t **starts = g_new (const uint8_t *, tasks);
-  blocks.task_starts = starts;
-
-  const uint8_t *tail = index_blocks (
-      &blocks, chunk + (format->codec == SC_CODEC_BITSHUFFLE ? 0 : HEADER_BYTES), chunk + size);
-  if (tail == NULL || (size_t) (chunk + size - tail) < rest)
-    return corrupt (error);
-  sc_parallel_for ((uint32_t) tasks, threads, decode_task, &blocks);
-  if (rest > 0)
-    output (data, blocks.blocked_bytes, tail, rest);
-  return !blocks.failed || corrupt (error);
+  const size_t count = (blocks.blocked_bytes + blocks.block_bytes - 1) / blocks.block_bytes;
+  g_autofree uint32_t *starts = sc_try_alloc (count + 1, sizeof *starts, error);
+  if (starts == NULL || !sc_chunk_index (format, blocks.block_bytes, chunk, size, starts, error))
+    return false;
+  blocks.starts = starts;
+  sc_parallel_for ((uint32_t) ((blocks.blocked_bytes + blocks.task_bytes - 1) / blocks.task_bytes),
+                   threads, decode_task, &blocks);
+  if (format->bytes > blocks.blocked_bytes)
+    output (data, blocks.blocked_bytes, chunk + starts[count],
+            format->bytes - blocks.blocked_bytes);
+  return !blocks.failed || sc_chunk_fail_corrupt (error);
 }
 
 static bool
@@ -184,7 +197,7 @@ decode_whole (const ScChunkFormat *format, const uint8_t *chunk, size_t size, ui
 
   if (format->codec == SC_CODEC_GZIP)
     return (uncompress (to, &length, chunk, size) == Z_OK && length == format->bytes)
-           || corrupt (error);
+           || sc_chunk_fail_corrupt (error);
   return decode_blocks (format, chunk, size, threads, sc_chunk_copy, to, error);
 }
 
@@ -193,13 +206,14 @@ sc_chunk_decode (const ScChunkFormat *format, const uint8_t *chunk, size_t size,
                  ScChunkOutput output, void *data, GError **error)
 {
   /* LZ4's blocks may cut through an element. */
-  const bool cuts_elements = format->codec == SC_CODEC_LZ4
-                             && block_bytes (format, chunk, size) % format->element_bytes != 0;
+  const bool cuts_elements =
+      format->codec == SC_CODEC_LZ4
+      && sc_chunk_block_bytes (format, chunk, size) % format->element_bytes != 0;
   g_autofree uint8_t *expanded = NULL;
   g_autofree uint8_t *ordered = NULL;
 
   if (format->codec == SC_CODEC_NONE && size < format->bytes)
-    return corrupt (error);
+    return sc_chunk_fail_corrupt (error);
   if (format->codec > SC_CODEC_GZIP && !format->byte_shuffled && !cuts_elements)
     return decode_blocks (format, chunk, size, threads, output, data, error);
   if (format->codec != SC_CODEC_NONE)
@@ -220,4 +234,37 @@ sc_chunk_decode (const ScChunkFormat *format, const uint8_t *chunk, size_t size,
     }
   output (data, 0, chunk, format->bytes);
   return true;
+}
+
+static void
+append_big_endian (GByteArray *to, uint64_t value, uint32_t bytes)
+{
+  value = GUINT64_TO_BE (value);
+  g_byte_array_append (to, (const uint8_t *) &value + 8 - bytes, bytes);
+}
+
+GBytes *
+sc_chunk_encode (const void *elements, size_t count, size_t element_bytes)
+{
+  const uint8_t *bytes = elements;
+  const size_t blocked = count / 8 * 8 * element_bytes;
+  GByteArray *chunk = g_byte_array_new ();
+  uint8_t planes[BITSHUFFLE_DEFAULT_BYTES];
+  char packed[LZ4_COMPRESSBOUND (BITSHUFFLE_DEFAULT_BYTES)];
+
+  append_big_endian (chunk, count * element_bytes, 8);
+  append_big_endian (chunk, sizeof planes, 4);
+  for (size_t offset = 0; offset < blocked; offset += sizeof planes)
+    {
+      const size_t size = MIN (sizeof planes, blocked - offset);
+
+      sc_shuffle_bits (planes, bytes + offset, size / element_bytes, element_bytes);
+
+      const uint32_t length = (uint32_t) LZ4_compress_default ((const char *) planes, packed,
+                                                               (int) size, sizeof packed);
+      append_big_endian (chunk, length, 4);
+      g_byte_array_append (chunk, (const uint8_t *) packed, length);
+    }
+  return g_byte_array_free_to_bytes (
+      g_byte_array_append (chunk, bytes + blocked, (guint) (count * element_bytes - blocked)));
 }

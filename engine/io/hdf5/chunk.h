@@ -32,5 +32,19 @@ bool sc_chunk_decode (const ScChunkFormat *format, const uint8_t *chunk, size_t 
 /* An ScChunkOutput into the buffer @data. */
 void sc_chunk_copy (void *data, size_t byte_offset, const uint8_t *bytes, size_t count);
 
+#define SC_CHUNK_HEADER_BYTES 12
+
+/* The decoded size of a full block, from the start of a chunk; 0 if that is corrupt. */
+size_t sc_chunk_block_bytes (const ScChunkFormat *format, const uint8_t *chunk, size_t size);
+
+/* Sets where each block starts, and then where the last ends. It checks that all lie within the
+ * chunk. */
+bool sc_chunk_index (const ScChunkFormat *format, size_t block_bytes, const uint8_t *chunk,
+                     size_t size, uint32_t *starts, GError **error);
+bool sc_chunk_fail_corrupt (GError **error);
+
+/* A bitshuffle+LZ4 chunk of @count elements. */
+GBytes *sc_chunk_encode (const void *elements, size_t count, size_t element_bytes);
+
 /* The decoded size that an LZ4 or compressed bitshuffle chunk states, or 0. */
 uint64_t sc_chunk_stated_bytes (const uint8_t *chunk, size_t size);

@@ -39,18 +39,12 @@ markers_for (ScSampleType stored, void *data)
   return self->last_markers;
 }
 
-static ScFrame *
-hdf5_read (ScReader *reader, uint32_t index, GError **error)
+/* Adds all but the pixels to @frame, and returns the file's mask for it, or NULL. */
+static ScMask *
+describe (Hdf5 *self, uint32_t index, ScFrame *frame)
 {
-  Hdf5 *self = (Hdf5 *) reader;
-  ScFrame *frame = sc_frame_with_metadata (
-      sc_h5_stack_read (self->stack, index, self->channel, markers_for, self, error),
-      &self->metadata);
-
-  if (frame == NULL)
-    return NULL;
+  sc_frame_with_metadata (frame, &self->metadata);
   sc_markers_describe (&self->last_markers, self->stack->floats, frame->header);
-  sc_h5_bad_pixels_apply (self->bad, index, frame);
   if (self->moment.varies)
     {
       SC_H5_LOCKED;
@@ -58,7 +52,32 @@ hdf5_read (ScReader *reader, uint32_t index, GError **error)
       self->moment.frame = index;
       frame->geometry = sc_h5_read_geometry (self->file, &self->layout, &self->moment, NULL);
     }
+  return sc_h5_bad_pixels_mask (self->bad, index, frame->header);
+}
+
+static ScFrame *
+hdf5_read (ScReader *reader, uint32_t index, GError **error)
+{
+  Hdf5 *self = (Hdf5 *) reader;
+  ScFrame *frame = sc_h5_stack_read (self->stack, index, self->channel, markers_for, self, error);
+  g_autoptr (ScMask) masked = frame != NULL ? describe (self, index, frame) : NULL;
+
+  for (uint32_t y = 0; masked != NULL && y < masked->height; y++)
+    for (uint32_t w = 0; w < masked->stride; w++)
+      for (uint64_t bits = sc_mask_row (masked, y)[w]; bits != 0;)
+        sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
   return frame;
+}
+
+static void
+hdf5_locate (ScReader *reader, uint32_t index, ScPacked *packed)
+{
+  Hdf5 *self = (Hdf5 *) reader;
+
+  if (!sc_h5_stack_locate (self->stack, index, self->channel, markers_for, self, packed))
+    return;
+  packed->frame = sc_frame_new_without_pixels (packed->packing.width, packed->packing.height);
+  packed->masked = describe (self, index, packed->frame);
 }
 
 static void
@@ -177,9 +196,11 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
   Hdf5 *self = g_new0 (Hdf5, 1);
   g_autoptr (ScReader) reader = &self->base;
 
-  self->base = (ScReader){
-    .read = hdf5_read, .free = hdf5_free, .may_hold_several = true, .is_container = true
-  };
+  self->base = (ScReader){ .read = hdf5_read,
+                           .locate = hdf5_locate,
+                           .free = hdf5_free,
+                           .may_hold_several = true,
+                           .is_container = true };
   self->file = H5I_INVALID_HID;
   self->metadata = sc_metadata_new ();
   if (sc_input_is_compressed (owned))

@@ -1,5 +1,6 @@
 #include "io/hdf5/shuffle.h"
 
+#include "core/packing.h"
 #include "core/system.h"
 
 /* With a constant @bytes, the compiler makes this a vector interleave. */
@@ -32,19 +33,6 @@ sc_unshuffle_bytes (uint8_t *to, const uint8_t *from, size_t elements, size_t el
   unshuffle_bytes (to, from, elements, element_bytes);
 }
 
-/* Takes a word as 8 × 8 bits and mirrors it about the diagonal, in three swaps. */
-static inline uint64_t
-transpose (uint64_t bits)
-{
-  uint64_t swap = (bits ^ bits >> 7) & UINT64_C (0x00aa00aa00aa00aa);
-
-  bits ^= swap ^ swap << 7;
-  swap = (bits ^ bits >> 14) & UINT64_C (0x0000cccc0000cccc);
-  bits ^= swap ^ swap << 14;
-  swap = (bits ^ bits >> 28) & UINT64_C (0x00000000f0f0f0f0);
-  return bits ^ swap ^ swap << 28;
-}
-
 /* Gathering one byte from each of 8 bit planes gives 8 elements' bits, transposed. */
 SC_VECTORISED static void
 unshuffle_plane (uint8_t *restrict to, const uint8_t *restrict from, size_t elements)
@@ -65,7 +53,7 @@ unshuffle_plane (uint8_t *restrict to, const uint8_t *restrict from, size_t elem
       uint64_t word = 0;
 
       memcpy (&word, to + 8 * i, sizeof word);
-      word = transpose (word);
+      word = sc_transpose_bits (word);
       memcpy (to + 8 * i, &word, sizeof word);
     }
 }
@@ -75,4 +63,20 @@ sc_unshuffle_bits (uint8_t *to, const uint8_t *from, size_t elements, size_t ele
 {
   for (size_t b = 0; b < element_bytes; b++)
     unshuffle_plane (to + b * elements, from + b * elements, elements);
+}
+
+void
+sc_shuffle_bits (uint8_t *to, const uint8_t *from, size_t elements, size_t element_bytes)
+{
+  for (size_t b = 0; b < element_bytes; b++)
+    for (size_t group = 0; group < elements / 8; group++)
+      {
+        uint64_t word = 0;
+
+        for (size_t i = 0; i < 8; i++)
+          word |= (uint64_t) from[(8 * group + i) * element_bytes + b] << 8 * i;
+        word = sc_transpose_bits (word);
+        for (size_t bit = 0; bit < 8; bit++)
+          to[(8 * b + bit) * (elements / 8) + group] = (uint8_t) (word >> 8 * bit);
+      }
 }

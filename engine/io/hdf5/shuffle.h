@@ -9,3 +9,6 @@ void sc_unshuffle_bytes (uint8_t *to, const uint8_t *from, size_t elements, size
 
 /* From bit planes to byte planes. @elements is a multiple of 8. */
 void sc_unshuffle_bits (uint8_t *to, const uint8_t *from, size_t elements, size_t element_bytes);
+
+/* From a multiple of 8 elements to their bit planes: the reverse of both steps above. */
+void sc_shuffle_bits (uint8_t *to, const uint8_t *from, size_t elements, size_t element_bytes);

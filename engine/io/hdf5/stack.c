@@ -293,8 +293,16 @@ check_source (const ScH5Piece *piece, const ScH5Array *array, GError **error)
   return true;
 }
 
+/* Whether the piece has a part of the frame, and which of its frames that is. */
 static bool
-read_piece (const Request *request, const ScH5Piece *piece, uint64_t rank, ScSink *sink,
+covers (const Request *request, const ScH5Piece *piece, uint64_t *rank)
+{
+  return series_rank (piece->to, request->frame, rank)
+         && request->channel - piece->to_channel < piece->channels;
+}
+
+static const ScH5Array *
+open_piece (const Request *request, const ScH5Piece *piece, uint64_t rank, ScH5Window *window,
             GError **error)
 {
   const uint64_t number = piece->numbered ? rank / piece->to.block : 0;
@@ -302,16 +310,25 @@ read_piece (const Request *request, const ScH5Piece *piece, uint64_t rank, ScSin
       piece->numbered ? sc_h5_virtual_name (piece->file, number) : g_strdup (piece->file);
   g_autofree char *path =
       piece->numbered ? sc_h5_virtual_name (piece->path, number) : g_strdup (piece->path);
-  const ScH5Array *array = open_source (request->stack, file, path, error);
-  ScH5Window window = piece->window;
+
+  rank -= number * piece->to.block;
+  *window = piece->window;
+  window->frame =
+      piece->from.start + rank / piece->from.block * piece->from.stride + rank % piece->from.block;
+  window->channel = piece->from_channel + request->channel - piece->to_channel;
+  window->frame_width = (uint32_t) request->stack->width;
+  return open_source (request->stack, file, path, error);
+}
+
+static bool
+read_piece (const Request *request, const ScH5Piece *piece, uint64_t rank, ScSink *sink,
+            GError **error)
+{
+  ScH5Window window;
+  const ScH5Array *array = open_piece (request, piece, rank, &window, error);
 
   if (array == NULL)
     return false;
-  rank -= number * piece->to.block;
-  window.frame =
-      piece->from.start + rank / piece->from.block * piece->from.stride + rank % piece->from.block;
-  window.channel = piece->from_channel + request->channel - piece->to_channel;
-  window.frame_width = (uint32_t) request->stack->width;
 
   const ScMarkers markers = request->markers (array->type, request->data);
   if (check_source (piece, array, error)
@@ -339,8 +356,7 @@ fill (ScSink *sink, void *data, GError **error)
       const ScH5Piece *piece = &g_array_index (stack->pieces, ScH5Piece, i);
       uint64_t rank = 0;
 
-      if (!series_rank (piece->to, request->frame, &rank)
-          || request->channel - piece->to_channel >= piece->channels)
+      if (!covers (request, piece, &rank))
         continue;
       if (!found && (piece->window.width < stack->width || piece->window.height < stack->height))
         sc_sink_mask (sink, 0, stack->width * stack->height);
@@ -360,4 +376,30 @@ sc_h5_stack_read (ScH5Stack *stack, uint64_t frame, uint64_t channel, ScH5Marker
   Request request = { stack, frame, channel, markers, data };
 
   return sc_frame_decode (stack->width, stack->height, stack->floats, fill, &request, error);
+}
+
+bool
+sc_h5_stack_locate (ScH5Stack *stack, uint64_t frame, uint64_t channel, ScH5MarkerFunc markers,
+                    void *data, ScPacked *packed)
+{
+  const Request request = { stack, frame, channel, markers, data };
+  const ScH5Piece *last = NULL;
+  uint64_t rank = 0;
+  ScH5Window window;
+
+  /* A later piece overwrites an earlier one. */
+  for (uint32_t i = stack->pieces->len; last == NULL && i-- > 0;)
+    if (covers (&request, &g_array_index (stack->pieces, ScH5Piece, i), &rank))
+      last = &g_array_index (stack->pieces, ScH5Piece, i);
+
+  const bool is_whole =
+      last != NULL && last->window.width == stack->width && last->window.height == stack->height;
+  const ScH5Array *array = is_whole ? open_piece (&request, last, rank, &window, NULL) : NULL;
+  if (array == NULL || !check_source (last, array, NULL)
+      || !sc_h5_array_locate (array, &window, packed))
+    return false;
+
+  const ScMarkers found = markers (array->type, data);
+  packed->packing.markers = sc_markers_whole (&found);
+  return true;
 }

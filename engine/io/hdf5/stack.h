@@ -54,4 +54,8 @@ void sc_h5_stack_free (ScH5Stack *stack);
 ScFrame *sc_h5_stack_read (ScH5Stack *stack, uint64_t frame, uint64_t channel,
                            ScH5MarkerFunc markers, void *data, GError **error);
 
+/* sc_h5_array_locate() for a frame, which also sets the markers. */
+bool sc_h5_stack_locate (ScH5Stack *stack, uint64_t frame, uint64_t channel, ScH5MarkerFunc markers,
+                         void *data, ScPacked *packed);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScH5Stack, sc_h5_stack_free)

@@ -10,8 +10,8 @@ sc_h5_create (void)
   return H5Fcreate ("/dev/null/new", H5F_ACC_TRUNC, H5P_DEFAULT, access);
 }
 
-static ScHid
-create (hid_t file, const char *path, hid_t type, hid_t space, hid_t layout)
+ScHid
+sc_h5_create_dataset (hid_t file, const char *path, hid_t type, hid_t space, hid_t layout)
 {
   g_auto (ScHid) links = H5Pcreate (H5P_LINK_CREATE);
 
@@ -24,7 +24,7 @@ sc_h5_put (hid_t file, const char *path, hid_t type, int rank, const hsize_t *di
            const void *data)
 {
   g_auto (ScHid) space = rank > 0 ? H5Screate_simple (rank, dims, NULL) : H5Screate (H5S_SCALAR);
-  g_auto (ScHid) dataset = create (file, path, type, space, H5P_DEFAULT);
+  g_auto (ScHid) dataset = sc_h5_create_dataset (file, path, type, space, H5P_DEFAULT);
 
   return H5Dwrite (dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data) >= 0;
 }
@@ -41,7 +41,7 @@ sc_h5_put_row (hid_t file, const char *path, hid_t type, hsize_t rows, hsize_t w
 
   H5Pset_chunk (layout, rank, one_row);
 
-  g_auto (ScHid) dataset = create (file, path, type, space, layout);
+  g_auto (ScHid) dataset = sc_h5_create_dataset (file, path, type, space, layout);
   H5Sselect_hyperslab (space, H5S_SELECT_SET, (hsize_t[]){ row, 0 }, NULL, one_row, NULL);
   return H5Dwrite (dataset, type, memory, space, H5P_DEFAULT, data) >= 0;
 }
@@ -53,6 +53,28 @@ sc_h5_put_text (hid_t file, const char *path, const char *text)
 
   H5Tset_size (type, strlen (text) + 1);
   return sc_h5_put (file, path, type, 0, NULL, text);
+}
+
+bool
+sc_h5_put_number (hid_t file, const char *path, double value)
+{
+  return isnan (value) || sc_h5_put (file, path, H5T_NATIVE_DOUBLE, 0, NULL, &value);
+}
+
+bool
+sc_h5_put_geometry (hid_t file, const ScGeometry *geometry)
+{
+  return sc_h5_put_number (file, "/entry/instrument/beam/incident_wavelength",
+                           geometry->wavelength_a)
+         && sc_h5_put_number (file, "/entry/instrument/detector/distance",
+                              geometry->distance_mm / 1e3)
+         && sc_h5_put_number (file, "/entry/instrument/detector/x_pixel_size",
+                              geometry->pixel_x_mm / 1e3)
+         && sc_h5_put_number (file, "/entry/instrument/detector/y_pixel_size",
+                              geometry->pixel_y_mm / 1e3)
+         && sc_h5_put_number (file, "/entry/instrument/detector/beam_center_x", geometry->beam_x_px)
+         && sc_h5_put_number (file, "/entry/instrument/detector/beam_center_y",
+                              geometry->beam_y_px);
 }
 
 GBytes *

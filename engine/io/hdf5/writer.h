@@ -2,9 +2,16 @@
  */
 #pragma once
 
+#include "core/geometry.h"
 #include "io/hdf5/library.h"
 
 ScHid sc_h5_create (void);
+
+ScHid sc_h5_create_dataset (hid_t file, const char *path, hid_t type, hid_t space, hid_t layout);
+
+/* A detector square to the beam, in NXmx's places. Unknown values are left out. */
+bool sc_h5_put_geometry (hid_t file, const ScGeometry *geometry);
+bool sc_h5_put_number (hid_t file, const char *path, double value);
 
 /* A dataset, and the groups on the way to it. Rank 0 is a scalar. */
 bool sc_h5_put (hid_t file, const char *path, hid_t type, int rank, const hsize_t *dims,

@@ -1,0 +1,98 @@
+/* Frames a second, from a file to spot lists. */
+#include "cli/command.h"
+#include "core/number.h"
+#include "core/system.h"
+#include "find/gpu.h"
+#include "io/hdf5/copies.h"
+#include "pipeline/bench.h"
+
+#include <unistd.h>
+
+/* Of the frames as 16-bit pixels. Compressed, they should still exceed the processor's caches. */
+#define COPIED_BYTES 2.4e9
+#define MAX_COPIES 1000
+
+/* The file is gone from its folder by the time that this returns. */
+static ScDataset *
+open_copies (const ScFrame *frame, GError **error)
+{
+  g_autofree char *path = sc_write_copies (
+      frame, (uint32_t) CLAMP (COPIED_BYTES / 2 / (double) sc_frame_size (frame), 4, MAX_COPIES),
+      error);
+  g_autoptr (ScDataset) dataset = path != NULL ? sc_dataset_open (path, error) : NULL;
+  g_autoptr (ScFrame) first = dataset != NULL ? sc_dataset_read (dataset, 0, error) : NULL;
+
+  if (path != NULL)
+    unlink (path);
+  return first != NULL ? g_steal_pointer (&dataset) : NULL;
+}
+
+static void
+print_json (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
+            const ScThroughput *results, uint32_t count)
+{
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_bench (&json, sc_subject_file (subject), frame);
+  sc_json_begin_array (&json, "results");
+  for (uint32_t i = 0; i < count; i++)
+    {
+      sc_json_begin_side (&json, &sides[i]);
+      sc_json_count (&json, "threads", results[i].workers);
+      sc_json_number (&json, "threshold_ms", NAN);
+      sc_json_number (&json, "total_ms", 1e3 / results[i].frames_per_s);
+      sc_json_number (&json, "floor_ms", 1e3 / results[i].floor_frames_per_s);
+      sc_json_number (&json, "frames_per_s", results[i].frames_per_s);
+      sc_json_number (&json, "chunk_bytes", results[i].chunk_bytes);
+      sc_json_count (&json, "strong_pixels", results[i].strong_pixels);
+      sc_json_count (&json, "spots", results[i].spots);
+      sc_json_count (&json, "runs", results[i].frames);
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
+  sc_json_end (&json);
+}
+
+static void
+print_table (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
+             const ScThroughput *results, uint32_t count)
+{
+  g_autoptr (ScTable) table = sc_table_new ("lrrrrrr");
+
+  sc_print_bench_heading (sc_subject_file (subject), frame);
+  sc_table_add_all (table, _ ("Side"), _ ("Threads"), _ ("Frames/s"), _ ("Reading alone"),
+                    _ ("Chunk (MB)"), _ ("Strong pixels"), _ ("Spots"), NULL);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      g_autofree char *side = sc_side_to_text (&sides[i]);
+
+      sc_table_add_all (table, side, sc_format_count (results[i].workers).text,
+                        sc_format_rounded (results[i].frames_per_s).text,
+                        sc_format_rounded (results[i].floor_frames_per_s).text,
+                        sc_format_rounded (results[i].chunk_bytes / 1e6).text,
+                        sc_format_count (results[i].strong_pixels).text,
+                        sc_format_count (results[i].spots).text, NULL);
+    }
+  sc_print_table (table);
+}
+
+bool
+sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
+                    uint32_t count, uint32_t threads, bool as_json, GError **error)
+{
+  const bool uses_copies =
+      frame != subject->frame || !g_file_test (sc_subject_file (subject), G_FILE_TEST_EXISTS)
+      || (sc_dataset_count (subject->dataset) == 1 && subject->frame->is_whole_file);
+  g_autoptr (ScDataset) dataset =
+      uses_copies ? open_copies (frame, error) : sc_dataset_ref (subject->dataset);
+  g_autofree ScThroughput *results = g_new (ScThroughput, count);
+
+  for (uint32_t i = 0; i < count; i++)
+    if (dataset == NULL || !sc_bench_stream (&sides[i], dataset, threads, &results[i], error))
+      return false;
+  (as_json ? print_json : print_table) (subject, frame, sides, results, count);
+  if (uses_copies && !as_json)
+    g_print (_ ("\nThe input was %u copies of the frame, as 16-bit bitshuffle+LZ4 HDF5.\n"),
+             sc_dataset_count (dataset));
+  return true;
+}

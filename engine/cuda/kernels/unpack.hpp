@@ -1,0 +1,175 @@
+/* Decodes a bitshuffle+LZ4 chunk into the frame, a warp a block. The host has checked that every
+ * block lies within the chunk. Nothing inside a block is trusted: each length is checked before it
+ * is used. */
+#pragma once
+
+#include "core/packing.h"
+#include "cuda/kernels/frame.hpp"
+
+struct UnpackBlocks
+{
+  struct Shared
+  {
+    uint8_t planes[SC_MAX_PACKED_BLOCK];
+    uint64_t bytes[sizeof (uint32_t)][WARP]; /* each byte of the next 256 elements */
+  };
+
+  ScPacking packing;
+  const uint8_t *chunk;
+  const uint32_t *starts; /* of each block's 4-byte size, and then of the last few elements, which
+                             are stored as they are */
+  const uint64_t *masked; /* may be null */
+  DeviceFrame frame;
+  uint32_t *is_corrupt;
+
+  /* One warp more than there are blocks. */
+  SC_DEVICE void
+  operator() (uint32_t block, Shared &shared) const
+  {
+    const uint32_t size = packing.width * packing.height;
+    const uint32_t first = block * packing.block_elements;
+
+    if (block == packing.n_blocks)
+      return copy_rest (size / 8 * 8, size);
+
+    const uint32_t elements = size / 8 * 8 - first < packing.block_elements
+                                  ? size / 8 * 8 - first
+                                  : packing.block_elements;
+    if (expand (chunk + starts[block] + 4, starts[block + 1] - starts[block] - 4, shared.planes,
+                elements * packing.element_bytes))
+      unshuffle (first, elements, shared);
+    else
+      for (const uint32_t lane : Lanes ())
+        if (lane == 0)
+          *is_corrupt = 1;
+  }
+
+  /* A nibble of 15 goes on in bytes, until one is not 255. */
+  SC_DEVICE static bool
+  extend (const uint8_t *from, uint32_t size, uint32_t &at, uint32_t &length)
+  {
+    for (uint32_t more = length == 15 ? 255 : 0; more == 255; length += more)
+      {
+        if (at >= size || length > SC_MAX_PACKED_BLOCK)
+          return false;
+        more = from[at++];
+      }
+    return true;
+  }
+
+  /* Every lane follows the same sequences, and copies its share of each. */
+  SC_DEVICE static bool
+  expand (const uint8_t *from, uint32_t size, uint8_t *to, uint32_t wanted)
+  {
+    for (const uint32_t lane : Lanes ())
+      for (uint32_t ahead = 128 * lane; ahead < size; ahead += 128 * WARP)
+        prefetch (from + ahead);
+    for (uint32_t at = 0, done = 0; at < size;)
+      {
+        const uint32_t token = from[at++];
+        uint32_t literals = token >> 4;
+        uint32_t length = token & 15;
+
+        if (!extend (from, size, at, literals) || literals > size - at || literals > wanted - done)
+          return false;
+        for (const uint32_t lane : Lanes ())
+          for (uint32_t i = lane; i < literals; i += WARP)
+            to[done + i] = from[at + i];
+        at += literals;
+        done += literals;
+        sync_lanes ();
+        if (size - at < 2)
+          return at == size && done == wanted;
+
+        const uint32_t distance = from[at] | uint32_t{ from[at + 1] } << 8;
+        at += 2;
+        /* A match starts 12 bytes before the end at the latest, and leaves 5. */
+        if (!extend (from, size, at, length) || distance == 0 || distance > done
+            || done + 12 > wanted || length + 4 + 5 > wanted - done)
+          return false;
+        length += 4;
+        /* A match that overlaps itself repeats its first @distance bytes. */
+        for (const uint32_t lane : Lanes ())
+          for (uint32_t i = lane; i < length; i += WARP)
+            to[done + i] = to[done - distance
+                              + (i < distance    ? i
+                                 : distance == 1 ? 0
+                                                 : i % distance)];
+        done += length;
+      }
+    return false;
+  }
+
+  SC_DEVICE void
+  store (uint32_t x, uint32_t y, uint32_t bits) const
+  {
+    const uint32_t unused = 32 - 8 * packing.element_bytes;
+    const int64_t value = packing.is_signed
+                              ? int64_t{ static_cast<int32_t> (bits << unused) >> unused }
+                              : int64_t{ bits };
+    const bool is_masked =
+        masked != nullptr && (masked[y * frame.mask_words + x / 64] >> x % 64 & 1) != 0;
+
+    frame.pixels[y * frame.pitch + FRAME_MARGIN + x] =
+        is_masked ? SC_MASKED : sc_pixel_from_whole (value, &packing.markers);
+  }
+
+  /* A lane puts 8 elements together, but stores go out with neighbouring lanes side by side. */
+  SC_DEVICE void
+  unshuffle (uint32_t first, uint32_t elements, Shared &shared) const
+  {
+    const uint32_t groups = elements / 8;
+    PerLane<uint32_t> x, y;
+
+    for (const uint32_t lane : Lanes ())
+      {
+        x[lane] = (first + lane) % frame.width;
+        y[lane] = (first + lane) / frame.width;
+      }
+    for (uint32_t base = 0; base < groups; base += WARP)
+      {
+        for (const uint32_t lane : Lanes ())
+          for (uint32_t b = 0; b < packing.element_bytes && base + lane < groups; b++)
+            {
+              uint64_t word = 0;
+
+              SC_UNROLL_ALWAYS
+              for (uint32_t bit = 0; bit < 8; bit++)
+                word |= uint64_t{ shared.planes[(8 * b + bit) * groups + base + lane] } << 8 * bit;
+              shared.bytes[b][lane] = sc_transpose_bits (word);
+            }
+        sync_lanes ();
+        for (const uint32_t lane : Lanes ())
+          for (uint32_t i = lane; i < 8 * WARP && 8 * base + i < elements; i += WARP)
+            {
+              uint32_t bits = 0;
+
+              SC_UNROLL_ALWAYS
+              for (uint32_t b = 0; b < sizeof bits; b++)
+                bits |= b < packing.element_bytes
+                            ? uint32_t{ reinterpret_cast<const uint8_t *> (shared.bytes[b])[i] }
+                                  << 8 * b
+                            : 0;
+              store (x[lane], y[lane], bits);
+              for (x[lane] += WARP; x[lane] >= frame.width; x[lane] -= frame.width)
+                y[lane]++;
+            }
+        sync_lanes ();
+      }
+  }
+
+  SC_DEVICE void
+  copy_rest (uint32_t first, uint32_t end) const
+  {
+    for (const uint32_t lane : Lanes ())
+      if (first + lane < end)
+        {
+          uint32_t bits = 0;
+
+          for (uint32_t b = 0; b < packing.element_bytes; b++)
+            bits |= uint32_t{ chunk[starts[packing.n_blocks] + lane * packing.element_bytes + b] }
+                    << 8 * b;
+          store ((first + lane) % frame.width, (first + lane) / frame.width, bits);
+        }
+  }
+};
