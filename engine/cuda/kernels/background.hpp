@@ -27,6 +27,8 @@ class BackgroundWindow
 {
 public:
   using Shared = RunningSums<uint64_t>;
+  using Row = MarkedPixels; /* as core */
+  using Spill = NothingShared;
 
   struct Args
   {
@@ -39,7 +41,7 @@ public:
 
   SC_DEVICE
   BackgroundWindow (const Args &job, const PassLayout &layout, const ScWave &wave, uint32_t index,
-                    Shared &memory)
+                    Shared &memory, Spill &)
       : block (layout, wave, index, layout.partition.block), args (job), shared (memory),
         owns (wave.owns)
   {
@@ -51,23 +53,27 @@ public:
     return block.has_any (args.core, owns) || block.layout.instruments.probe != nullptr;
   }
 
-  SC_DEVICE void
-  enter (int32_t y)
+  SC_DEVICE Row
+  read (int32_t y, uint32_t lane) const
   {
-    for (const uint32_t lane : Lanes ())
-      accumulate<true> (lane, read (y, lane));
+    return { block.pixels (y, lane), block.bits (args.core, y, lane) };
   }
 
   SC_DEVICE void
-  step (int32_t y, int32_t entering, int32_t leaving)
+  enter (int32_t, const PerLane<Row> &in)
   {
-    PerLane<LanePixels> in;
-    PerLane<LanePixels> out;
+    for (const uint32_t lane : Lanes ())
+      accumulate<true> (lane, in[lane]);
+  }
+
+  SC_DEVICE void
+  step (int32_t y, int32_t, int32_t leaving, const PerLane<Row> &in)
+  {
+    PerLane<Row> out;
     PerLane<uint32_t> cores;
 
     for (const uint32_t lane : Lanes ())
       {
-        in[lane] = read (entering, lane);
         out[lane] = read (leaving, lane);
         cores[lane] = block.decides (lane) ? block.bits (args.core, y, lane) : 0;
       }
@@ -86,19 +92,13 @@ private:
   const ScRows owns;
   PerLane<LaneSums<uint64_t>> counted = {};
 
-  SC_DEVICE LanePixels
-  read (int32_t y, uint32_t lane) const
-  {
-    LanePixels pixels = block.pixels (y, lane);
-
-    replace_pixels (pixels, block.bits (args.core, y, lane), SC_MASKED);
-    return pixels;
-  }
-
   template <bool ADD>
   SC_DEVICE void
-  accumulate (uint32_t lane, const LanePixels &pixels)
+  accumulate (uint32_t lane, const Row &row)
   {
+    LanePixels pixels = row.pixels;
+
+    replace_pixels (pixels, row.marked, SC_MASKED);
     SC_UNROLL
     for (uint32_t j = 0; j < LANE_COLUMNS; j++)
       {

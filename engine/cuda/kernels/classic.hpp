@@ -3,15 +3,9 @@
  * do the sums go to shared memory, where its exact window is put together. */
 #pragma once
 
-#include "cuda/kernels/classic-faults.hpp"
+#include "cuda/kernels/classic-sums.hpp"
 #include "cuda/kernels/row-cache.hpp"
 #include "cuda/kernels/wave.hpp"
-
-/* Moments in 16 bytes. A window has fewer than 1024 pixels, so n fits beneath the sum. */
-struct alignas (16) PackedMoments
-{
-  int64_t sum_and_n, squares;
-};
 
 struct ClassicShared
 {
@@ -33,14 +27,16 @@ template <bool SECOND, bool FAULTY> class ClassicWindow
 public:
   using Args = ClassicArgs;
   using Shared = ClassicShared;
+  using Row = MarkedPixels; /* by the first pass */
+  using Spill = PerLane<OtherSums>;
 
   Block block;
 
   SC_DEVICE
   ClassicWindow (const Args &job, const PassLayout &layout, const ScWave &rows, uint32_t index,
-                 Shared &memory)
-      : block (layout, rows, index, SC_BLOCK_COLUMNS), args (job),
-        shared (memory), faults{ job.faults }, owns (rows.owns), main (rows.reads[SC_STAGE_MAIN]),
+                 Shared &memory, Spill &spill)
+      : block (layout, rows, index, SC_BLOCK_COLUMNS), args (job), shared (memory),
+        others (spill), faults{ job.faults }, owns (rows.owns), main (rows.reads[SC_STAGE_MAIN]),
         least (sc_classic_floor (job.params)), snr_squared (sc_screen_snr_squared (job.params))
   {
     if (faults.has (SC_FAULT_SHORT_PRIMING) && rows.owns.begin >= SC_CLASSIC_HALO)
@@ -61,112 +57,89 @@ public:
     return !is_idle;
   }
 
-  SC_DEVICE void
-  enter (int32_t y)
+  SC_DEVICE Row
+  read (int32_t y, uint32_t lane) const
   {
-    for (const uint32_t lane : Lanes ())
-      {
-        const LanePixels in = read (y, lane);
+    const bool is_marked =
+        SECOND && !(faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y));
 
-        shared.cache.keep (y, lane, in);
-        slide (columns[lane], in, absent_pixels ());
-      }
+    return { block.pixels (y, lane), is_marked ? block.bits (args.first, y, lane) : 0 };
   }
 
   SC_DEVICE void
-  step (int32_t y, int32_t entering, int32_t leaving)
+  enter (int32_t y, const PerLane<Row> &row)
   {
-    PerLane<LanePixels> centre;
-    PerLane<LanePixels> in;
-    PerLane<LanePixels> out;
+    for (const uint32_t lane : Lanes ())
+      columns[lane].slide (admit (row[lane], y, lane), {});
+  }
 
-    /* All reads are in flight before the first is needed. */
-    for (const uint32_t lane : Lanes ())
-      {
-        in[lane] = block.pixels (entering, lane);
-        centre[lane] = read_again (y, lane);
-        out[lane] = read_again (leaving, lane);
-      }
+  SC_DEVICE void
+  step (int32_t y, int32_t entering, int32_t leaving, const PerLane<Row> &row)
+  {
     if (FAULTY && block.is_probed (y))
-      probe (centre);
-    decide (y, centre);
+      probe (y);
+    decide (y);
     for (const uint32_t lane : Lanes ())
       {
-        mark_first (in[lane], entering, lane);
-        shared.cache.keep (entering, lane, in[lane]);
-        slide (columns[lane], in[lane], out[lane]);
+        const ColumnSums::Words taken = release (leaving, lane);
+
+        columns[lane].slide (admit (row[lane], entering, lane), taken);
       }
   }
 
 private:
-  struct Columns
-  {
-    int32_t n[LANE_COLUMNS], sum[LANE_COLUMNS];
-    int64_t squares[LANE_COLUMNS];
-  };
-
   const ClassicArgs &args;
   ClassicShared &shared;
+  Spill &others;
   const ClassicFaults<FAULTY> faults;
   const ScRows owns, main;
   int32_t least;
   const float snr_squared;
-  PerLane<Columns> columns = {};
+  PerLane<ColumnSums> columns = {};
 
-  SC_DEVICE void
-  mark_first (LanePixels &pixels, int32_t y, uint32_t lane) const
+  /* Caches a row that enters, and returns its small pixels. Those of the first pass count as
+   * saturated. */
+  SC_DEVICE ColumnSums::Words
+  admit (const Row &row, int32_t y, uint32_t lane)
   {
-    if (SECOND && !(faults.has (SC_FAULT_RAW_MAIN_LOOP) && sc_rows_contain (main, y)))
-      replace_pixels (pixels, block.bits (args.first, y, lane), SC_SATURATED);
+    CachedPixels &cached = shared.cache.at (y, lane);
+
+    if (row.marked == 0 && CachedPixels::fit (row.pixels))
+      return ColumnSums::words_of (cached = CachedPixels::whole (row.pixels));
+
+    LanePixels pixels = row.pixels;
+    const uint32_t saturated = largest (pixels) < SC_CLASSIC_LIMIT
+                                   ? row.marked
+                                   : row.marked | above (pixels, SC_CLASSIC_LIMIT - 1);
+    replace_pixels (pixels, saturated, SC_MASKED);
+    cached = CachedPixels::summary (saturated, largest (pixels));
+    columns[lane].template count_others<1> (pixels, largest (pixels), faults, others[lane]);
+    return ColumnSums::words_of (pixels);
   }
 
-  SC_DEVICE LanePixels
-  read (int32_t y, uint32_t lane) const
+  /* The same for a row that leaves. One above the frame never entered. */
+  SC_DEVICE ColumnSums::Words
+  release (int32_t y, uint32_t lane)
   {
+    const CachedPixels cached =
+        y >= 0 ? shared.cache.at (y, lane) : CachedPixels::whole (absent_pixels ());
+
+    if (cached.is_whole ())
+      return ColumnSums::words_of (cached);
+
     LanePixels pixels = block.pixels (y, lane);
-
-    mark_first (pixels, y, lane);
-    return pixels;
+    replace_pixels (pixels, cached.saturated (), SC_MASKED);
+    columns[lane].template count_others<-1> (pixels, static_cast<int32_t> (cached.words[1]), faults,
+                                             others[lane]);
+    return ColumnSums::words_of (pixels);
   }
 
-  /* A row above the frame never entered. */
   SC_DEVICE LanePixels
-  read_again (int32_t y, uint32_t lane) const
+  recall (int32_t y, uint32_t lane) const
   {
-    LanePixels pixels;
+    const CachedPixels cached = shared.cache.at (y, lane);
 
-    if (y < 0 || !shared.cache.recall (y, lane, pixels))
-      pixels = read (y, lane);
-    return pixels;
-  }
-
-  SC_DEVICE void
-  slide (Columns &sums, const LanePixels &in, const LanePixels &out) const
-  {
-    SC_UNROLL
-    for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-      {
-        const bool enters = sc_classic_valid (in.v[j]);
-        const bool leaves = sc_classic_valid (out.v[j]);
-        const int32_t added = enters ? in.v[j] : 0;
-        const int32_t taken = leaves ? out.v[j] : 0;
-
-        sums.n[j] += enters - leaves;
-        sums.sum[j] += added - taken;
-        sums.squares[j] += FAULTY ? faults.square (added) - faults.square (taken)
-                                  : int64_t{ added - taken } * (added + taken);
-      }
-  }
-
-  SC_DEVICE static int32_t
-  largest (const LanePixels &pixels)
-  {
-    int32_t top = pixels.v[0];
-
-    SC_UNROLL
-    for (uint32_t j = 1; j < LANE_COLUMNS; j++)
-      top = pixels.v[j] > top ? pixels.v[j] : top;
-    return top;
+    return cached.is_whole () ? cached.pixels () : block.pixels (y, lane);
   }
 
   SC_DEVICE static uint32_t
@@ -181,20 +154,25 @@ private:
   }
 
   SC_DEVICE void
-  decide (int32_t y, const PerLane<LanePixels> &centre)
+  decide (int32_t y)
   {
-    PerLane<uint32_t> strong;
+    PerLane<CachedPixels> centre;
+    PerLane<uint32_t> is_busy, strong = {};
+    PerLane<int32_t> limits;
 
     for (const uint32_t lane : Lanes ())
-      strong[lane] = block.decides (lane) && largest (centre[lane]) > least;
-    if (any_lane (strong))
       {
-        screen (centre, strong);
-        if (args.params.snr_milli != 0 && any_lane (strong))
-          confirm (centre, strong);
+        centre[lane] = shared.cache.at (y, lane);
+        is_busy[lane] = block.decides (lane) && centre[lane].exceeds (least);
+      }
+    if (any_lane (is_busy))
+      {
+        screen (centre, is_busy, limits);
+        if (any_lane (is_busy))
+          confirm (y, is_busy, limits, strong);
       }
     for (const uint32_t lane : Lanes ())
-      block.store (args.strong, y, lane, strong[lane]);
+      block.store (args.strong, y, lane, strong[lane] | centre[lane].saturated ());
   }
 
   SC_DEVICE static float
@@ -203,44 +181,30 @@ private:
     return from_lane (values, lane - 1) + values[lane] + from_lane (values, lane + 1);
   }
 
-  /* Turns each lane's flag into the bits of its pixels that may be strong. */
+  /* Leaves busy the lanes with a pixel above their limit. */
   SC_DEVICE void
-  screen (const PerLane<LanePixels> &centre, PerLane<uint32_t> &candidates) const
+  screen (const PerLane<CachedPixels> &centre, PerLane<uint32_t> &is_busy,
+          PerLane<int32_t> &limits) const
   {
-    PerLane<float> n;
-    PerLane<float> sum;
-    PerLane<float> squares;
+    PerLane<float> n, sum, squares;
 
     for (const uint32_t lane : Lanes ())
       {
-        int32_t pixels = 0;
-        ScMoments total = { 0, 0, 0 };
+        const RoughMoments total = columns[lane].rough_total ();
 
-        SC_UNROLL
-        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-          {
-            pixels += columns[lane].n[j];
-            total.sum += columns[lane].sum[j];
-            total.squares += columns[lane].squares[j];
-          }
-        n[lane] = static_cast<float> (pixels);
-        sum[lane] = static_cast<float> (total.sum);
-        squares[lane] = static_cast<float> (total.squares);
+        n[lane] = total.n;
+        sum[lane] = total.sum;
+        squares[lane] = total.squares;
       }
     for (const uint32_t lane : Lanes ())
       {
-        const float core_n = with_neighbours (n, lane);
-        const float core_sum = with_neighbours (sum, lane);
-        const float core_squares = with_neighbours (squares, lane);
+        const RoughMoments core = { with_neighbours (n, lane), with_neighbours (sum, lane),
+                                    with_neighbours (squares, lane) };
 
-        if (candidates[lane] == 0)
-          continue;
-
-        const int32_t limit =
-            faults.breaks_screen ()
-                ? least
-                : sc_screen_limit (core_n, core_sum, core_squares, snr_squared, least);
-        candidates[lane] = largest (centre[lane]) > limit ? above (centre[lane], limit) : 0;
+        limits[lane] = faults.breaks_screen () || (!IS_GPU && is_busy[lane] == 0)
+                           ? least
+                           : sc_screen_limit (core.n, core.sum, core.squares, snr_squared, least);
+        is_busy[lane] &= centre[lane].exceeds (limits[lane]);
       }
   }
 
@@ -248,48 +212,53 @@ private:
   share_sums ()
   {
     for (const uint32_t lane : Lanes ())
-      {
-        PackedMoments running = { 0, 0 };
-
-        SC_UNROLL
-        for (uint32_t j = 0; j < LANE_COLUMNS; j++)
-          {
-            running.sum_and_n += int64_t{ columns[lane].sum[j] } * 1024 + columns[lane].n[j];
-            running.squares += columns[lane].squares[j];
-            shared.prefix[j][lane] = running;
-          }
-      }
+      columns[lane].share (others[lane], shared.prefix, lane);
     sync_lanes ();
   }
 
   SC_DEVICE void
-  probe (const PerLane<LanePixels> &centre)
+  probe (int32_t y)
   {
     const uint32_t column = block.probed_column ();
+
     share_sums ();
     for (const uint32_t lane : Lanes ())
       if (lane == column / LANE_COLUMNS)
         {
-          const int32_t value = pick (centre[lane], column % LANE_COLUMNS);
+          LanePixels centre = recall (y, lane);
 
-          *block.layout.instruments.probe = { around (value, column), 1 };
+          replace_pixels (centre, shared.cache.at (y, lane).saturated (), SC_SATURATED);
+          *block.layout.instruments.probe = { around (pick (centre, column % LANE_COLUMNS), column),
+                                              1 };
         }
     sync_lanes ();
   }
 
-  /* Clears the bits of the candidates that fail the exact test. */
+  /* Gives the exact test to each pixel of a busy lane that is above its limit. */
   SC_DEVICE void
-  confirm (const PerLane<LanePixels> &centre, PerLane<uint32_t> &strong)
+  confirm (int32_t y, const PerLane<uint32_t> &is_busy, const PerLane<int32_t> &limits,
+           PerLane<uint32_t> &strong)
   {
-    share_sums ();
-    for (const uint32_t lane : Lanes ())
-      for (uint32_t rest = strong[lane]; rest != 0; rest &= rest - 1)
-        {
-          const uint32_t j = lowest_bit (rest);
+    PerLane<LanePixels> centre;
 
-          if (!passes (pick (centre[lane], j), lane * LANE_COLUMNS + j))
-            strong[lane] ^= 1U << j;
-        }
+    for (const uint32_t lane : Lanes ())
+      centre[lane] = is_busy[lane] != 0 ? recall (y, lane) : absent_pixels ();
+    if (args.params.snr_milli != 0)
+      share_sums ();
+    for (const uint32_t lane : Lanes ())
+      {
+        strong[lane] = above (centre[lane], limits[lane]) & ~shared.cache.at (y, lane).saturated ();
+        for (uint32_t rest = args.params.snr_milli != 0 ? strong[lane] : 0; rest != 0;
+             rest &= rest - 1)
+          {
+            const uint32_t j = lowest_bit (rest);
+            const int32_t value = pick (centre[lane], j);
+
+            if (!faults.stands_out (value, around (value, lane * LANE_COLUMNS + j),
+                                    args.params.snr_milli))
+              strong[lane] ^= 1U << j;
+          }
+      }
     sync_lanes ();
   }
 
@@ -300,9 +269,14 @@ private:
     const PackedMoments head = shared.prefix[before % LANE_COLUMNS][before / LANE_COLUMNS];
     PackedMoments total = shared.prefix[last % LANE_COLUMNS][last / LANE_COLUMNS];
 
-    for (uint32_t lane = before / LANE_COLUMNS; lane < last / LANE_COLUMNS; lane++)
+    /* It crosses three lanes' ends, or four. */
+    SC_UNROLL_ALWAYS
+    for (uint32_t i = 0; i < 4; i++)
       {
-        const PackedMoments whole = shared.prefix[LANE_COLUMNS - 1][lane];
+        const uint32_t lane = before / LANE_COLUMNS + i;
+        const PackedMoments whole = i < 3 || lane < last / LANE_COLUMNS
+                                        ? shared.prefix[LANE_COLUMNS - 1][lane]
+                                        : PackedMoments{ 0, 0 };
 
         total.sum_and_n += whole.sum_and_n;
         total.squares += whole.squares;
@@ -324,12 +298,5 @@ private:
 
     return { (window.sum_and_n & 1023) - counted, (window.sum_and_n >> 10) - own,
              window.squares - faults.square (own) };
-  }
-
-  SC_DEVICE bool
-  passes (int32_t value, uint32_t column) const
-  {
-    return value >= SC_CLASSIC_LIMIT
-           || faults.stands_out (value, around (value, column), args.params.snr_milli);
   }
 };

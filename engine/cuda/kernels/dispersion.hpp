@@ -36,11 +36,14 @@ public:
   using Args = DispersionArgs;
   using Shared = std::conditional_t<USUAL, NothingShared, RunningSums<Word>>;
 
+  using Row = LanePixels;
+  using Spill = NothingShared;
+
   const Block block;
 
   SC_DEVICE
   DispersionWindow (const Args &job, const PassLayout &layout, const ScWave &wave, uint32_t index,
-                    Shared &memory)
+                    Shared &memory, Spill &)
       : block (layout, wave, index,
                USUAL ? sc_block_columns (USUAL_KERNEL) : layout.partition.block),
         args (job), shared (memory), halo (USUAL ? USUAL_KERNEL : layout.partition.halo)
@@ -53,24 +56,26 @@ public:
     return true;
   }
 
-  SC_DEVICE void
-  enter (int32_t y)
+  SC_DEVICE Row
+  read (int32_t y, uint32_t lane) const
   {
-    for (const uint32_t lane : Lanes ())
-      slide (lane, block.pixels (y, lane), absent_pixels ());
+    return block.pixels (y, lane);
   }
 
   SC_DEVICE void
-  step (int32_t y, int32_t entering, int32_t leaving)
+  enter (int32_t, const PerLane<Row> &in)
   {
-    PerLane<LanePixels> in;
-    PerLane<LanePixels> out;
+    for (const uint32_t lane : Lanes ())
+      slide (lane, in[lane], absent_pixels ());
+  }
+
+  SC_DEVICE void
+  step (int32_t y, int32_t, int32_t leaving, const PerLane<Row> &in)
+  {
+    PerLane<Row> out;
 
     for (const uint32_t lane : Lanes ())
-      {
-        in[lane] = block.pixels (entering, lane);
-        out[lane] = block.pixels (leaving, lane);
-      }
+      out[lane] = read (leaving, lane);
     decide (y);
     for (const uint32_t lane : Lanes ())
       slide (lane, in[lane], out[lane]);

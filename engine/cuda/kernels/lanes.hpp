@@ -104,10 +104,17 @@ lanes_where (const PerLane<uint32_t> &values)
   return __ballot_sync (ALL_LANES, values.value != 0);
 }
 
+/* Byte @index of @values, which is below 128, and 16 bits above it that of @flags. */
 SC_DEVICE uint32_t
-byte_of (uint32_t word, uint32_t index)
+byte_with_flag (uint32_t values, uint32_t flags, uint32_t index)
 {
-  return __byte_perm (word, 0, 0x4440 + index);
+  uint32_t word;
+
+  /* A selector of 8 or more spreads the byte's sign, which gives the zeros. */
+  asm("prmt.b32 %0, %1, %2, %3;"
+      : "=r"(word)
+      : "r"(values), "r"(flags), "r"(0x8480 + 0x101 * index));
+  return word;
 }
 
 /* Asks for memory that will be read a few steps from now. */
@@ -299,9 +306,9 @@ lanes_where (const PerLane<uint32_t> &values)
 }
 
 inline uint32_t
-byte_of (uint32_t word, uint32_t index)
+byte_with_flag (uint32_t values, uint32_t flags, uint32_t index)
 {
-  return word >> 8 * index & 0xff;
+  return (values >> 8 * index & 0xff) | (flags >> 8 * index & 0xff) << 16;
 }
 
 inline void

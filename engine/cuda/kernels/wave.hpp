@@ -5,10 +5,7 @@
 #include "cuda/kernels/frame.hpp"
 #include "cuda/module.h"
 
-#ifndef AHEAD
-#define AHEAD 3
-#endif
-constexpr int32_t ROWS_AHEAD = AHEAD;
+constexpr int32_t ROWS_AHEAD = 3;
 
 /* The pointers may be null. */
 struct Instruments
@@ -23,6 +20,13 @@ struct PassLayout
   DeviceFrame frame;
   ScPartition partition;
   Instruments instruments;
+};
+
+/* A lane's share of a row, and of a mask's. */
+struct MarkedPixels
+{
+  LanePixels pixels;
+  uint32_t marked;
 };
 
 /* A warp's part of the frame. Columns of the block count from the left edge of its margin. */
@@ -81,13 +85,6 @@ struct Block
     return *address (y, lane);
   }
 
-  SC_DEVICE void
-  prefetch_row (int32_t y) const
-  {
-    for (const uint32_t lane : Lanes ())
-      prefetch (address (y, lane));
-  }
-
   /* Whether any of its columns is set in some rows of a mask. */
   SC_DEVICE bool
   has_any (const uint8_t *mask, ScRows rows) const
@@ -138,8 +135,10 @@ struct Block
 /* One warp for each block of each wave that owns rows. A Window has
  *   block                        its Block;
  *   has_work ()                  false if the warp can stop at once;
- *   enter (y)                    adds row y to the sums;
- *   step (y, entering, leaving)  decides row y, then moves the sums one row down. */
+ *   read (y, lane)               gives a Row, and is called a turn before that is needed;
+ *   enter (y, row)               adds it to the sums;
+ *   step (y, entering, leaving, row)  decides row y, then moves the sums one row down.
+ * Its Spill is kept outside it, so that the rest can stay in registers. */
 template <typename Window> struct WavePass
 {
   using Shared = typename Window::Shared;
@@ -152,7 +151,8 @@ template <typename Window> struct WavePass
   {
     const uint32_t blocks = sc_partition_blocks (layout.partition);
     const ScWave wave = sc_partition_wave (layout.partition, warp / blocks);
-    Window window (args, layout, wave, warp % blocks, shared);
+    typename Window::Spill spill;
+    Window window (args, layout, wave, warp % blocks, shared, spill);
 
     for (const uint32_t lane : Lanes ())
       if (layout.instruments.times != nullptr && lane == 0)
@@ -174,18 +174,35 @@ template <typename Window> struct WavePass
     const ScRows priming = wave.reads[SC_STAGE_PRIMING];
     const auto halo = static_cast<int32_t> (layout.partition.halo);
 
-    for (int32_t y = priming.begin; y < priming.begin + ROWS_AHEAD; y++)
-      window.block.prefetch_row (y);
-    SC_UNROLL_BY (2)
+    PerLane<typename Window::Row> next;
+
+    read (window, priming.begin, next);
+    SC_UNROLL_BY (1)
     for (int32_t y = priming.begin; y < priming.end; y++)
       {
-        window.block.prefetch_row (y + ROWS_AHEAD);
-        window.enter (y);
+        const PerLane<typename Window::Row> row = next;
+
+        read (window, y + 1, next);
+        window.enter (y, row);
       }
+    SC_UNROLL_BY (1)
     for (int32_t y = wave.owns.begin; y < wave.owns.end; y++)
       {
-        window.block.prefetch_row (y + halo + 1 + ROWS_AHEAD);
-        window.step (y, y + halo + 1, y - halo);
+        const PerLane<typename Window::Row> row = next;
+
+        read (window, y + halo + 2, next);
+        window.step (y, y + halo + 1, y - halo, row);
+      }
+  }
+
+  SC_DEVICE static void
+  read (const Window &window, int32_t y, PerLane<typename Window::Row> &row)
+  {
+    for (const uint32_t lane : Lanes ())
+      {
+        row[lane] = window.read (y, lane);
+        if (ROWS_AHEAD > 0)
+          prefetch (window.block.address (y + ROWS_AHEAD, lane));
       }
   }
 };

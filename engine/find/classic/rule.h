@@ -72,20 +72,28 @@ sc_screen_snr_squared (ScClassicParams params)
   return snr * snr * (1 - SC_SCREEN_SLACK);
 }
 
+/* A GPU's quick forms are within 2^-22. */
+#ifdef __CUDA_ARCH__
+#define SC_SCREEN_DIVIDE(a, b) __fdividef (a, b)
+#define SC_SCREEN_ROOT(a) ((a) *rsqrtf (a))
+#else
+#define SC_SCREEN_DIVIDE(a, b) ((a) / (b))
+#define SC_SCREEN_ROOT(a) sqrtf (a)
+#endif
+
 /* No pixel of the group at or below the result is strong. */
 SC_SHARED_CODE int32_t
 sc_screen_limit (float n, float sum, float squares, float snr_squared, int32_t least)
 {
-  const float gain =
-      (snr_squared * (n - 1) - SC_SCREEN_OUTSIDE) / (n + SC_SCREEN_OUTSIDE + snr_squared);
+  const float gain = SC_SCREEN_DIVIDE (snr_squared * (n - 1) - SC_SCREEN_OUTSIDE,
+                                       n + SC_SCREEN_OUTSIDE + snr_squared);
+  const float spread = gain * (n * squares * (1 - SC_SCREEN_SLACK) - sum * sum);
+  const float reach = spread > 0x1p-20F ? SC_SCREEN_ROOT (spread) : 0;
+  const float bound =
+      gain < SC_SCREEN_MIN_GAIN
+          ? -1
+          : SC_SCREEN_DIVIDE (sum + reach - (fabsf (sum) + reach) * SC_SCREEN_SLACK, n);
+  const int32_t limit = bound < (float) SC_CLASSIC_LIMIT ? (int32_t) bound : SC_CLASSIC_LIMIT - 1;
 
-  if (gain < SC_SCREEN_MIN_GAIN)
-    return least;
-
-  const float spread = n * squares * (1 - SC_SCREEN_SLACK) - sum * sum;
-  const float reach = spread > 0 ? sqrtf (gain * spread) : 0;
-  const float bound = (sum + reach - (fabsf (sum) + reach) * SC_SCREEN_SLACK) / n;
-  if (bound >= (float) SC_CLASSIC_LIMIT)
-    return SC_CLASSIC_LIMIT - 1;
-  return (int32_t) bound > least ? (int32_t) bound : least;
+  return limit > least ? limit : least;
 }
