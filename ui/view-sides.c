@@ -62,6 +62,17 @@ sc_view_set_side (ScView *self, ScSideId id, const ScSide *side)
   change (self, setup);
 }
 
+void
+sc_view_set_algorithm (ScView *self, ScSideId id, const ScAlgorithm *algorithm)
+{
+  ScSide side = *sc_pipeline_side (self->pipeline, id);
+
+  if (algorithm == side.algorithm)
+    return;
+  sc_history_resume (self->history, id, algorithm, &side);
+  sc_view_set_side (self, id, &side);
+}
+
 ScSideId
 sc_view_side_id (ScView *self)
 {

@@ -49,6 +49,9 @@ const ScSide *sc_view_side (ScView *self);
 /* Gives both sides that one's settings, and unlinks them so that B can be tuned against A. */
 void sc_view_pin (ScView *self);
 
+/* An algorithm that the side has had before comes back as it was tuned. */
+void sc_view_set_algorithm (ScView *self, ScSideId id, const ScAlgorithm *algorithm);
+
 /* @step is −1 to undo a change of the sides, and 1 to redo it. */
 bool sc_view_can_undo (ScView *self, int32_t step);
 void sc_view_undo (ScView *self, int32_t step);

@@ -48,7 +48,11 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
     {
       const ScResult *result = comparison->results[id];
 
-      sc_table_add_all (table, id == SC_SIDE_A ? "A" : "B", result->label, NULL);
+      sc_table_add (table, id == SC_SIDE_A ? "A" : "B");
+      sc_table_addf (
+          table,
+          result->side.algorithm == comparison->results[1 - id]->side.algorithm ? "%s" : "%s: %s",
+          result->label, result->side.algorithm->name);
       sc_table_addf (table, result->partition.waves > 0 ? "%u" : "-", result->partition.waves);
       sc_table_add_all (table, sc_format_rounded (result->time_ms).text,
                         sc_format_count (result->list.n_spots).text, NULL);
@@ -59,7 +63,7 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
   g_print ("\n");
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     if (comparison->results[id]->note != NULL)
-      g_print (_ ("Read as:   %s\n"), comparison->results[id]->note);
+      g_print (_ ("Side %c:    %s\n"), id == SC_SIDE_A ? 'A' : 'B', comparison->results[id]->note);
   if (*speedup != '\0')
     g_print (_ ("Speed-up:  %s (%s)\n"),
              sc_format_rounded (sc_comparison_speedup (comparison)).text, speedup);

@@ -96,6 +96,12 @@ print_table (const Sweep *sweep)
         add_count (table, sweep->points[row].strong_pixels);
     }
   sc_print_table (table);
+  for (uint32_t i = 0; i < sweep->axes[0].values->len * columns; i++)
+    if (isnan (sweep->points[i].spots))
+      {
+        g_print ("%s\n", _ ("A dash marks settings that contradict each other."));
+        break;
+      }
 }
 
 static bool

@@ -96,6 +96,14 @@ details (const ScComparison *comparison)
 char *
 sc_verdict (const ScComparison *comparison)
 {
+  if (comparison->is_tuning && !comparison->agree
+      && comparison->counts[SC_MATCH_ONLY_A] + comparison->counts[SC_MATCH_ONLY_B]
+                 + comparison->counts[SC_MATCH_CHANGED]
+             == 0)
+    return with_count (ngettext ("The settings differ. They change no spot, and %s strong pixel",
+                                 "The settings differ. They change no spot, and %s strong pixels",
+                                 comparison->differing_pixels),
+                       comparison->differing_pixels);
   if (comparison->is_tuning && !comparison->agree)
     return g_strdup_printf (
         _ ("The settings differ. Spots in B: %s added, %s removed, %s changed, %s the same"),

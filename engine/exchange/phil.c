@@ -73,7 +73,6 @@ static const char *const without_effect[] = {
   "input.",
   "output.",
   "format.",
-  "geometry.",
   "dispatch.",
   "indexing.",
   "refinement.",
@@ -87,6 +86,7 @@ typedef struct
 {
   ScPreset *preset;
   uint32_t taken;
+  bool moves_geometry;
 } Reading;
 
 /* DIALS also takes a name without its leading scopes. */
@@ -177,6 +177,14 @@ found (const char *name, const char *value, void *data, GError **error)
 {
   Reading *reading = data;
 
+  if (matches ("geometry.", name))
+    {
+      reading->moves_geometry |= !same_words (value, "None");
+      return true;
+    }
+  if (same_words (value, "yes") || same_words (value, "no"))
+    value = same_words (value, "yes") ? "True" : "False";
+
   for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS (entries); entry++)
     {
       if (!matches (entry->name, name))
@@ -200,7 +208,7 @@ found (const char *name, const char *value, void *data, GError **error)
 bool
 sc_phil_read (const char *text, ScPreset *preset, GError **error)
 {
-  Reading reading = { preset, 0 };
+  Reading reading = { preset, 0, false };
 
   preset->algorithm = &sc_extended_algorithm;
   preset->settings = sc_settings_defaults (&sc_extended_algorithm.settings);
@@ -208,6 +216,10 @@ sc_phil_read (const char *text, ScPreset *preset, GError **error)
     return false;
   if (reading.taken == 0)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("it holds no spot-finding setting"));
+  if (reading.moves_geometry && sc_export_has_limits (&(ScExport){ .settings = preset->settings }))
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _ ("its geometry scope would move the resolution limits: remove it, and give "
+                       "--distance, --beam-x and so on"));
   preset->settings.table = &preset->algorithm->settings;
   return sc_settings_check (&preset->settings, error);
 }

@@ -178,6 +178,10 @@ sc_presets_from_json (const char *text, GError **error)
   if (g_strcmp0 (text_member (root, "format"), format_name) == 0
       || json_object_has_member (root, "presets"))
     return read_presets (root, presets, error) ? g_steal_pointer (&presets) : NULL;
+  /* The output of find has many more keys. */
+  if (!json_object_has_member (root, "engine")
+      && !check_keys (root, (const char *[]){ "algorithm", "settings", NULL }, error))
+    return NULL;
   return read_preset (root, &lone, error) ? g_array_append_val (g_steal_pointer (&presets), lone)
                                           : NULL;
 }
@@ -268,6 +272,12 @@ sc_preset_store (const ScPreset *preset, const char *path, GError **error)
 
   g_autoptr (GBytes) json = sc_presets_to_json (presets);
   return sc_save (path, json, error);
+}
+
+bool
+sc_check_not_presets (const char *path, GError **error)
+{
+  return sc_check_not_holding (path, "\"presets\"", _ ("a file of presets"), error);
 }
 
 char *

@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 #include "core/number.h"
+#include "exchange/presets.h"
 #include "io/hdf5/writer.h"
 #include "io/listing.h"
 #include "io/output.h"
@@ -212,7 +213,9 @@ bool
 sc_spots_save (const ScSpotFormat *format, const ScResult *result, const char *path, GError **error)
 {
   g_autoptr (GBytes) content =
-      sc_check_not_input (path, result->frame, error) ? format->make (result, error) : NULL;
+      sc_check_not_input (path, result->frame, error) && sc_check_not_presets (path, error)
+          ? format->make (result, error)
+          : NULL;
 
   return content != NULL && sc_save (path, content, error);
 }

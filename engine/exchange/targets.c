@@ -183,6 +183,9 @@ sc_target_lookup (const char *name, const char *path, GError **error)
   const char *ending = path != NULL ? strrchr (path, '.') : NULL;
   const char *names[G_N_ELEMENTS (sc_settings_targets)] = { NULL };
 
+  if (name == NULL && path != NULL && g_str_has_suffix (path, "jungfraujoch.json"))
+    name = "jungfraujoch";
+
   for (const ScSettingsTarget *target = sc_settings_targets; target->name != NULL; target++)
     {
       if (name != NULL
@@ -251,7 +254,12 @@ sc_export_save (const ScSettingsTarget *target, const ScExport *out, const char 
 {
   g_autoptr (GBytes) content = g_bytes_new (out->text->str, out->text->len);
 
-  return sc_check_not_input (path, out->frame, error)
-         && (target == sc_settings_targets ? sc_preset_store (out->preset, path, error)
-                                           : sc_save (path, content, error));
+  if (!sc_check_not_input (path, out->frame, error))
+    return false;
+  if (target == sc_settings_targets)
+    return sc_preset_store (out->preset, path, error);
+  return sc_check_not_presets (path, error)
+         && sc_check_not_holding (path, "NAME_TEMPLATE_OF_DATA_FRAMES", _ ("a whole input for XDS"),
+                                  error)
+         && sc_save (path, content, error);
 }

@@ -230,7 +230,7 @@ find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
     return fail (kernels, &failure, error);
 
   const double fetched = sc_now_ms ();
-  sc_spot_list_filter (&result->list, fates);
+  sc_keep_spots (result, fates);
   result->time_ms += sc_now_ms () - fetched;
   return true;
 }

@@ -83,7 +83,8 @@ prepare (ScFinder *finder, const ScSide *side, const ScFrame *frame, ScFindTask 
 {
   const ScSettings settings = sc_side_resolve (side, frame);
 
-  if (!update_scaled (finder, frame, sc_settings_get (&settings, "scale"), error)
+  if (!sc_settings_check (&settings, error)
+      || !update_scaled (finder, frame, sc_settings_get (&settings, "scale"), error)
       || !side->algorithm->describe_job (finder->scaled, &settings, &task->job, error)
       || !sc_resolution_mask_update (&finder->limits, frame, &settings, finder->threads, error))
     return false;

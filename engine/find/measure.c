@@ -1,5 +1,6 @@
 #include "find/measure.h"
 
+#include "core/number.h"
 #include "core/system.h"
 #include "find/rings/rings.h"
 
@@ -58,6 +59,20 @@ sc_judge_runs (const ScResult *result, ScSpotList *list)
 }
 
 void
+sc_keep_spots (ScResult *result, const uint8_t *fates)
+{
+  uint32_t surplus = 0;
+
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
+    surplus += fates[i] == SC_FATE_TOO_MANY;
+  if (surplus > 0 && result->note == NULL)
+    result->note = g_strdup_printf (_ ("%s cut off %s more, at the bottom of the frame"),
+                                    result->side.algorithm->filters[SC_FATE_TOO_MANY],
+                                    sc_format_count (surplus).text);
+  sc_spot_list_filter (&result->list, fates);
+}
+
+void
 sc_make_spots (ScResult *result, ScLabelFunc *label)
 {
   const ScFindTask *task = &result->task;
@@ -76,7 +91,7 @@ sc_make_spots (ScResult *result, ScLabelFunc *label)
   result->list = label (result->strong, task->allowed, task->job.spot_rule);
 
   g_autofree uint8_t *fates = sc_judge_runs (result, &result->list);
-  sc_spot_list_filter (&result->list, fates);
+  sc_keep_spots (result, fates);
   result->time_ms = result->threshold_ms + sc_now_ms () - start;
   result->strong_pixels =
       task->allowed != NULL ? sc_mask_count_rows (result->strong, 0, result->strong->height) : 0;

@@ -11,6 +11,9 @@ uint8_t *sc_judge_components (const ScResult *result, ScComponents components, S
 /* The same, measuring them on the host. */
 uint8_t *sc_judge_runs (const ScResult *result, ScSpotList *list);
 
+/* Leaves the result only the spots that @fates keep, with a note if a limit on their number bit. */
+void sc_keep_spots (ScResult *result, const uint8_t *fates);
+
 /* Makes the result's spots from its mask, on the host, and its time from that of the mask. */
 void sc_make_spots (ScResult *result, ScLabelFunc *label);
 

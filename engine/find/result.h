@@ -9,7 +9,7 @@ typedef struct
   ScFrame *frame;
   ScSide side;
   char *label;     /* sc_side_label() */
-  char *note;      /* how a file was understood, or NULL */
+  char *note;      /* how a file was understood or what a limit cut off, or NULL */
   ScFindTask task; /* what the engine was given */
   ScMask *strong;  /* these three as in ScThreshold */
   ScMask *first;

@@ -95,6 +95,12 @@ assign_to_all (const char *assignment, ScSide *sides, uint32_t count, GError **e
         return false;
       taken = true;
     }
+  for (const ScAlgorithm *const *other = sc_algorithms; *other != NULL && !taken; other++)
+    if (sc_settings_find (&sides[0].settings, name) < 0
+        && sc_settings_find (&(ScSettings){ .table = &(*other)->settings }, name) >= 0)
+      return sc_fail (error, SC_ERROR_ARGUMENT,
+                      _ ("there is no setting “%s” in %s: it belongs to %s"), name,
+                      sides[0].algorithm->name, (*other)->name);
   /* Forcing it on a side that can't take it gets the reason said. */
   return taken || sc_settings_assign (&sides[0].settings, assignment, error);
 }

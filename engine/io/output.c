@@ -43,6 +43,21 @@ sc_check_not_input (const char *path, const ScFrame *frame, GError **error)
                      _ ("%s: this is the input, which is never written to"), path);
 }
 
+bool
+sc_check_not_holding (const char *path, const char *sign, const char *what, GError **error)
+{
+  FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "re") : NULL;
+  char head[1 << 15] = "";
+
+  if (file == NULL)
+    return true;
+  head[fread (head, 1, sizeof head - 1, file)] = '\0';
+  fclose (file);
+  return strstr (head, sign) == NULL
+         || sc_fail (error, SC_ERROR_ARGUMENT,
+                     _ ("%s: this is %s, which would be lost; choose another name"), path, what);
+}
+
 GBytes *
 sc_capture (void (*print) (FILE *file, const void *data), const void *data)
 {

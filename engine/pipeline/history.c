@@ -71,6 +71,27 @@ sc_history_record (ScHistory *history, const ScSetup *setup, double now_ms)
   history->last_ms = now_ms;
 }
 
+void
+sc_history_resume (const ScHistory *history, ScSideId id, const ScAlgorithm *algorithm,
+                   ScSide *side)
+{
+  const ScSettingSpec *specs = algorithm->settings.specs;
+  const bool carries_over = specs == side->settings.table->specs;
+
+  sc_side_set_algorithm (side, algorithm);
+  for (uint32_t step = history->present + 1; !carries_over && step-- > 0;)
+    {
+      const ScSettings *then = &g_array_index (history->setups, ScSetup, step).sides[id].settings;
+
+      if (then->table->specs != specs)
+        continue;
+      for (uint32_t i = 0; i < then->table->count; i++)
+        if (specs[i].group == SC_GROUP_FINDER)
+          side->settings.values[i] = then->values[i];
+      return;
+    }
+}
+
 bool
 sc_history_can_step (const ScHistory *history, int32_t step)
 {

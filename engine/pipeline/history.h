@@ -17,6 +17,10 @@ void sc_history_free (ScHistory *history);
 /* Changes of one number in quick succession, as from a dragged slider, make one step. */
 void sc_history_record (ScHistory *history, const ScSetup *setup, double now_ms);
 
+/* Gives @side, which is side @id, the @algorithm, with the settings that it last had for it. */
+void sc_history_resume (const ScHistory *history, ScSideId id, const ScAlgorithm *algorithm,
+                        ScSide *side);
+
 /* @step is −1 to undo and 1 to redo. */
 bool sc_history_can_step (const ScHistory *history, int32_t step);
 const ScSetup *sc_history_step (ScHistory *history, int32_t step);

@@ -14,6 +14,7 @@
 #define MIN_EXCESS 0.05
 #define MIN_SIGNIFICANCE 6
 #define MIN_SPOTS 10
+#define INNER_RINGS 5 /* as far as 2.25 Å */
 
 /* Counts are averaged as roots, which evens out their noise and tames the spots. */
 typedef struct
@@ -112,5 +113,8 @@ sc_detect_ice (const ScFrame *frame, const ScSpotList *list)
       ice.rings[ice.count] = (ScIceRing){ .inverse_d_squared = rings[i] };
       ice.count += is_present (bins, &ice.rings[ice.count]);
     }
+  /* Ice has so many rings at high resolution that another powder often shares one. */
+  if (ice.count == 1 && ice.rings[0].inverse_d_squared > rings[INNER_RINGS - 1])
+    ice.count = 0;
   return ice;
 }

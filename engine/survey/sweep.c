@@ -96,6 +96,7 @@ sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame, const ScAx
       if (n_axes > 1)
         sc_side_set (&varied, axes[1].spec->name, sc_axis_value (&axes[1], column));
       points[row * columns + column] = (ScSweepPoint){ NAN, NAN };
+      varied.settings = sc_side_resolve (&varied, frame);
       if (!sc_side_check (&varied, NULL))
         continue;
 

@@ -65,6 +65,37 @@ test_round_trips (void)
 }
 
 static void
+test_nothing_lost (void)
+{
+  const char *presets = scratch ("kept.json");
+  const char *input =
+      text_file ("XDS.INP", "JOB= XYCORR\nNAME_TEMPLATE_OF_DATA_FRAMES= a_????.cbf\n");
+
+  cli (0, format ("settings --set snr=7 -o %s", presets));
+  assert_contains (cli (2, format ("find demo:three -o %s", presets)), "would be lost");
+  assert_contains (cli (2, format ("settings --format jungfraujoch -o %s", presets)),
+                   "would be lost");
+  assert_loads_as (presets, "cpu,snr=7");
+  assert_contains (cli (2, format ("settings --algorithm dispersion -o %s", input)),
+                   "would be lost");
+}
+
+static void
+test_limits_are_said (void)
+{
+  assert_contains (cli (0, "find demo:crystal --preset photon-counter --set max_peaks=3"),
+                   "max_peaks cut off");
+  assert_contains (cli (2, "find demo:crystal --algorithm dispersion --set max_spot_size=2"),
+                   "no spot could pass");
+  assert_contains (
+      cli (2, "find demo:crystal --algorithm peakfinder8 --set min_res=9 --set max_res=8"),
+      "no spot could pass");
+  assert_contains (cli (2, "find demo:three --set sigma_strong=3"), "belongs to dispersion");
+  assert_loads_as (text_file ("yes.phil", "ice_rings.filter = yes\nspot_density.filter = no"),
+                   "cpu,algorithm=dispersion-extended,exclude_ice=true");
+}
+
+static void
 test_phil (void)
 {
   static const char *const refused[][2] = {
@@ -77,6 +108,7 @@ test_phil (void)
     { "spotfinder.filter.untrusted { circle = 1 2 3 }", "would change the spots" },
     { "spotfinder { filter {\nd_min = 2 }", "braces" },
     { "d_min = '2", "quote" },
+    { "d_min = 2\ngeometry.detector.distance = 100", "geometry scope" },
     { "# nothing", "no spot-finding setting" },
   };
 
@@ -109,6 +141,7 @@ test_bad_json (void)
     { "{\"algorithm\": \"classic\", \"settings\": {\"snr\": [1]}}", "snr cannot be" },
     { "{\"algorithm\": \"classic\", \"settings\": {\"min_pixel\": 1}}",
       "did you mean min_pixels?" },
+    { "{\"algorithm\": \"classic\", \"settings\": {}, \"snr\": 3}", "no key “snr”" },
     { "{\"algorithm\": \"peakfinder\", \"settings\": {}}", "did you mean peakfinder8?" },
   };
 
@@ -203,6 +236,8 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/exchange/version-1", test_version_1);
   g_test_add_func ("/exchange/round-trips", test_round_trips);
+  g_test_add_func ("/exchange/nothing-lost", test_nothing_lost);
+  g_test_add_func ("/exchange/limits-are-said", test_limits_are_said);
   g_test_add_func ("/exchange/phil", test_phil);
   g_test_add_func ("/exchange/bad-json", test_bad_json);
   g_test_add_func ("/exchange/targets", test_targets);

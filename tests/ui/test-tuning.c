@@ -72,6 +72,20 @@ test_pin_and_undo (void)
 }
 
 static void
+test_tuning_is_resumed (void)
+{
+  open_window ("demo:crystal", "cpu,snr=7", "emulated,snr=7");
+  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithm_lookup ("dispersion", NULL));
+  settle ();
+  type_into ("a-sigma_strong-entry", "4.5");
+  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithms[0]);
+  g_assert_cmpfloat (setting (SC_SIDE_B, "snr"), ==, 7);
+  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithm_lookup ("dispersion-extended", NULL));
+  g_assert_cmpfloat (setting (SC_SIDE_A, "sigma_strong"), ==, 4.5);
+  close_window ();
+}
+
+static void
 test_algorithms (const void *engine)
 {
   if (!engine_is_usable (engine))
@@ -202,6 +216,7 @@ main (int argc, char **argv)
       g_test_add_func ("/tuning", skip_all);
       return g_test_run ();
     }
+  g_test_add_func ("/tuning/resumed", test_tuning_is_resumed);
   g_test_add_func ("/tuning/pin-and-undo", test_pin_and_undo);
   add_for_engines ("/tuning/algorithms", KERNELS_ONLY, test_algorithms);
   g_test_add_func ("/tuning/survey", test_survey);

@@ -57,15 +57,8 @@ update_page (Page *self)
 static void
 algorithm_chosen (Page *self)
 {
-  ScSide side = *sc_pipeline_side (sc_view_pipeline (self->view), self->side);
-
-  const ScAlgorithm *chosen =
-      sc_algorithms[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->chooser))];
-
-  if (chosen == side.algorithm)
-    return;
-  sc_side_set_algorithm (&side, chosen);
-  sc_view_set_side (self->view, self->side, &side);
+  sc_view_set_algorithm (self->view, self->side,
+                         sc_algorithms[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->chooser))]);
 }
 
 static GtkWidget *

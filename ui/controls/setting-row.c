@@ -117,6 +117,14 @@ apply (Row *self, double value)
   sc_view_set_side (self->view, self->side, &side);
 }
 
+/* A refused text would look as if it were in force. */
+static void
+forget_refusal (Row *self)
+{
+  if (gtk_widget_get_visible (self->complaint))
+    show_value (self, self->shown);
+}
+
 static void
 toggled (Row *self)
 {
@@ -209,6 +217,8 @@ fill_number_row (Row *self)
   gtk_grid_attach (GTK_GRID (self->row), self->entry, 1, 0, 1, 2);
   gtk_grid_attach (GTK_GRID (self->row), self->complaint, 0, 2, 2, 1);
   sc_entry_on_commit (self->entry, G_CALLBACK (typed), self);
+  sc_part_watch (self->row, sc_view_pipeline (self->view), "sides-changed",
+                 G_CALLBACK (forget_refusal), self);
 }
 
 GtkWidget *

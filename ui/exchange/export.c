@@ -34,8 +34,14 @@ spots_chosen (GtkWindow *window, GListModel *files)
 {
   g_autofree char *path = sc_first_path (files);
 
-  if (path != NULL)
-    sc_export_spots (SC_WINDOW (window), g_object_get_data (G_OBJECT (window), format_key), path);
+  if (path == NULL)
+    return;
+
+  /* An ending that the user has typed counts for more than the menu item. */
+  const ScSpotFormat *typed = sc_spot_format_lookup (NULL, path, NULL);
+  sc_export_spots (SC_WINDOW (window),
+                   typed != NULL ? typed->name : g_object_get_data (G_OBJECT (window), format_key),
+                   path);
 }
 
 static void

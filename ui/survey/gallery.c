@@ -212,6 +212,12 @@ update (Gallery *self)
       self->first = 0;
       show_page (self);
     }
+  if (sc_pipeline_failure (sc_view_pipeline (self->view), sc_view_side_id (self->view)) != NULL)
+    {
+      g_array_set_size (self->items, 0);
+      self->first = 0;
+      show_page (self);
+    }
   self->listed = source;
   for (size_t i = 0; source != NULL && i < PER_PAGE; i++)
     gtk_widget_queue_draw (self->cells[i].area);

@@ -57,13 +57,16 @@ exclude_ice (Page *self)
 static void
 update (Page *self)
 {
-  const ScSurvey *survey = sc_view_survey (self->view);
+  const char *failure =
+      sc_pipeline_failure (sc_view_pipeline (self->view), sc_view_side_id (self->view));
+  const ScSurvey *survey = failure == NULL ? sc_view_survey (self->view) : NULL;
   const bool excludes = sc_settings_get (&sc_view_side (self->view)->settings, "exclude_ice") != 0;
 
   if (!gtk_widget_get_mapped (self->content))
     return;
 
-  g_autofree char *text = survey != NULL ? sc_survey_text (survey) : g_strdup ("…");
+  g_autofree char *text =
+      survey != NULL ? sc_survey_text (survey) : g_strdup (failure != NULL ? failure : "…");
   gtk_widget_set_opacity (self->content, sc_view_survey_is_current (self->view) ? 1 : 0.5);
   show_funnel (self, survey != NULL ? survey->funnel : NULL);
   sc_label_update (self->figures, text);

@@ -82,6 +82,14 @@ static const ScBuiltinPreset photon_counter = { "photon-counter",
                                                 { "threshold=4", "min_snr=4.5", NULL } };
 
 static bool
+check (const double *values, GError **error)
+{
+  return values[MAX_RES] == 0 || values[MIN_RES] < values[MAX_RES]
+         || sc_fail (error, SC_ERROR_ARGUMENT,
+                     _ ("min_res is not below max_res, so no spot could pass"));
+}
+
+static bool
 describe_job (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings, ScJob *job,
               GError **error)
 {
@@ -185,7 +193,7 @@ judge (const ScJob *job, ScComponents components, ScSpotList *list, uint8_t *fat
 const ScAlgorithm sc_peakfinder8_algorithm = {
   .name = "peakfinder8",
   .summary = N_ ("CrystFEL’s finder, with a threshold for each ring about the beam"),
-  .settings = { specs, G_N_ELEMENTS (specs), NULL },
+  .settings = { specs, G_N_ELEMENTS (specs), check },
   .starter = &photon_counter,
   .filters = { [SC_FATE_TOO_SMALL] = "min_pix_count",
                [SC_FATE_TOO_LARGE] = "max_pix_count",

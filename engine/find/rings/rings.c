@@ -21,7 +21,7 @@ sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScJob *job, GErr
                              .beam_y = sc_settings_get (settings, "beam_y") } };
   return (fabs (job->rings.beam_x) <= MAX_BEAM_OFFSET
           && fabs (job->rings.beam_y) <= MAX_BEAM_OFFSET)
-         || sc_fail (
-             error, SC_ERROR_ARGUMENT,
-             _ ("this finder needs a beam centre, which the frame lacks: set beam_x and beam_y"));
+         || sc_fail (error, SC_ERROR_ARGUMENT,
+                     _ ("this finder needs a beam centre, which the frame lacks: set beam_x and "
+                        "beam_y (in the window, under “More settings”)"));
 }
