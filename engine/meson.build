@@ -20,7 +20,7 @@ if have_x86
     include_directories: root_include,
   )
   engine_simd += static_library('spotcheck-avx512',
-    files('find/dispersion/narrow-avx512.c'),
+    files('find/classic/strip-avx512.c', 'find/dispersion/narrow-avx512.c'),
     c_args: [type_checks, '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
     include_directories: root_include,
   )

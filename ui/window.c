@@ -6,6 +6,7 @@
 #include "exchange/exchange.h"
 #include "inspect/inspect.h"
 #include "lists/lists.h"
+#include "pacing.h"
 #include "parts.h"
 #include "reading/reading.h"
 #include "resources.h"
@@ -242,6 +243,7 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   add_panel_action (self, "show-controls", self->controls_panel);
   add_panel_action (self, "show-lists", GTK_WIDGET (self->lists));
   choose_size (self);
+  sc_pace_frames (GTK_WIDGET (self), pipeline);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 
   g_signal_connect_object (source, "failed", G_CALLBACK (sc_window_show_error), self,

@@ -114,9 +114,14 @@ sc_mask_or (const ScMask *a, const ScMask *b)
 }
 
 void
-sc_mask_clear_region (ScMask *mask, ScRegion region)
+sc_mask_set_region (ScMask *mask, ScRegion region, const ScMask *from)
 {
+  const uint32_t first = region.left / 64;
+  const size_t bytes = (region.right - region.left + 63) / 64 * sizeof *mask->words;
+
   for (uint32_t y = region.top; y < region.bottom; y++)
-    memset (sc_mask_row (mask, y) + region.left / 64, 0,
-            (region.right - region.left + 63) / 64 * sizeof *mask->words);
+    if (from != NULL)
+      memcpy (sc_mask_row (mask, y) + first, sc_mask_row (from, y) + first, bytes);
+    else
+      memset (sc_mask_row (mask, y) + first, 0, bytes);
 }

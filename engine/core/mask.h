@@ -18,7 +18,8 @@ ScMask *sc_mask_new (uint32_t width, uint32_t height);
 /* For a maker that writes every word, or whose threads each clear a @region that begins on a word.
  */
 ScMask *sc_mask_new_unset (uint32_t width, uint32_t height);
-void sc_mask_clear_region (ScMask *mask, ScRegion region);
+/* Copies the words of @region from @from, or clears them if that is NULL. */
+void sc_mask_set_region (ScMask *mask, ScRegion region, const ScMask *from);
 /* The pixels set in both of two masks of the same size. @b may be NULL, for a copy of @a. */
 ScMask *sc_mask_and (const ScMask *a, const ScMask *b);
 ScMask *sc_mask_or (const ScMask *a, const ScMask *b);

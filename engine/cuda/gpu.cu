@@ -1,6 +1,7 @@
 /* The kernels on an NVIDIA GPU. Each context has a stream of its own. */
 #include "cuda/exports.hpp"
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_scan.cuh>
 #include <memory>
 #include <string>
@@ -11,6 +12,10 @@ namespace
 constexpr uint32_t WARPS_PER_GROUP = 4;
 constexpr uint32_t GROUPS_PER_MULTIPROCESSOR = 4;
 constexpr uint32_t ITEMS_PER_GROUP = 256;
+constexpr uint32_t SCAN_THREADS = 1024;
+constexpr uint32_t SCAN_STRETCH = 5;
+/* Up to here one group scans faster than CUB's two launches do. */
+constexpr uint32_t FEW_NUMBERS = SCAN_THREADS * SCAN_STRETCH;
 
 void
 check (cudaError_t status)
@@ -23,6 +28,35 @@ check (cudaError_t status)
                             + cudaGetErrorName (status) + ")");
 }
 
+/* From sm_90 on, a kernel can start while the one before it runs, and wait for it here. That hides
+ * the gap between launches, which is as long as most of the labelling kernels. */
+__device__ void
+await_turn ()
+{
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* One group. A thread takes a stretch of the numbers. */
+__global__ void
+__launch_bounds__ (SCAN_THREADS) scan_few (uint32_t count, uint32_t *numbers)
+{
+  using Scan = cub::BlockScan<uint32_t, SCAN_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage storage;
+  const uint32_t first = threadIdx.x * SCAN_STRETCH;
+  uint32_t own[SCAN_STRETCH];
+
+  await_turn ();
+  for (uint32_t i = 0; i < SCAN_STRETCH; i++)
+    own[i] = first + i < count ? numbers[first + i] : 0;
+  Scan (storage).ExclusiveSum (own, own);
+  for (uint32_t i = 0; i < SCAN_STRETCH; i++)
+    if (first + i < count)
+      numbers[first + i] = own[i];
+}
+
 template <typename Kernel>
 __global__ void
 __launch_bounds__ (WARPS_PER_GROUP *WARP, GROUPS_PER_MULTIPROCESSOR)
@@ -31,6 +65,7 @@ __launch_bounds__ (WARPS_PER_GROUP *WARP, GROUPS_PER_MULTIPROCESSOR)
   __shared__ typename Kernel::Shared shared[WARPS_PER_GROUP];
   const uint32_t warp = blockIdx.x * WARPS_PER_GROUP + threadIdx.x / WARP;
 
+  await_turn ();
   if (warp < count)
     kernel (warp, shared[threadIdx.x / WARP]);
 }
@@ -41,6 +76,7 @@ run_items (uint32_t count, const Kernel kernel)
 {
   const uint32_t item = blockIdx.x * ITEMS_PER_GROUP + threadIdx.x;
 
+  await_turn ();
   if (item < count)
     kernel (item);
 }
@@ -59,6 +95,10 @@ public:
     stream.reset (created);
     started = new_event ();
     stopped = new_event ();
+
+    cudaFuncAttributes compiled;
+    check (cudaFuncGetAttributes (&compiled, scan_few));
+    starts_early = compiled.ptxVersion >= 90;
   }
 
   static uint32_t
@@ -143,6 +183,9 @@ public:
   {
     size_t bytes = 0;
 
+    if (count <= FEW_NUMBERS)
+      return launch (scan_few, 1, SCAN_THREADS, count, numbers);
+
     check (cub::DeviceScan::ExclusiveSum (nullptr, bytes, numbers, numbers, count, stream.get ()));
     check (cub::DeviceScan::ExclusiveSum (scratch.reserve (bytes), bytes, numbers, numbers, count,
                                           stream.get ()));
@@ -152,18 +195,16 @@ public:
   void
   for_warps (uint32_t count, const Kernel &kernel) const
   {
-    run_warps<<<(count + WARPS_PER_GROUP - 1) / WARPS_PER_GROUP, WARPS_PER_GROUP * WARP, 0,
-                stream.get ()>>> (count, kernel);
-    check (cudaGetLastError ());
+    launch (run_warps<Kernel>, (count + WARPS_PER_GROUP - 1) / WARPS_PER_GROUP,
+            WARPS_PER_GROUP * WARP, count, kernel);
   }
 
   template <typename Kernel>
   void
   for_items (uint32_t count, const Kernel &kernel) const
   {
-    run_items<<<(count + ITEMS_PER_GROUP - 1) / ITEMS_PER_GROUP, ITEMS_PER_GROUP, 0,
-                stream.get ()>>> (count, kernel);
-    check (cudaGetLastError ());
+    launch (run_items<Kernel>, (count + ITEMS_PER_GROUP - 1) / ITEMS_PER_GROUP, ITEMS_PER_GROUP,
+            count, kernel);
   }
 
   void
@@ -208,6 +249,21 @@ private:
   std::unique_ptr<CUstream_st, Destroy> stream;
   Event started, stopped;
   Buffer<GpuDevice, uint8_t> scratch;
+  bool starts_early = false; /* whether the kernels' code has await_turn()'s wait */
+
+  template <typename Argument>
+  void
+  launch (void (*function) (uint32_t, Argument), uint32_t groups, uint32_t threads, uint32_t count,
+          const Argument &argument) const
+  {
+    cudaLaunchAttribute early = {};
+    const cudaLaunchConfig_t config = { groups,        threads, 0,
+                                        stream.get (), &early,  starts_early ? 1U : 0U };
+
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    check (cudaLaunchKernelEx (&config, function, count, argument));
+  }
 
   static Event
   new_event ()

@@ -111,10 +111,10 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
   if (map < SC_MAP_MEAN)
     fill_mask (source->task.frame, map == SC_MAP_FIRST_PASS ? source->first : source->strong,
                image);
-  *title = g_strdup_printf ("%s: %s",
+  *title = g_strdup_printf ("%s: %s, %s",
                             map == SC_MAP_FIRST_PASS && method != SC_METHOD_CLASSIC
                                 ? _ ("Dispersed pixels")
                                 : _ (names[map]),
-                            source->label);
+                            source->side.algorithm->name, source->label);
   return g_steal_pointer (&image);
 }

@@ -21,9 +21,14 @@ sc_tiling (const ScFrame *frame, uint32_t most_words, uint32_t halo, uint32_t th
                       .columns = 64 * divide_up (words, divide_up (words, most_words)) };
 
   tiling.across = divide_up (frame->width, tiling.columns);
-  tiling.rows = divide_up (frame->height,
-                           divide_up (sc_thread_count (threads) * TILES_PER_THREAD, tiling.across));
-  tiling.rows = MAX (MIN (tiling.rows, MAX_ROWS), MAX (6 * halo, MIN_ROWS));
+  const uint32_t team = sc_thread_count (threads);
+  uint32_t bands =
+      MAX (divide_up (team * TILES_PER_THREAD, tiling.across), divide_up (frame->height, MAX_ROWS));
+
+  /* So that no thread is idle in the last round. */
+  while (bands * tiling.across % team != 0)
+    bands++;
+  tiling.rows = MAX (divide_up (frame->height, bands), MAX (6 * halo, MIN_ROWS));
   tiling.count = tiling.across * divide_up (frame->height, tiling.rows);
   return tiling;
 }

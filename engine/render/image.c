@@ -1,5 +1,8 @@
 /* Counts to colours, straight into the view's pixels. */
+#include "core/parallel.h"
 #include "render/scene.h"
+
+#define BAND_ROWS 96
 
 /* The cells of a level that one screen pixel shows; empty outside the frame. */
 typedef struct
@@ -85,6 +88,33 @@ paint_row (uint32_t *restrict to, int32_t count, const ScLevel *level, Span rows
     }
 }
 
+typedef struct
+{
+  const ScPainter *painter;
+  const ScLevel *level;
+  const Span *columns, *rows;
+  const Palette *palette;
+} Job;
+
+static void
+paint_band (uint32_t index, void *data)
+{
+  const Job *job = data;
+  const ScPainter *painter = job->painter;
+  const Span *rows = job->rows;
+  const int32_t top = (int32_t) index * BAND_ROWS;
+
+  for (int32_t y = top; y < MIN (top + BAND_ROWS, painter->view.height); y++)
+    {
+      uint32_t *row = painter->pixels + (size_t) y * painter->stride;
+
+      if (y > top && rows[y].begin == rows[y - 1].begin && rows[y].end == rows[y - 1].end)
+        memcpy (row, row - painter->stride, (size_t) painter->view.width * sizeof *row);
+      else
+        paint_row (row, painter->view.width, job->level, rows[y], job->columns, job->palette);
+    }
+}
+
 void
 sc_paint_image (const ScPainter *painter)
 {
@@ -105,13 +135,6 @@ sc_paint_image (const ScPainter *painter)
   const ScLevel *level = &sc_scene_image (scene)->levels[depth];
   g_autofree Span *columns = make_spans (view, false, 1U << depth, level->width);
   g_autofree Span *rows = make_spans (view, true, 1U << depth, level->height);
-  for (int32_t y = 0; y < view->height; y++)
-    {
-      uint32_t *row = painter->pixels + (size_t) y * painter->stride;
-
-      if (y > 0 && rows[y].begin == rows[y - 1].begin && rows[y].end == rows[y - 1].end)
-        memcpy (row, row - painter->stride, (size_t) view->width * sizeof *row);
-      else
-        paint_row (row, view->width, level, rows[y], columns, &palette);
-    }
+  sc_parallel_for ((uint32_t) (view->height + BAND_ROWS - 1) / BAND_ROWS, SC_ALL_THREADS,
+                   paint_band, &(Job){ painter, level, columns, rows, &palette });
 }

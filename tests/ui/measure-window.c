@@ -1,6 +1,9 @@
-/* measure-window FILE SIDE_A SIDE_B: how long the real window takes to answer. */
+/* measure-window FILE SIDE_A SIDE_B: how long the real window takes to answer, at 1920 × 1080, with
+ * the frame tiled to the benchmark's size. */
 #include "core/number.h"
 #include "core/system.h"
+#include "io/hdf5/copies.h"
+#include "support/files.h"
 #include "ui/driver.h"
 
 #include <sys/resource.h>
@@ -59,12 +62,29 @@ pan (int run)
 }
 
 static void
+zoom (int run)
+{
+  ScCanvas *canvas = sc_window_canvas (window);
+
+  sc_canvas_zoom (canvas, sc_canvas_viewport (canvas).zoom * (run % 2 ? 0.5 : 2), NULL);
+}
+
+static void
+contrast (int run)
+{
+  sc_view_set_contrast (sc_window_view (window), (ScContrast){ 0, 20 + run });
+}
+
+static void
 measure (const char *what, void (*action) (int), bool (*until) (void))
 {
   double times[RUNS];
 
   for (int run = 0; run < RUNS; run++)
     {
+      /* Otherwise the frame clock would still be waiting out the last frame of settle(). */
+      g_usleep (40000);
+
       const double start = sc_now_ms ();
 
       action (run);
@@ -84,12 +104,23 @@ main (int argc, char **argv)
   sc_init_memory ();
   if (argc != 4 || !driver_init ())
     return 2;
-  open_window (argv[1], argv[2], argv[3]);
+  g_autoptr (ScFrame) frame = load (argv[1], 0);
+  g_autoptr (ScFrame) tiled = sc_frame_tile (frame, 4148, 4362, NULL);
+  g_autofree char *path = sc_write_copies (tiled, 1, NULL);
+  g_clear_pointer (&frame, sc_frame_unref);
+  g_clear_pointer (&tiled, sc_frame_unref);
+  open_window (path, argv[2], argv[3]);
+  remove (path);
+  gtk_window_set_default_size (GTK_WINDOW (window), 1920, 1080);
+  WAIT_FOR (gtk_widget_get_width (GTK_WIDGET (window)) > 1900);
+  settle ();
   g_print ("%s\n", label_text ("verdict"));
   g_signal_connect (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", painted, NULL);
   measure ("slider to side A drawn", slide, a_is_current);
   measure ("slider to both sides drawn", slide, compared);
   measure ("pan to drawn", pan, anything);
+  measure ("contrast to drawn", contrast, anything);
+  measure ("zoom to drawn", zoom, anything);
   getrusage (RUSAGE_SELF, &usage);
   g_print ("%-32s %6ld MB\n", "peak memory", usage.ru_maxrss / 1024);
   return 0;

@@ -49,7 +49,7 @@ public:
   SC_DEVICE bool
   has_work () const
   {
-    const bool is_idle = SECOND && !FAULTY && !block.has_any (args.first, block.readable);
+    const bool is_idle = SKIPS_CALM && !block.has_any (args.first, block.readable);
 
     for (int32_t y = owns.begin; is_idle && y < owns.end; y++)
       for (const uint32_t lane : Lanes ())
@@ -71,6 +71,7 @@ public:
   {
     for (const uint32_t lane : Lanes ())
       columns[lane].slide (admit (row[lane], y, lane), {});
+    disturb (y, row);
   }
 
   SC_DEVICE void
@@ -85,6 +86,7 @@ public:
 
         columns[lane].slide (admit (row[lane], entering, lane), taken);
       }
+    disturb (entering, row);
   }
 
 private:
@@ -96,6 +98,24 @@ private:
   int32_t least;
   const float snr_squared;
   PerLane<ColumnSums> columns = {};
+  /* The first row whose windows hold no first-pass pixel any more, and so decide as they did. */
+  PerLane<int32_t> calm_from = {};
+  static constexpr bool SKIPS_CALM = SECOND && !FAULTY;
+
+  /* A window reaches two lanes to either side. */
+  SC_DEVICE void
+  disturb (int32_t y, const PerLane<Row> &row)
+  {
+    PerLane<uint32_t> marked;
+
+    for (const uint32_t lane : Lanes ())
+      marked[lane] = row[lane].marked;
+
+    const uint32_t lanes = SKIPS_CALM ? lanes_where (marked) : 0;
+    for (const uint32_t lane : Lanes ())
+      if ((lanes & static_cast<uint32_t> (uint64_t{ 31 } << lane >> 2)) != 0)
+        calm_from[lane] = y + SC_CLASSIC_HALO + 1;
+  }
 
   /* Caches a row that enters, and returns its small pixels. Those of the first pass count as
    * saturated. */
@@ -163,7 +183,8 @@ private:
     for (const uint32_t lane : Lanes ())
       {
         centre[lane] = shared.cache.at (y, lane);
-        is_busy[lane] = block.decides (lane) && centre[lane].exceeds (least);
+        is_busy[lane] = block.decides (lane) && (!SKIPS_CALM || y < calm_from[lane])
+                        && centre[lane].exceeds (least);
       }
     if (any_lane (is_busy))
       {

@@ -5,7 +5,7 @@
 #include "cuda/kernels/frame.hpp"
 #include "cuda/module.h"
 
-constexpr int32_t ROWS_AHEAD = 3;
+constexpr int32_t ROWS_AHEAD = 2;
 
 /* The pointers may be null. */
 struct Instruments
@@ -85,16 +85,23 @@ struct Block
     return *address (y, lane);
   }
 
-  /* Whether any of its columns is set in some rows of a mask. */
+  /* Whether any word that it touches is set in some rows of a mask. A lane takes a row, so that all
+   * the loads are under way at once. */
   SC_DEVICE bool
   has_any (const uint8_t *mask, ScRows rows) const
   {
+    const uint32_t words = layout.frame.mask_words;
+    const uint32_t first = left < margin ? 0 : x_of (0) / 64;
     PerLane<uint32_t> set = {};
 
-    SC_UNROLL_BY (8)
-    for (int32_t y = rows.begin; y < rows.end; y++)
+    SC_UNROLL_BY (3)
+    for (int32_t y = rows.begin; y < rows.end; y += WARP)
       for (const uint32_t lane : Lanes ())
-        set[lane] |= bits (mask, y, lane);
+        for (uint32_t w = 0; w <= SC_BLOCK_READS / 64; w++)
+          set[lane] |= reinterpret_cast<const uint64_t *> (
+                           mask)[row_of (y + static_cast<int32_t> (lane)) * words
+                                 + (first + w < words ? first + w : words - 1)]
+                       != 0;
     return any_lane (set);
   }
 
@@ -201,8 +208,7 @@ template <typename Window> struct WavePass
     for (const uint32_t lane : Lanes ())
       {
         row[lane] = window.read (y, lane);
-        if (ROWS_AHEAD > 0)
-          prefetch (window.block.address (y + ROWS_AHEAD, lane));
+        prefetch (window.block.address (y + ROWS_AHEAD, lane));
       }
   }
 };

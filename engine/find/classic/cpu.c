@@ -24,6 +24,8 @@ typedef struct
   uint32_t first_word, n_words;
   uint32_t left, right; /* the frame's columns that are summed */
   uint32_t column;      /* where @left lies in the strip */
+  /* For each word, the first row whose windows hold no first-pass pixel any more. */
+  int32_t calm_from[SC_STRIP_WORDS];
   ScStrip strip;
 } Tile;
 
@@ -38,6 +40,17 @@ tile_row (const Tile *tile, int32_t y)
 {
   return in_frame (tile->pass, y) ? sc_frame_row (tile->pass->frame, (uint32_t) y) + tile->left
                                   : sc_absent_row ();
+}
+
+static void
+disturb (Tile *tile, uint32_t x, int32_t y)
+{
+  const uint32_t words[] = { (x - SC_CLASSIC_HALO) / 64 - tile->first_word,
+                             (x + SC_CLASSIC_HALO) / 64 - tile->first_word };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
+    if (words[i] < tile->n_words)
+      tile->calm_from[words[i]] = MAX (tile->calm_from[words[i]], y + SC_CLASSIC_HALO + 1);
 }
 
 /* Sliding counts every valid pixel. First-pass pixels are few, so they are put right one by one. */
@@ -56,8 +69,11 @@ correct_for_first_pass (Tile *tile, int32_t y, int32_t weight)
       {
         const uint32_t x = word * 64 + sc_take_lowest_bit (&bits);
 
-        if (x >= tile->left && x < tile->right)
-          sc_strip_count (&tile->strip, tile->column + x - tile->left, row[x], weight);
+        if (x < tile->left || x >= tile->right)
+          continue;
+        sc_strip_count (&tile->strip, tile->column + x - tile->left, row[x], weight);
+        if (weight < 0)
+          disturb (tile, x, y);
       }
 }
 
@@ -72,6 +88,7 @@ slide (Tile *tile, int32_t entering, int32_t leaving)
                           tile_row (tile, entering + 1));
 }
 
+/* Away from first-pass pixels, the second pass would only repeat the first. */
 static void
 decide (const Tile *tile, uint32_t y)
 {
@@ -81,7 +98,11 @@ decide (const Tile *tile, uint32_t y)
   int32_t padded[SC_STRIP_WORDS * 64];
   const int32_t *row =
       sc_padded_row (pass->frame, y, x, MIN (x + tile->n_words * 64, pass->frame->width), padded);
-  pass->ops->decide (&tile->strip, row, tile->n_words, pass->params, strong);
+  uint32_t words = 0;
+
+  for (uint32_t word = 0; word < tile->n_words; word++)
+    words |= (uint32_t) (pass->first == NULL || (int32_t) y < tile->calm_from[word]) << word;
+  pass->ops->decide (&tile->strip, row, words, pass->params, strong);
 }
 
 static bool
@@ -109,6 +130,7 @@ run_tile (uint32_t index, void *data)
   tile.left = x - MIN (x, REACH);
   tile.right = MIN (x + tile.n_words * 64 + REACH, pass->frame->width);
   tile.column = SC_STRIP_MARGIN - (x - tile.left);
+  sc_mask_set_region (pass->strong, region, pass->first);
   if (pass->first != NULL && !first_pass_reaches (&tile, top, bottom))
     return;
 
@@ -127,7 +149,7 @@ best_ops (void)
 {
 #if SC_HAVE_X86
   if (sc_isa () >= SC_ISA_AVX2)
-    return &sc_strip_avx2;
+    return sc_isa () == SC_ISA_AVX512 ? &sc_strip_avx512 : &sc_strip_avx2;
 #endif
   return &sc_strip_portable;
 }
@@ -135,7 +157,7 @@ best_ops (void)
 ScMask *
 sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads)
 {
-  g_autoptr (ScMask) first = sc_mask_new (frame->width, frame->height);
+  g_autoptr (ScMask) first = sc_mask_new_unset (frame->width, frame->height);
   Pass pass = { .frame = frame, .strong = first, .params = params, .ops = best_ops () };
 
   pass.tiling = sc_tiling (frame, SC_STRIP_WORDS, SC_CLASSIC_HALO, threads);
@@ -144,7 +166,7 @@ sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads)
     return g_steal_pointer (&first);
 
   pass.first = first;
-  pass.strong = sc_mask_and (first, NULL);
+  pass.strong = sc_mask_new_unset (frame->width, frame->height);
   sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
   return pass.strong;
 }

@@ -184,9 +184,9 @@ word_above (const int32_t *pixels, const int32_t *limits)
 }
 
 /* Each step is a loop of its own over a bit set of words, which keeps branches predictable. */
-static void
-decide (const ScStrip *strip, const int32_t *row, uint32_t n_words, ScClassicParams params,
-        uint64_t *strong)
+void
+sc_strip_decide_avx2 (const ScStrip *strip, const int32_t *row, uint32_t words,
+                      ScClassicParams params, uint64_t *strong)
 {
   const int32_t least = sc_classic_floor (params);
   const float snr_squared = sc_screen_snr_squared (params);
@@ -196,8 +196,12 @@ decide (const ScStrip *strip, const int32_t *row, uint32_t n_words, ScClassicPar
   uint32_t busy = 0;
   uint32_t doubtful = 0;
 
-  for (size_t word = 0; word < n_words; word++)
-    busy |= (uint32_t) word_exceeds (row + 64 * word, least) << word;
+  for (; words != 0; words &= words - 1)
+    {
+      const size_t word = (size_t) __builtin_ctz (words);
+
+      busy |= (uint32_t) word_exceeds (row + 64 * word, least) << word;
+    }
 
   /* With the margin, a word's groups and their neighbours lie in two batches of 8. */
   for (uint32_t rest = busy | busy << 1; rest != 0; rest &= rest - 1)
@@ -230,4 +234,4 @@ decide (const ScStrip *strip, const int32_t *row, uint32_t n_words, ScClassicPar
     }
 }
 
-const ScStripOps sc_strip_avx2 = { slide, decide };
+const ScStripOps sc_strip_avx2 = { slide, sc_strip_decide_avx2 };

@@ -33,14 +33,15 @@ group_above (const int32_t *group, int32_t limit)
 }
 
 static void
-decide (const ScStrip *strip, const int32_t *row, uint32_t n_words, ScClassicParams params,
+decide (const ScStrip *strip, const int32_t *row, uint32_t words, ScClassicParams params,
         uint64_t *strong)
 {
   const int32_t least = sc_classic_floor (params);
   const float snr_squared = sc_screen_snr_squared (params);
 
-  for (uint32_t word = 0; word < n_words; word++)
+  for (; words != 0; words &= words - 1)
     {
+      const uint32_t word = (uint32_t) __builtin_ctz (words);
       uint64_t candidates = 0;
 
       for (uint32_t x = word * 64; x < word * 64 + 64; x += SC_SCREEN_GROUP)

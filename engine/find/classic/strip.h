@@ -26,14 +26,19 @@ typedef struct
   void (*slide) (ScStrip *strip, uint32_t column, uint32_t count, const int32_t *entering,
                  const int32_t *leaving, const int32_t *next);
 
-  /* Finds the strong pixels among @n_words · 64 of @row. Those set in @strong already are left out
-   * of the sums and stay set. */
-  void (*decide) (const ScStrip *strip, const int32_t *row, uint32_t n_words,
-                  ScClassicParams params, uint64_t *strong);
+  /* Finds the strong pixels of @row in the @words whose bits are set. Those set in @strong already
+   * are left out of the sums and stay set. */
+  void (*decide) (const ScStrip *strip, const int32_t *row, uint32_t words, ScClassicParams params,
+                  uint64_t *strong);
 } ScStripOps;
 
 extern const ScStripOps sc_strip_portable;
 extern const ScStripOps sc_strip_avx2;
+extern const ScStripOps sc_strip_avx512;
+
+/* Wider vectors gain nothing here, so AVX-512 shares it. */
+void sc_strip_decide_avx2 (const ScStrip *strip, const int32_t *row, uint32_t words,
+                           ScClassicParams params, uint64_t *strong);
 
 /* @weight is 1 to add a pixel and −1 to take it away. */
 static inline void

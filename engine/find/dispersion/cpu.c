@@ -129,6 +129,10 @@ run_tile (uint32_t index, void *data)
   const Search *search = data;
   ScRegion tile = sc_tile (&search->tiling, index);
 
+  ScMask *const masks[] = { search->strong, search->dispersed, search->quiet };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (masks) && masks[i] != NULL; i++)
+    sc_mask_set_region (masks[i], tile, NULL);
   if (search->params.kernel_size <= SC_NARROW_MAX_KERNEL)
     tile.top = run_narrow (search, tile);
   if (tile.top < tile.bottom)
@@ -200,16 +204,16 @@ sc_dispersion_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t thre
 {
   const ScFrame *frame = task->frame;
   const bool extended = task->job.method == SC_METHOD_EXTENDED;
-  g_autoptr (ScMask) quiet = extended ? sc_mask_new (frame->width, frame->height) : NULL;
-  g_autoptr (ScMask) core = extended ? sc_mask_new (frame->width, frame->height) : NULL;
+  g_autoptr (ScMask) quiet = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
+  g_autoptr (ScMask) core = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
   Search search = {
     .box = sc_dispersion_box (frame, &task->job.dispersion),
     .params = task->job.dispersion,
     .rule = sc_narrow_rule (&task->job.dispersion),
     .ops = best_ops (),
     .tiling = sc_tiling (frame, SC_NARROW_WORDS, task->job.partition.halo, threads),
-    .strong = sc_mask_new (frame->width, frame->height),
-    .dispersed = extended ? sc_mask_new (frame->width, frame->height) : NULL,
+    .strong = sc_mask_new_unset (frame->width, frame->height),
+    .dispersed = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL,
     .quiet = quiet,
     .core = core,
   };
