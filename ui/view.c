@@ -98,7 +98,7 @@ sc_view_scene (ScView *self)
                     ? self->survey->funnel
                     : NULL,
     .ice = (self->layers & SC_LAYER_ICE) && self->survey != NULL && self->survey->ice.count > 0
-                   && self->survey->result->frame == picture->frame
+                   && picture != NULL && self->survey->result->frame == picture->frame
                ? &self->survey->ice
                : NULL,
     .results = { sc_pipeline_result (self->pipeline, SC_SIDE_A),

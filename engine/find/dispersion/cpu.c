@@ -129,10 +129,12 @@ run_tile (uint32_t index, void *data)
   const Search *search = data;
   ScRegion tile = sc_tile (&search->tiling, index);
 
-  ScMask *const masks[] = { search->strong, search->dispersed, search->quiet };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (masks) && masks[i] != NULL; i++)
-    sc_mask_set_region (masks[i], tile, NULL);
+  sc_mask_set_region (search->strong, tile, NULL);
+  if (search->quiet != NULL)
+    {
+      sc_mask_set_region (search->dispersed, tile, NULL);
+      sc_mask_set_region (search->quiet, tile, NULL);
+    }
   if (search->params.kernel_size <= SC_NARROW_MAX_KERNEL)
     tile.top = run_narrow (search, tile);
   if (tile.top < tile.bottom)
