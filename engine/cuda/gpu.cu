@@ -13,7 +13,7 @@ constexpr uint32_t WARPS_PER_GROUP = 4;
 constexpr uint32_t GROUPS_PER_MULTIPROCESSOR = 4;
 constexpr uint32_t ITEMS_PER_GROUP = 256;
 constexpr uint32_t SCAN_THREADS = 1024;
-constexpr uint32_t SCAN_STRETCH = 5;
+constexpr uint32_t SCAN_STRETCH = 16;
 /* Up to here one group scans faster than CUB's two launches do. */
 constexpr uint32_t FEW_NUMBERS = SCAN_THREADS * SCAN_STRETCH;
 
@@ -46,15 +46,25 @@ __launch_bounds__ (SCAN_THREADS) scan_few (uint32_t count, uint32_t *numbers)
   using Scan = cub::BlockScan<uint32_t, SCAN_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
   const uint32_t first = threadIdx.x * SCAN_STRETCH;
-  uint32_t own[SCAN_STRETCH];
+  const bool is_whole = first + SCAN_STRETCH <= count;
+  struct alignas (16) Stretch
+  {
+    uint32_t v[SCAN_STRETCH];
+  } own;
 
   await_turn ();
-  for (uint32_t i = 0; i < SCAN_STRETCH; i++)
-    own[i] = first + i < count ? numbers[first + i] : 0;
-  Scan (storage).ExclusiveSum (own, own);
-  for (uint32_t i = 0; i < SCAN_STRETCH; i++)
-    if (first + i < count)
-      numbers[first + i] = own[i];
+  if (is_whole)
+    own = *reinterpret_cast<const Stretch *> (numbers + first);
+  else
+    for (uint32_t i = 0; i < SCAN_STRETCH; i++)
+      own.v[i] = first + i < count ? numbers[first + i] : 0;
+  Scan (storage).ExclusiveSum (own.v, own.v);
+  if (is_whole)
+    *reinterpret_cast<Stretch *> (numbers + first) = own;
+  else
+    for (uint32_t i = 0; i < SCAN_STRETCH; i++)
+      if (first + i < count)
+        numbers[first + i] = own.v[i];
 }
 
 template <typename Kernel>
