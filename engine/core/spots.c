@@ -69,11 +69,9 @@ sc_spot_list_set_resolution (ScSpotList *list, const ScGeometry *geometry)
 
   if (!sc_geometry_panel (geometry, &panel))
     return;
-  /* In two loops, the roots and divisions of several spots overlap. */
   for (uint32_t i = 0; i < list->n_spots; i++)
-    list->spots[i].d_a = sc_panel_inverse_d_squared (&panel, list->spots[i].x, list->spots[i].y);
-  for (uint32_t i = 0; i < list->n_spots; i++)
-    list->spots[i].d_a = 1 / sqrt (list->spots[i].d_a);
+    list->spots[i].d_a =
+        1 / sqrt (sc_panel_inverse_d_squared (&panel, list->spots[i].x, list->spots[i].y));
 }
 
 ScSpotSums *

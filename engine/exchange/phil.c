@@ -216,7 +216,7 @@ sc_phil_read (const char *text, ScPreset *preset, GError **error)
     return false;
   if (reading.taken == 0)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("it holds no spot-finding setting"));
-  if (reading.moves_geometry && sc_export_has_limits (&(ScExport){ .settings = preset->settings }))
+  if (reading.moves_geometry && sc_has_resolution_limits (&preset->settings))
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
                     _ ("its geometry scope would move the resolution limits: remove it, and give "
                        "--distance, --beam-x and so on"));
@@ -247,7 +247,7 @@ sc_phil_write (ScExport *out, GError **error)
   if (sc_settings_get (settings, "max_spot_size") <= sc_settings_get (settings, "min_spot_size"))
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("DIALS needs max_spot_size to be above min_spot_size"));
-  if (sc_export_has_limits (out))
+  if (sc_has_resolution_limits (&out->settings))
     sc_export_note (out, _ ("DIALS masks pixels beyond a resolution limit, or on ice, before its "
                             "test. Spots within a window of such an edge can differ."));
   g_string_append_printf (
@@ -264,7 +264,7 @@ sc_phil_write (ScExport *out, GError **error)
         g_string_append_printf (out->text, "%s = %s\n", entry->name, value);
     }
   /* This puts the edges of resolution limits where ours are, and changes nothing else. */
-  if (sc_export_has_limits (out))
+  if (sc_has_resolution_limits (&out->settings))
     g_string_append (out->text, SCOPE "filter.disable_parallax_correction = True\n");
   return true;
 }

@@ -21,10 +21,11 @@ get (const ScExport *out, const char *name)
 }
 
 bool
-sc_export_has_limits (const ScExport *out)
+sc_has_resolution_limits (const ScSettings *settings)
 {
-  return !isnan (get (out, "d_min")) || !isnan (get (out, "d_max"))
-         || get (out, "exclude_ice") != 0;
+  return !isnan (sc_settings_get (settings, "d_min"))
+         || !isnan (sc_settings_get (settings, "d_max"))
+         || sc_settings_get (settings, "exclude_ice") != 0;
 }
 
 static ScNumberText
@@ -72,7 +73,7 @@ write_indexamajig (ScExport *out, G_GNUC_UNUSED GError **error)
         sc_format_exact (-get (out, "beam_x")).text, sc_format_exact (-get (out, "beam_y")).text);
   if (get (out, "max_peaks") != sc_settings_spec (&out->settings, "max_peaks")->initial)
     sc_export_note (out, _ ("max_peaks does not carry over: CrystFEL keeps 2048 a panel."));
-  if (sc_export_has_limits (out))
+  if (sc_has_resolution_limits (&out->settings))
     sc_export_note (out,
                     _ ("d_min, d_max and exclude_ice do not carry over; min_res and max_res do."));
   return true;

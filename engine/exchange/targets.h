@@ -42,6 +42,6 @@ bool sc_export_save (const ScSettingsTarget *target, const ScExport *out, const 
 
 /* For the writers. */
 void sc_export_note (ScExport *out, const char *note);
-bool sc_export_has_limits (const ScExport *out);
+bool sc_has_resolution_limits (const ScSettings *settings);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScExport, sc_export_clear)

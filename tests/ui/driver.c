@@ -17,6 +17,19 @@ driver_init (void)
   return g_application_register (G_APPLICATION (application), NULL, NULL);
 }
 
+static void
+skip_all (void)
+{
+  g_test_skip ("no display");
+}
+
+int
+skip_without_display (const char *path)
+{
+  g_test_add_func (path, skip_all);
+  return g_test_run ();
+}
+
 void
 wait_a_turn (int turns, const char *condition)
 {

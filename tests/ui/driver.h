@@ -9,6 +9,9 @@ extern ScWindow *window;
 /* Returns false without a display. */
 bool driver_init (void);
 
+/* What main() returns without a display: it reports @path as skipped. */
+int skip_without_display (const char *path);
+
 void open_window (const char *path, const char *a, const char *b);
 void close_window (void);
 

@@ -201,21 +201,12 @@ test_exchange (void)
   close_window ();
 }
 
-static void
-skip_all (void)
-{
-  g_test_skip ("no display");
-}
-
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   if (!driver_init ())
-    {
-      g_test_add_func ("/tuning", skip_all);
-      return g_test_run ();
-    }
+    return skip_without_display ("/tuning");
   g_test_add_func ("/tuning/resumed", test_tuning_is_resumed);
   g_test_add_func ("/tuning/pin-and-undo", test_pin_and_undo);
   add_for_engines ("/tuning/algorithms", KERNELS_ONLY, test_algorithms);

@@ -420,21 +420,12 @@ test_closing_frees (void)
   WAIT_FOR (pipeline == NULL);
 }
 
-static void
-skip_all (void)
-{
-  g_test_skip ("no display");
-}
-
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   if (!driver_init ())
-    {
-      g_test_add_func ("/window", skip_all);
-      return g_test_run ();
-    }
+    return skip_without_display ("/window");
   add_for_engines ("/window/fault-shows", KERNELS_ONLY, test_fault_shows);
   g_test_add_func ("/window/differences", test_differences);
   g_test_add_func ("/window/waves", test_waves);

@@ -36,7 +36,7 @@ extern const ScStripOps sc_strip_portable;
 extern const ScStripOps sc_strip_avx2;
 extern const ScStripOps sc_strip_avx512;
 
-/* Wider vectors gain nothing here, so AVX-512 shares it. */
+/* AVX-512 shares it. */
 void sc_strip_decide_avx2 (const ScStrip *strip, const int32_t *row, uint32_t words,
                            ScClassicParams params, uint64_t *strong);
 
