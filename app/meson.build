@@ -1,4 +1,4 @@
-app_options = static_library('options', 'options.c', c_args: type_checks, dependencies: engine_dep)
+app_options = static_library('options', 'options.c', 'options-workspace.c', c_args: type_checks, dependencies: engine_dep)
 
 cli = executable('spotcheck-cli',
   files(
@@ -12,6 +12,12 @@ cli = executable('spotcheck-cli',
     'cli/find.c',
     'cli/info.c',
     'cli/main.c',
+    'cli/mask.c',
+    'cli/measure.c',
+    'cli/merge.c',
+    'cli/render.c',
+    'cli/scan-report.c',
+    'cli/scan.c',
     'cli/settings.c',
     'cli/shrink.c',
     'cli/stats.c',

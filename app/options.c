@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "exchange/mask-file.h"
 #include "exchange/presets.h"
 #include "find/engine.h"
 
@@ -47,6 +48,7 @@ typedef struct
 {
   char *dataset, *channel, *poni, *poni_rows;
   char *overrides[SC_N_OVERRIDES];
+  char *combines[SC_N_COMBINES];
 } Reading;
 
 static void
@@ -56,6 +58,8 @@ reading_clear (Reading *reading)
   g_free (reading->channel);
   g_free (reading->poni);
   g_free (reading->poni_rows);
+  for (size_t i = 0; i < SC_N_COMBINES; i++)
+    g_free (reading->combines[i]);
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     g_free (reading->overrides[i]);
 }
@@ -126,6 +130,49 @@ parse_frame (ScOptions *options, const char *text, GError **error)
   return true;
 }
 
+bool
+sc_parse_count_option (const char *flag, const char *text, uint32_t least, uint32_t most,
+                       uint32_t *value, GError **error)
+{
+  uint64_t number = *value;
+
+  if (text != NULL && !g_ascii_string_to_unsigned (text, 10, least, most, &number, NULL))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("--%s cannot be “%s”: it takes a whole number from %u to %u"), flag, text,
+                    least, most);
+  *value = (uint32_t) number;
+  return true;
+}
+
+static bool
+parse_preparation (ScOptions *options, const Reading *reading, GError **error)
+{
+  ScPreparation *preparation = &options->preparation;
+
+  for (ScCombine combine = 0; combine < SC_N_COMBINES; combine++)
+    {
+      if (reading->combines[combine] == NULL)
+        continue;
+      if (preparation->frames > 0)
+        return sc_fail (error, SC_ERROR_ARGUMENT, _ ("choose one of --sum, --mean and --max"));
+      preparation->combine = combine;
+      if (!sc_parse_count_option (sc_combine_name (combine), reading->combines[combine], 1,
+                                  SC_MAX_COMBINED, &preparation->frames, error))
+        return false;
+    }
+  return options->mask_file == NULL
+         || sc_mask_load (options->mask_file, &preparation->shapes, error);
+}
+
+ScDataset *
+sc_options_open (const ScOptions *options, GError **error)
+{
+  if (options->files != NULL)
+    return sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("name a FILE, or a demo such as demo:crystal"));
+  return NULL;
+}
+
 /* Without a name: the first for the algorithm asked for, or else the first of all. */
 static const ScPreset *
 choose_preset (const ScOptions *options, const GArray *presets, GError **error)
@@ -188,10 +235,22 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     ScOptionSet set;
     GOptionEntry entry;
   } all[] = {
-    { SC_OPTIONS_FRAME,
+    { SC_OPTIONS_FILES,
       { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, NULL } },
-    { SC_OPTIONS_FRAME,
+    { SC_OPTIONS_CHOICE,
       { "frame", 0, 0, G_OPTION_ARG_STRING, &frame, N_ ("The frame, counted from 1"), "N" } },
+    { SC_OPTIONS_CHOICE,
+      { "sum", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_SUM],
+        N_ ("Take the sum of N frames from that one on"), "N" } },
+    { SC_OPTIONS_CHOICE,
+      { "mean", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_MEAN],
+        N_ ("Take their mean"), "N" } },
+    { SC_OPTIONS_CHOICE,
+      { "max", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_MAX],
+        N_ ("Take their maximum"), "N" } },
+    { SC_OPTIONS_FILES,
+      { "mask", 0, 0, G_OPTION_ARG_FILENAME, &options->mask_file,
+        N_ ("Mask pixels by Spotcheck’s JSON, or by an image where it isn’t 0"), "FILE" } },
     { SC_OPTIONS_SIDES,
       { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A], N_ ("Side A (default: cpu)"),
         "SIDE" } },
@@ -221,7 +280,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     if (sets & all[i].set)
       g_option_context_add_main_entries (
           context, (GOptionEntry[]){ all[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
-  if (sets & SC_OPTIONS_FRAME)
+  if (sets & SC_OPTIONS_FILES)
     add_reading_options (context, &reading);
   if (sets & SC_OPTIONS_SETTINGS)
     describe_settings (context);
@@ -230,7 +289,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("unexpected argument “%s”"), arguments[1]);
   return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error)
-         && apply_preset (options, error);
+         && parse_preparation (options, &reading, error) && apply_preset (options, error);
 }
 
 void
@@ -242,6 +301,8 @@ sc_options_clear (ScOptions *options)
   g_free (options->algorithm);
   g_free (options->settings_file);
   g_free (options->preset);
+  g_free (options->mask_file);
+  sc_shapes_unref (options->preparation.shapes);
   g_strfreev (options->assignments);
 }
 

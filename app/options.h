@@ -1,12 +1,15 @@
 /* The options that the window and the subcommands share. */
 #pragma once
 
+#include "exchange/workspace.h"
 #include "find/side.h"
-#include "io/dataset.h"
+#include "prepare/preparation.h"
 
 typedef enum
 {
-  SC_OPTIONS_FRAME = 1 << 0,    /* FILE..., --frame, and how to read them */
+  SC_OPTIONS_FILES = 1 << 0,  /* FILE..., how to read them, and --mask */
+  SC_OPTIONS_CHOICE = 1 << 5, /* --frame, --sum, --mean, --max */
+  SC_OPTIONS_FRAME = SC_OPTIONS_FILES | SC_OPTIONS_CHOICE,
   SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set, --settings, --preset */
   SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
   SC_OPTIONS_JSON = 1 << 3,
@@ -20,6 +23,8 @@ typedef struct
   uint32_t frame_index; /* from 0 */
   bool frame_given;
   ScOpenOptions open;
+  ScPreparation preparation;
+  char *mask_file;
   char *sides[SC_N_SIDES];
   char *algorithm;
   GStrv assignments; /* begins with those of the preset */
@@ -33,10 +38,21 @@ bool sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t set
                        GError **error);
 void sc_options_clear (ScOptions *options);
 
+/* The files that were named, which must be some. */
+ScDataset *sc_options_open (const ScOptions *options, GError **error);
+/* The value of --@flag. A NULL @text leaves @value. */
+bool sc_parse_count_option (const char *flag, const char *text, uint32_t least, uint32_t most,
+                            uint32_t *value, GError **error);
+
 ScSideDefaults sc_options_defaults (const ScOptions *options);
 
 /* Sides A and B. */
 bool sc_options_sides (const ScOptions *options, ScSide *sides, GError **error);
+
+/* The workspace that is the one FILE, changed by the options that were given; or else one of the
+ * options alone. Without a FILE it has no paths. */
+ScWorkspace *sc_options_workspace (const ScOptions *options, GError **error);
+bool sc_options_name_workspace (const ScOptions *options);
 
 /* Prints "PROGRAM: MESSAGE" and returns the exit status for an error. */
 int sc_report_error (const GError *error);

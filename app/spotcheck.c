@@ -1,57 +1,178 @@
 #include "core/system.h"
+#include "exchange/exchange.h"
+#include "find/engine.h"
 #include "io/demo/demo.h"
 #include "options.h"
 #include "pipeline/background.h"
+#include "remote.h"
 #include "window.h"
 
 /* How long a closing program waits for a finder, which must not outlive the GPU's runtime. */
 #define EXIT_WAIT_MS 5000
 
-static bool sides_given;
+typedef struct
+{
+  ScOptions options;
+  char *port, *scan_file;
+  gboolean follows;
+
+  ScPipeline *pipeline;
+  ScWorkspace *workspace; /* if one was named */
+  ScListener *listener;
+  ScScanner *scanner;
+} Start;
 
 static void
-activate (GtkApplication *application, ScPipeline *pipeline)
+start_clear (Start *start)
 {
-  ScWindow *window = sc_window_new (application, pipeline);
-
-  if (sides_given)
-    sc_view_keep_sides (sc_window_view (window));
-  gtk_window_present (GTK_WINDOW (window));
+  sc_options_clear (&start->options);
+  g_free (start->port);
+  g_free (start->scan_file);
+  g_clear_pointer (&start->workspace, sc_workspace_free);
+  g_clear_object (&start->pipeline);
+  g_clear_object (&start->listener);
+  g_clear_object (&start->scanner);
 }
 
-/* The file loads while the GPU's driver and GTK start. */
-static ScPipeline *
-start (char **argv, GError **error)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Start, start_clear)
+
+static void
+load_scan_when_open (Start *start)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new ("[FILE…]");
-  g_auto (ScOptions) options = { .from_starters = true };
-  g_autoptr (ScSource) source = sc_source_new ();
-  ScSide sides[SC_N_SIDES];
+  ScSource *source = sc_pipeline_source (start->pipeline);
+
+  if (start->scan_file == NULL || sc_source_picture (source) == NULL
+      || sc_source_is_opening (source))
+    return;
+
+  g_autofree char *path = g_steal_pointer (&start->scan_file);
+
+  sc_scanner_load (start->scanner, path);
+}
+
+static void
+activate (GtkApplication *application, Start *start)
+{
+  const ScOptions *options = &start->options;
+  ScWindow *window = sc_window_new (application, start->pipeline);
+  ScView *view = sc_window_view (window);
+  bool is_trusted = true;
+
+  start->scanner = g_object_ref (sc_view_scanner (view));
+  if (options->sides[SC_SIDE_A] != NULL || options->sides[SC_SIDE_B] != NULL)
+    sc_view_keep_sides (view);
+  sc_view_mark_saved (view, sc_view_shapes (view), options->mask_file);
+  if (start->listener != NULL)
+    sc_window_obey (window, start->listener);
+  gtk_window_present (GTK_WINDOW (window));
+  for (ScSideId id = SC_SIDE_A; start->workspace != NULL && id < SC_N_SIDES; id++)
+    is_trusted =
+        is_trusted
+        && (start->workspace->sides[id].engine != &sc_plugin_engine || options->sides[id] != NULL);
+  if (start->workspace != NULL)
+    sc_apply_workspace (window, g_steal_pointer (&start->workspace), is_trusted);
+  g_signal_connect_swapped (sc_view_source (view), "changed", G_CALLBACK (load_scan_when_open),
+                            start);
+  load_scan_when_open (start);
+}
+
+/* GLib would take a file's name after --listen for the port. */
+static GStrv
+with_port (char *const *argv)
+{
+  g_autoptr (GStrvBuilder) arguments = g_strv_builder_new ();
+
+  for (; *argv != NULL; argv++)
+    {
+      const bool has_port =
+          argv[1] != NULL && *argv[1] != '\0' && argv[1][strspn (argv[1], G_CSET_DIGITS)] == '\0';
+
+      g_strv_builder_add (arguments, *argv);
+      if (g_str_equal (*argv, "--listen") && !has_port)
+        g_strv_builder_add (arguments, g_getenv ("ADXV_DISPLAY_PORT") != NULL
+                                           ? g_getenv ("ADXV_DISPLAY_PORT")
+                                           : G_STRINGIFY (SC_ADXV_PORT));
+    }
+  return g_strv_builder_end (arguments);
+}
+
+static bool
+parse (Start *start, char **argv, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new ("[FILE…|WORKSPACE]");
+  g_auto (GStrv) arguments = with_port (argv);
+  uint32_t port = 0;
+  const GOptionEntry entries[] = {
+    { "follow", 0, 0, G_OPTION_ARG_NONE, &start->follows,
+      N_ ("Show the newest frame as the files are written"), NULL },
+    { "listen", 0, 0, G_OPTION_ARG_STRING, &start->port,
+      N_ ("Take adxv’s commands on a loopback port (default: 8100)"), "[PORT]" },
+    { "scan", 0, 0, G_OPTION_ARG_FILENAME, &start->scan_file, N_ ("Show a saved scan of the files"),
+      "SCAN.h5" },
+    G_OPTION_ENTRY_NULL,
+  };
 
   g_option_context_set_summary (
       context, _ ("Run two spot finders side by side. Without a file, a demo opens."));
-  if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS, argv, error))
-    return NULL;
-  sc_source_open_all (source,
-                      options.files != NULL ? (const char *const *) options.files
-                                            : (const char *[]){ SC_DEMO_DEFAULT, NULL },
-                      &options.open, options.frame_given ? options.frame_index : SC_NAMED_FRAME);
-  if (!sc_options_sides (&options, sides, error))
-    return NULL;
-  sides_given = options.sides[SC_SIDE_A] != NULL || options.sides[SC_SIDE_B] != NULL;
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!sc_options_parse (&start->options, context,
+                         SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS, arguments,
+                         error)
+      || !sc_parse_count_option ("listen", start->port, 0, UINT16_MAX, &port, error))
+    return false;
+  if (start->follows
+      && (start->options.files == NULL || sc_options_name_workspace (&start->options)))
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--follow needs a file, a folder or a template"));
+  if (start->port == NULL)
+    return true;
+  start->listener = sc_listener_new ((uint16_t) port, error);
+  if (start->listener != NULL)
+    g_print (_ ("Listening for adxv commands on 127.0.0.1:%u\n"),
+             sc_listener_port (start->listener));
+  return start->listener != NULL;
+}
+
+/* The file loads while the GPU's driver and GTK start. A workspace's sides wait for the window. */
+static bool
+prepare (Start *start, GError **error)
+{
+  const ScOptions *options = &start->options;
+  const char *const *files = (const char *const *) options->files;
+  const bool is_workspace = sc_options_name_workspace (options);
+  g_autoptr (ScSource) source = sc_source_new ();
+  ScSide sides[SC_N_SIDES];
+
+  sc_source_prepare (source, &options->preparation);
+  if (start->follows)
+    sc_source_follow (source, files, &options->open);
+  else if (!is_workspace)
+    sc_source_open_all (source, files != NULL ? files : (const char *[]){ SC_DEMO_DEFAULT, NULL },
+                        &options->open,
+                        options->frame_given ? options->frame_index : SC_NAMED_FRAME);
+  if (is_workspace)
+    start->workspace = sc_options_workspace (options, error);
+  if (*error != NULL
+      || !sc_options_sides (is_workspace ? &(ScOptions){ 0 } : options, sides, error))
+    return false;
   if (!gtk_init_check ())
-    {
-      sc_fail (error, SC_ERROR_IO, _ ("cannot open a display; spotcheck-cli works without one"));
-      return NULL;
-    }
-  return sc_pipeline_new (source, sides);
+    return sc_fail (error, SC_ERROR_IO,
+                    _ ("cannot open a display; spotcheck-cli works without one"));
+  start->pipeline = sc_pipeline_new (source, sides);
+  return true;
+}
+
+static bool
+is_busy (const Start *start)
+{
+  return sc_pipeline_is_busy (start->pipeline) || sc_backgrounds_are_busy ()
+         || (start->scanner != NULL && sc_scanner_is_busy (start->scanner));
 }
 
 int
 main (G_GNUC_UNUSED int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
+  g_auto (Start) start = { .options.from_starters = true };
 
   sc_init_memory ();
   sc_init_locale ();
@@ -63,18 +184,17 @@ main (G_GNUC_UNUSED int argc, char **argv)
       g_print ("spotcheck %s\n", SC_VERSION);
       return EXIT_SUCCESS;
     }
-
-  g_autoptr (ScPipeline) pipeline = start (argv, &error);
-  if (pipeline == NULL)
+  if (!parse (&start, argv, &error) || !prepare (&start, &error))
     return sc_report_error (error);
 
   g_autoptr (AdwApplication) application =
       adw_application_new (SC_APP_ID, G_APPLICATION_NON_UNIQUE);
-  g_signal_connect (application, "activate", G_CALLBACK (activate), pipeline);
+
+  g_signal_connect (application, "activate", G_CALLBACK (activate), &start);
 
   const int status = g_application_run (G_APPLICATION (application), 0, NULL);
-  for (const double end = sc_now_ms () + EXIT_WAIT_MS;
-       (sc_pipeline_is_busy (pipeline) || sc_backgrounds_are_busy ()) && sc_now_ms () < end;)
+
+  for (const double end = sc_now_ms () + EXIT_WAIT_MS; is_busy (&start) && sc_now_ms () < end;)
     if (!g_main_context_iteration (NULL, FALSE))
       g_usleep (1000);
   return status;

@@ -14,6 +14,8 @@ test_env = {
 
 shared_module('misfit', 'support/misfit-plugin.c', include_directories: [plugin_include, root_include])
 
+programs += executable('swmr-writer', 'support/swmr-writer.c', dependencies: engine_deps)
+
 # Programs lie one folder below the build's root, where the engine looks for the CUDA module.
 foreach name : [
   'app/cli',
@@ -25,6 +27,7 @@ foreach name : [
   'explain/explain',
   'core/settings',
   'exchange/exchange',
+  'exchange/workspace',
   'find/cases',
   'find/device',
   'find/dispersion',
@@ -42,9 +45,14 @@ foreach name : [
   'io/series',
   'io/spot-files',
   'io/real-files',
+  'measure/measure',
+  'pipeline/follow',
   'pipeline/pipeline',
   'pipeline/stream',
+  'prepare/masks',
+  'remote/listener',
   'render/scene',
+  'scan/scan',
   'survey/survey',
 ]
   parts = name.split('/')
@@ -72,7 +80,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['tuning', 'window']
+  foreach name : ['shift', 'tuning', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

@@ -22,7 +22,7 @@ choice_free (void *data)
 }
 
 static void
-answered (Choice *choice, int response)
+file_chosen (Choice *choice, int response)
 {
   g_autoptr (GListModel) files =
       response == GTK_RESPONSE_ACCEPT
@@ -32,9 +32,10 @@ answered (Choice *choice, int response)
   /* The answer may close the parent. */
   g_autoptr (GtkWindow) parent = g_object_ref (choice->parent);
 
+  g_object_steal_data (G_OBJECT (parent), choice_key);
   if (files != NULL)
     choice->chosen (parent, files);
-  g_object_set_data (G_OBJECT (parent), choice_key, NULL);
+  choice_free (choice);
 }
 
 void
@@ -60,7 +61,7 @@ sc_choose_files (GtkWindow *parent, const char *title, const char *near,
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (choice->dialog), near);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (choice->dialog), folder, NULL);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->dialog), TRUE);
-  g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (answered), choice);
+  g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (file_chosen), choice);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (choice->dialog));
 }
 
@@ -89,4 +90,41 @@ sc_text_colour (GtkWidget *widget)
 
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &colour);
   return colour;
+}
+
+typedef struct
+{
+  GtkWindow *parent;
+  ScAnswered answered;
+} Question;
+
+static void
+responded (const Question *question, const char *response)
+{
+  const Question asked = *question;
+
+  if (!g_str_equal (response, "cancel"))
+    asked.answered (asked.parent, g_str_equal (response, "safe"));
+}
+
+void
+sc_ask_user (GtkWindow *parent, const char *heading, const char *body, const char *risky,
+             const char *safe, ScAnswered answered)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
+  Question *question = sc_part_state (GTK_WIDGET (dialog), sizeof *question);
+
+  *question = (Question){ parent, answered };
+  gtk_widget_set_name (GTK_WIDGET (dialog), "question");
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "risky", risky, NULL);
+  adw_message_dialog_set_response_appearance (dialog, "risky", ADW_RESPONSE_DESTRUCTIVE);
+  if (safe != NULL)
+    {
+      adw_message_dialog_add_response (dialog, "safe", safe);
+      adw_message_dialog_set_response_appearance (dialog, "safe", ADW_RESPONSE_SUGGESTED);
+    }
+  adw_message_dialog_set_default_response (dialog, safe != NULL ? "safe" : "cancel");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (responded), question);
+  gtk_window_present (GTK_WINDOW (dialog));
 }

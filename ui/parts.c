@@ -1,5 +1,7 @@
 #include "parts.h"
 
+#include "dialogs.h"
+
 void *
 sc_part_state (GtkWidget *widget, size_t size)
 {
@@ -37,10 +39,10 @@ sc_label_update (GtkWidget *label, const char *text)
     gtk_label_set_text (GTK_LABEL (label), text);
 }
 
-GtkWidget *
-sc_icon_button_new (const char *icon, const char *action, const char *name)
+static GtkWidget *
+flat_button_new (GType type, const char *icon, const char *action, const char *name)
 {
-  GtkWidget *button = gtk_button_new_from_icon_name (icon);
+  GtkWidget *button = g_object_new (type, "icon-name", icon, NULL);
 
   gtk_widget_add_css_class (button, "flat");
   gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
@@ -48,6 +50,86 @@ sc_icon_button_new (const char *icon, const char *action, const char *name)
     gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
   sc_describe (button, name, name);
   return button;
+}
+
+GtkWidget *
+sc_icon_button_new (const char *icon, const char *action, const char *name)
+{
+  return flat_button_new (GTK_TYPE_BUTTON, icon, action, name);
+}
+
+GtkWidget *
+sc_icon_toggle_new (const char *icon, const char *action, const char *name)
+{
+  return flat_button_new (GTK_TYPE_TOGGLE_BUTTON, icon, action, name);
+}
+
+GtkWidget *
+sc_toggle_new (const char *label, const char *action, const char *tooltip)
+{
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text", tooltip, NULL);
+
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
+  return button;
+}
+
+GtkWidget *
+sc_icon_menu_new (const char *icon, const char *name, GMenu *menu, GtkWidget *content)
+{
+  GtkWidget *button = flat_button_new (GTK_TYPE_MENU_BUTTON, icon, NULL, name);
+  g_autoptr (GMenu) owned = menu;
+
+  if (owned != NULL)
+    gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), G_MENU_MODEL (owned));
+  else
+    gtk_menu_button_set_popover (GTK_MENU_BUTTON (button),
+                                 g_object_new (GTK_TYPE_POPOVER, "child", content, NULL));
+  return button;
+}
+
+GtkWidget *
+sc_spin_new (void *object, const char *property, const char *name, const char *tooltip)
+{
+  const GParamSpecUInt *spec =
+      G_PARAM_SPEC_UINT (g_object_class_find_property (G_OBJECT_GET_CLASS (object), property));
+  GtkWidget *spin = gtk_spin_button_new_with_range (spec->minimum, spec->maximum, 1);
+
+  g_object_set (spin, "name", property, "width-chars", 4, "max-width-chars", 4, "valign",
+                GTK_ALIGN_CENTER, NULL);
+  g_object_bind_property (object, property, spin, "value",
+                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+  sc_describe (spin, name, tooltip);
+  return spin;
+}
+
+void
+sc_grid_add_row (GtkWidget *grid, int32_t row, const char *label, GtkWidget *control)
+{
+  gtk_grid_attach (GTK_GRID (grid), sc_label_new (label, NULL), 0, row, 1, 1);
+  gtk_grid_attach (GTK_GRID (grid), control, 1, row, 1, 1);
+}
+
+void
+sc_use_plot_ink (GtkWidget *widget, cairo_t *cr, double alpha)
+{
+  const GdkRGBA ink = sc_text_colour (widget);
+
+  cairo_set_source_rgba (cr, ink.red, ink.green, ink.blue, alpha);
+  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_set_font_size (cr, SC_PLOT_FONT);
+}
+
+double
+sc_plot_text (cairo_t *cr, const char *text, double x, double y, double anchor)
+{
+  cairo_text_extents_t extents;
+
+  cairo_text_extents (cr, text, &extents);
+  cairo_move_to (cr, round (x - anchor * extents.x_advance), y);
+  cairo_show_text (cr, text);
+  cairo_new_path (cr);
+  return x + (1 - anchor) * extents.x_advance;
 }
 
 void
@@ -133,4 +215,13 @@ sc_paragraph_new (const char *name)
   return g_object_new (GTK_TYPE_LABEL, "name", name, "wrap", TRUE, "wrap-mode",
                        PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "yalign", 0.0, "max-width-chars", 1,
                        NULL);
+}
+
+void *
+sc_part_control (GtkWidget *widget, void *controller, const char *signal, GCallback callback,
+                 void *state)
+{
+  gtk_widget_add_controller (widget, controller);
+  g_signal_connect_swapped (controller, signal, callback, state);
+  return controller;
 }

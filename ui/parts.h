@@ -6,6 +6,8 @@
 
 #include <adwaita.h>
 
+#define SC_PLOT_FONT 10
+
 /* A zeroed @size bytes that live as long as @widget. */
 void *sc_part_state (GtkWidget *widget, size_t size);
 
@@ -25,6 +27,10 @@ GtkWidget *sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *conten
 void sc_part_watch (GtkWidget *widget, void *instance, const char *signal, GCallback callback,
                     void *state);
 
+/* Adds an event controller, calls @callback (@state, …) on its @signal, and returns it. */
+void *sc_part_control (GtkWidget *widget, void *controller, const char *signal, GCallback callback,
+                       void *state);
+
 /* A label at the start of its space. @style is a CSS class, or NULL. */
 GtkWidget *sc_label_new (const char *text, const char *style);
 
@@ -33,6 +39,20 @@ void sc_label_update (GtkWidget *label, const char *text);
 
 /* A flat icon button for an action. */
 GtkWidget *sc_icon_button_new (const char *icon, const char *action, const char *name);
+
+GtkWidget *sc_icon_toggle_new (const char *icon, const char *action, const char *name);
+/* A toggle button for an action. */
+GtkWidget *sc_toggle_new (const char *label, const char *action, const char *tooltip);
+/* A flat button that opens @menu, or else @content. It takes them. */
+GtkWidget *sc_icon_menu_new (const char *icon, const char *name, GMenu *menu, GtkWidget *content);
+/* A spin button, named like the unsigned @property of @object that it shows. */
+GtkWidget *sc_spin_new (void *object, const char *property, const char *name, const char *tooltip);
+/* Adds a row with a label to a grid. */
+void sc_grid_add_row (GtkWidget *grid, int32_t row, const char *label, GtkWidget *control);
+/* Draws with the widget's text colour, at an opacity, in the small font of plots. */
+void sc_use_plot_ink (GtkWidget *widget, cairo_t *cr, double alpha);
+/* @anchor is the share of the text that lies left of @x. Returns where it ends. */
+double sc_plot_text (cairo_t *cr, const char *text, double x, double y, double anchor);
 
 /* Sets the accessible name, and the tooltip unless that is NULL. */
 void sc_describe (GtkWidget *widget, const char *name, const char *tooltip);

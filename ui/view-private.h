@@ -1,7 +1,6 @@
-/* For the two files that make up ScView. */
+/* For the files that make up ScView. */
 #pragma once
 
-#include "explain/maps.h"
 #include "pipeline/background.h"
 #include "pipeline/history.h"
 #include "view.h"
@@ -10,15 +9,13 @@ struct _ScView
 {
   GObject parent;
   ScPipeline *pipeline;
-  ScMode mode;
-  const ScColourMap *colours;
-  uint32_t layers;
-  bool auto_contrast;
-  ScContrast contrast;
-  ScDataset *dataset; /* the one that the contrast and the selection belong to */
+  ScLook look;
+  uint32_t document; /* the source's, to which the contrast and the selection belong */
+  bool keeps_contrast, is_restoring;
   ScPoint selected, pointer;
   uint32_t difference;
   ScWaveFocus focus;
+  bool shows_magnifier;
 
   bool linked, keeps_sides;
   ScSideId side;
@@ -26,13 +23,40 @@ struct _ScView
   ScCurves *curves;
   bool shows_curves;
 
-  ScMap map;
   ScBackground *mapper, *surveyor;
   const ScResult *mapped, *surveyed; /* only compared */
   ScSurvey *survey;                  /* the latest, which may be of an earlier result */
+
+  ScTool tool;
+  uint32_t edits;
+  ScShapeKind draft_kind;
+  GArray *draft;
+  ScShapes *saved_shapes;
+  char *mask_file;
+  ScGeometry preview;
+  bool has_preview, preview_is_committed;
+  GArray *sent_marks;
+  uint64_t marked_frame; /* the document and index that they are for; 0 until it has loaded */
+
+  ScScanner *scanner;
+  ScScanLook scan_look;
+  bool was_following, scans_when_open;
+  uint32_t play_rate;
+  guint play_timer;
+  double last_step_ms;
 };
 
-ScSetup sc_view_setup (ScView *self);
+void sc_view_install_properties (GObjectClass *klass);
+void sc_view_update_map (ScView *self);
+void sc_view_update_survey (ScView *self);
 
+ScSetup sc_view_setup (ScView *self);
+/* Records it in the history. */
+void sc_view_change (ScView *self, ScSetup setup);
 /* Takes the settings and sides that a case brings. */
 void sc_view_adopt_case (ScView *self, const ScFrame *frame);
+
+/* These two are called when the source changes. */
+void sc_view_update_drawing (ScView *self);
+void sc_view_update_following (ScView *self);
+void sc_view_set_playing (ScView *self, bool playing);

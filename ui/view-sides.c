@@ -8,7 +8,8 @@ sc_view_setup (ScView *self)
 {
   return (ScSetup){ { *sc_pipeline_side (self->pipeline, SC_SIDE_A),
                       *sc_pipeline_side (self->pipeline, SC_SIDE_B) },
-                    self->linked };
+                    self->linked,
+                    sc_source_preparation (sc_view_source (self))->shapes };
 }
 
 /* Linked sides are shown as A. Once they part, B is the one being tuned. */
@@ -17,7 +18,14 @@ restore (ScView *self, ScSetup setup)
 {
   const bool relinked = setup.linked != self->linked;
 
+  ScPreparation preparation = *sc_source_preparation (sc_view_source (self));
+
   self->linked = setup.linked;
+  if (preparation.shapes != setup.shapes)
+    {
+      preparation.shapes = setup.shapes;
+      sc_source_prepare (sc_view_source (self), &preparation);
+    }
   sc_pipeline_set_sides (self->pipeline, setup.sides);
   if (relinked)
     {
@@ -27,8 +35,8 @@ restore (ScView *self, ScSetup setup)
   g_signal_emit_by_name (self, "changed");
 }
 
-static void
-change (ScView *self, ScSetup setup)
+void
+sc_view_change (ScView *self, ScSetup setup)
 {
   sc_history_record (self->history, &setup, sc_now_ms ());
   restore (self, setup);
@@ -48,7 +56,7 @@ sc_view_set_linked (ScView *self, bool linked)
   setup.linked = linked;
   if (linked)
     sc_side_follow (&setup.sides[SC_SIDE_B], &setup.sides[SC_SIDE_A]);
-  change (self, setup);
+  sc_view_change (self, setup);
 }
 
 void
@@ -59,7 +67,7 @@ sc_view_set_side (ScView *self, ScSideId id, const ScSide *side)
   setup.sides[id] = *side;
   if (setup.linked)
     sc_side_follow (&setup.sides[1 - id], side);
-  change (self, setup);
+  sc_view_change (self, setup);
 }
 
 void
@@ -92,7 +100,7 @@ sc_view_pin (ScView *self)
 
   setup.linked = false;
   sc_side_follow (&setup.sides[1 - self->side], sc_view_side (self));
-  change (self, setup);
+  sc_view_change (self, setup);
   g_object_set (self, "side", "b", NULL);
 }
 
@@ -120,8 +128,9 @@ adopt_sides (ScView *self, const ScSide *sides, const GError *error)
   if (error != NULL)
     g_signal_emit_by_name (self, "failed", error->message);
   else
-    change (self, (ScSetup){ { sides[SC_SIDE_A], sides[SC_SIDE_B] },
-                             sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]) });
+    sc_view_change (self, (ScSetup){ { sides[SC_SIDE_A], sides[SC_SIDE_B] },
+                                     sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]),
+                                     sc_view_setup (self).shapes });
 }
 
 void

@@ -2,28 +2,7 @@
 #include "pipeline/inquiry.h"
 #include "view-private.h"
 
-static const char *const map_names[SC_N_MAPS] = { "counts",     "first-pass", "second-pass",
-                                                  "mean",       "deviation",  "snr",
-                                                  "dispersion", "threshold" };
-
-static const char *const mode_names[] = { "overlay", "split", "blink" };
-
-/* In the order of ScLayer's bits. */
-static const char *const layer_names[] = { "show-agreeing", "show-differences", "show-pixels",
-                                           "show-values",   "show-waves",       "show-ice",
-                                           "show-rejected" };
-
-enum
-{
-  PROP_MODE = 1,
-  PROP_COLOUR_MAP,
-  PROP_LINKED,
-  PROP_AUTO_CONTRAST,
-  PROP_MAP,
-  PROP_SIDE,
-  PROP_SHOW_CURVES,
-  PROP_FIRST_LAYER
-};
+#define USUAL_PLAY_RATE 5
 enum
 {
   CHANGED,
@@ -53,7 +32,7 @@ sc_view_source (ScView *self)
 ScMode
 sc_view_mode (ScView *self)
 {
-  return self->mode;
+  return self->look.mode;
 }
 
 const ScSurvey *
@@ -89,40 +68,39 @@ sc_view_scene (ScView *self)
   const ScInquiry *answer = sc_background_answer (self->mapper);
   const ScPicture *map = answer != NULL ? answer->picture : NULL;
 
-  return (ScScene){
-    .picture = picture,
-    .map = map,
-    .map_title = map != NULL ? answer->text : NULL,
-    .focus = self->focus,
-    .rejected = (self->layers & SC_LAYER_REJECTED) && sc_view_survey_is_current (self)
-                    ? self->survey->funnel
-                    : NULL,
-    .ice = (self->layers & SC_LAYER_ICE) && self->survey != NULL && self->survey->ice.count > 0
-                   && picture != NULL && self->survey->result->frame == picture->frame
-               ? &self->survey->ice
-               : NULL,
-    .results = { sc_pipeline_result (self->pipeline, SC_SIDE_A),
-                 sc_pipeline_result (self->pipeline, SC_SIDE_B) },
-    .comparison = sc_pipeline_comparison (self->pipeline),
-    .colours = self->colours,
-    .contrast = self->auto_contrast && picture != NULL
-                    ? sc_picture_auto_contrast (map != NULL ? map : picture)
-                    : self->contrast,
-    .layers = self->layers,
-    .shown = SC_SHOW_BOTH,
-    .selected = self->selected,
-  };
+  ScScene scene = sc_scene_from_look (&self->look, picture, map);
+
+  scene.map_title = map != NULL ? answer->text : NULL;
+  scene.focus = self->focus;
+  scene.results[SC_SIDE_A] = sc_pipeline_result (self->pipeline, SC_SIDE_A);
+  scene.results[SC_SIDE_B] = sc_pipeline_result (self->pipeline, SC_SIDE_B);
+  scene.comparison = sc_pipeline_comparison (self->pipeline);
+  scene.selected = self->selected;
+  scene.geometry = self->has_preview ? &self->preview : scene.geometry;
+  scene.shapes = sc_view_shapes (self);
+  scene.draft = (ScShape){ self->draft_kind, (const double *) self->draft->data, self->draft->len };
+  scene.sent_marks = self->sent_marks;
+  scene.edits = self->edits;
+  if (self->survey != NULL && picture != NULL && self->survey->result->frame == picture->frame)
+    sc_scene_add_survey (&scene, self->survey);
+  if (!sc_view_survey_is_current (self))
+    scene.rejected = NULL;
+  return scene;
 }
 
 void
 sc_view_set_contrast (ScView *self, ScContrast contrast)
 {
-  if (!(contrast.low < contrast.high))
+  if (!sc_look_set_contrast (&self->look, contrast, NULL))
     return;
-  self->contrast = contrast;
-  self->auto_contrast = false;
   g_object_notify (G_OBJECT (self), "auto-contrast");
   g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+sc_view_keep_contrast (ScView *self)
+{
+  self->keeps_contrast = true;
 }
 
 static void
@@ -201,8 +179,8 @@ sc_view_focus_wave (ScView *self, ScWaveFocus focus)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-static void
-update_survey (ScView *self)
+void
+sc_view_update_survey (ScView *self)
 {
   const ScResult *result = sc_pipeline_result (self->pipeline, self->side);
 
@@ -231,21 +209,21 @@ survey_changed (ScView *self)
 }
 
 /* Of B, which is the side under suspicion, unless that has no mask. */
-static void
-update_map (ScView *self)
+void
+sc_view_update_map (ScView *self)
 {
   const ScResult *b = sc_pipeline_result (self->pipeline, SC_SIDE_B);
-  const ScResult *result = self->map == SC_MAP_COUNTS ? NULL
+  const ScResult *result = self->look.map == SC_MAP_COUNTS ? NULL
                            : b != NULL && b->strong == NULL
                                ? sc_pipeline_result (self->pipeline, SC_SIDE_A)
                                : b;
 
-  if (result == self->mapped)
+  if (result != NULL && result == self->mapped)
     return;
   self->mapped = result;
   if (result != NULL)
     sc_ask (self->mapper, sc_inquire_map,
-            (ScInquiry){ .result = (ScResult *) result, .map = self->map });
+            (ScInquiry){ .result = (ScResult *) result, .map = self->look.map });
   else
     sc_ask_nothing (self->mapper);
 }
@@ -263,99 +241,35 @@ map_changed (ScView *self)
 static void
 pipeline_changed (ScView *self)
 {
-  ScDataset *dataset = sc_source_dataset (sc_view_source (self));
+  ScSource *source = sc_view_source (self);
+  const ScPicture *picture = sc_source_picture (source);
 
   if (sc_pipeline_comparison (self->pipeline) == NULL)
     self->difference = SC_NO_DIFFERENCE;
-  update_map (self);
-  update_survey (self);
-  if (dataset != self->dataset)
+  sc_view_update_map (self);
+  sc_view_update_survey (self);
+  /* When following, the first frame comes a moment after its dataset. */
+  if (sc_source_document (source) != self->document && picture != NULL
+      && !sc_source_is_loading (source))
     {
-      const ScFrame *frame = sc_source_picture (sc_view_source (self))->frame;
-
-      g_clear_pointer (&self->dataset, sc_dataset_unref);
-      self->dataset = sc_dataset_ref (dataset);
+      self->document = sc_source_document (source);
       self->selected = (ScPoint){ NAN, NAN };
-      g_object_set (self, "auto-contrast", TRUE, NULL);
-      if (sc_frame_is_case (frame))
-        sc_view_adopt_case (self, frame);
+      if (!self->is_restoring && !self->keeps_contrast)
+        g_object_set (self, "auto-contrast", TRUE, NULL);
+      if (!self->is_restoring && sc_frame_is_case (picture->frame))
+        sc_view_adopt_case (self, picture->frame);
       self->keeps_sides = false;
     }
+  self->is_restoring = self->is_restoring && sc_source_is_loading (source);
+  sc_view_update_drawing (self);
+  sc_view_update_following (self);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
 static void
-sc_view_get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+pass_on_failure (ScView *self, const char *message)
 {
-  const ScView *self = SC_VIEW (object);
-
-  if (id == PROP_MODE)
-    g_value_set_string (value, mode_names[self->mode]);
-  else if (id == PROP_COLOUR_MAP)
-    g_value_set_string (value, self->colours->name);
-  else if (id == PROP_MAP)
-    g_value_set_string (value, map_names[self->map]);
-  else if (id == PROP_SIDE)
-    g_value_set_string (value, self->side == SC_SIDE_A ? "a" : "b");
-  else if (id == PROP_SHOW_CURVES)
-    g_value_set_boolean (value, self->shows_curves);
-  else if (id == PROP_LINKED)
-    g_value_set_boolean (value, self->linked);
-  else if (id == PROP_AUTO_CONTRAST)
-    g_value_set_boolean (value, self->auto_contrast);
-  else
-    g_value_set_boolean (value, (self->layers >> (id - PROP_FIRST_LAYER) & 1) != 0);
-}
-
-static void
-sc_view_set_property (GObject *object, guint id, const GValue *value,
-                      G_GNUC_UNUSED GParamSpec *spec)
-{
-  ScView *self = SC_VIEW (object);
-
-  if (id == PROP_MODE)
-    {
-      for (ScMode mode = SC_MODE_OVERLAY; mode <= SC_MODE_BLINK; mode++)
-        if (g_strcmp0 (g_value_get_string (value), mode_names[mode]) == 0)
-          self->mode = mode;
-    }
-  else if (id == PROP_COLOUR_MAP)
-    {
-      for (uint32_t i = 0; i < sc_n_colour_maps; i++)
-        if (g_strcmp0 (g_value_get_string (value), sc_colour_maps[i].name) == 0)
-          self->colours = &sc_colour_maps[i];
-    }
-  else if (id == PROP_MAP)
-    {
-      for (ScMap map = SC_MAP_COUNTS; map < SC_N_MAPS; map++)
-        if (g_strcmp0 (g_value_get_string (value), map_names[map]) == 0)
-          self->map = map;
-      self->mapped = NULL;
-      sc_ask_nothing (self->mapper);
-      update_map (self);
-      g_object_set (self, "auto-contrast", TRUE, NULL);
-    }
-  else if (id == PROP_LINKED)
-    sc_view_set_linked (self, g_value_get_boolean (value));
-  else if (id == PROP_SIDE)
-    {
-      self->side = g_strcmp0 (g_value_get_string (value), "b") == 0 ? SC_SIDE_B : SC_SIDE_A;
-      update_survey (self);
-    }
-  else if (id == PROP_SHOW_CURVES)
-    self->shows_curves = g_value_get_boolean (value);
-  else if (id == PROP_AUTO_CONTRAST)
-    {
-      self->contrast = sc_view_scene (self).contrast;
-      self->auto_contrast = g_value_get_boolean (value);
-    }
-  else
-    {
-      const uint32_t bit = 1U << (id - PROP_FIRST_LAYER);
-
-      self->layers = g_value_get_boolean (value) ? self->layers | bit : self->layers & ~bit;
-    }
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit (self, signals[FAILED], 0, message);
 }
 
 static void
@@ -363,13 +277,18 @@ sc_view_finalize (GObject *object)
 {
   ScView *self = SC_VIEW (object);
 
+  g_clear_handle_id (&self->play_timer, g_source_remove);
+  g_clear_object (&self->scanner);
   g_clear_object (&self->pipeline);
   g_clear_object (&self->mapper);
   g_clear_object (&self->surveyor);
   g_clear_object (&self->curves);
   g_clear_pointer (&self->survey, sc_survey_unref);
   g_clear_pointer (&self->history, sc_history_free);
-  g_clear_pointer (&self->dataset, sc_dataset_unref);
+  g_clear_pointer (&self->sent_marks, g_array_unref);
+  g_array_unref (self->draft);
+  sc_shapes_unref (self->saved_shapes);
+  g_free (self->mask_file);
   G_OBJECT_CLASS (sc_view_parent_class)->finalize (object);
 }
 
@@ -380,30 +299,8 @@ sc_view_class_init (ScViewClass *klass)
                                                        "pointer-moved", "inspect", "failed" };
   GObjectClass *objects = G_OBJECT_CLASS (klass);
 
-  objects->get_property = sc_view_get_property;
-  objects->set_property = sc_view_set_property;
   objects->finalize = sc_view_finalize;
-  g_object_class_install_property (
-      objects, PROP_MODE, g_param_spec_string ("mode", NULL, NULL, NULL, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_COLOUR_MAP,
-      g_param_spec_string ("colour-map", NULL, NULL, NULL, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_MAP, g_param_spec_string ("map", NULL, NULL, NULL, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_LINKED, g_param_spec_boolean ("linked", NULL, NULL, TRUE, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_AUTO_CONTRAST,
-      g_param_spec_boolean ("auto-contrast", NULL, NULL, TRUE, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_SIDE, g_param_spec_string ("side", NULL, NULL, NULL, G_PARAM_READWRITE));
-  g_object_class_install_property (
-      objects, PROP_SHOW_CURVES,
-      g_param_spec_boolean ("show-curves", NULL, NULL, TRUE, G_PARAM_READWRITE));
-  for (guint i = 0; i < G_N_ELEMENTS (layer_names); i++)
-    g_object_class_install_property (
-        objects, PROP_FIRST_LAYER + i,
-        g_param_spec_boolean (layer_names[i], NULL, NULL, TRUE, G_PARAM_READWRITE));
+  sc_view_install_properties (objects);
   for (size_t i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (signal_names[i], SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, i == FAILED, G_TYPE_STRING);
@@ -412,8 +309,11 @@ sc_view_class_init (ScViewClass *klass)
 static void
 sc_view_init (ScView *self)
 {
-  self->colours = &sc_colour_maps[0];
-  self->layers = SC_USUAL_LAYERS;
+  self->look = sc_look_default ();
+  self->tool = SC_TOOL_PAN;
+  self->draft = g_array_new (FALSE, FALSE, sizeof (double));
+  self->scan_look.hit_spots = SC_USUAL_HIT_SPOTS;
+  self->play_rate = USUAL_PLAY_RATE;
   self->curves = sc_curves_new ();
   self->shows_curves = true;
   self->surveyor = sc_background_new ();
@@ -422,8 +322,7 @@ sc_view_init (ScView *self)
   self->mapper = sc_background_new ();
   g_signal_connect_object (self->mapper, "changed", G_CALLBACK (map_changed), self,
                            G_CONNECT_SWAPPED);
-  self->auto_contrast = true;
-  self->contrast = (ScContrast){ 0, 1 };
+
   self->selected = self->pointer = (ScPoint){ NAN, NAN };
   self->difference = SC_NO_DIFFERENCE;
 }
@@ -440,6 +339,9 @@ sc_view_new (ScPipeline *pipeline)
 
   const ScSetup first = sc_view_setup (self);
   self->history = sc_history_new (&first);
+  self->scanner = sc_scanner_new (sc_view_source (self));
+  g_signal_connect_object (self->scanner, "failed", G_CALLBACK (pass_on_failure), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (pipeline, "changed", G_CALLBACK (pipeline_changed), self,
                            G_CONNECT_SWAPPED);
   pipeline_changed (self);

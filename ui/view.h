@@ -1,23 +1,29 @@
 /* The model that a window's widgets observe: its pipeline, and how the user wants that shown.
  *
- * Properties, for actions: "mode" (overlay, split or blink), "colour-map", "linked",
- * "side" (a or b), "auto-contrast", "show-curves", "map" (counts, first-pass, second-pass, mean,
- * deviation, snr, dispersion or threshold), and one switch for each layer. Signals: "changed" when
- * the scene does; "reveal" and "reveal-wave" when the selection or the focused wave should come
- * into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with a message.
- */
+ * Its properties, which are also the window's actions, are listed in view-properties.c. Signals:
+ * "changed" when the scene does; "reveal" and "reveal-wave" when the selection or the focused wave
+ * should come into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with
+ * a message. */
 #pragma once
 
+#include "exchange/workspace.h"
 #include "pipeline/curves.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/scanner.h"
 #include "render/scene.h"
 
+/* What dragging on the image does. The first four draw the ScShapeKind of the same number. */
 typedef enum
 {
-  SC_MODE_OVERLAY,
-  SC_MODE_SPLIT,
-  SC_MODE_BLINK,
-} ScMode;
+  SC_TOOL_RECTANGLE,
+  SC_TOOL_CIRCLE,
+  SC_TOOL_POLYGON,
+  SC_TOOL_BAND,
+  SC_TOOL_LINE,
+  SC_TOOL_AREA,
+  SC_TOOL_GEOMETRY,
+  SC_TOOL_PAN,
+} ScTool;
 
 #define SC_NO_DIFFERENCE UINT32_MAX
 
@@ -85,3 +91,43 @@ void sc_view_keep_sides (ScView *self);
 
 /* Gives the sides these texts, and links them if they ask for the same. */
 void sc_view_parse_sides (ScView *self, const char *a, const char *b);
+
+/* Drawing and measuring. */
+ScTool sc_view_tool (ScView *self);
+const ScShapes *sc_view_shapes (ScView *self);
+/* One step of the history. */
+void sc_view_set_shapes (ScView *self, const ScShapes *shapes);
+/* The same for @longer, which it takes; or if that is NULL, reports @error. */
+void sc_view_take_shapes (ScView *self, ScShapes *longer, const GError *error);
+/* Notes that @shapes are in a file. @mask_file is its path, or NULL if it is a workspace. */
+void sc_view_mark_saved (ScView *self, const ScShapes *shapes, const char *mask_file);
+bool sc_view_has_unsaved_mask (ScView *self);
+/* The file that holds just the present mask, or NULL. */
+const char *sc_view_mask_file (ScView *self);
+/* Copies it. One without numbers removes it. */
+void sc_view_set_draft (ScView *self, ScShape draft);
+void sc_view_set_probe (ScView *self, ScProbe probe);
+void sc_view_set_rings (ScView *self, ScRings rings);
+/* Shows rings and read-outs for @geometry, until sc_view_commit_geometry() has reopened the data
+ * with it, or NULL ends it. */
+void sc_view_preview_geometry (ScView *self, const ScGeometry *geometry);
+void sc_view_commit_geometry (ScView *self);
+/* For the frame that is shown or being loaded, until another is. @marks may be NULL. */
+void sc_view_set_sent_marks (ScView *self, GArray *marks);
+/* A fixed contrast then outlasts the opening of other data. */
+void sc_view_keep_contrast (ScView *self);
+
+/* The whole dataset. */
+ScScanner *sc_view_scanner (ScView *self);
+ScScanLook sc_view_scan_look (ScView *self);
+/* For @n_sides 0, B is scanned too if that could show anything. */
+void sc_view_scan (ScView *self, uint32_t n_sides);
+bool sc_view_scan_is_stale (ScView *self);
+/* Returns false if the scan has no such frame in that direction. */
+bool sc_view_seek_in_scan (ScView *self, ScSeek what, int32_t step);
+/* Ends playing, following and scanning. */
+void sc_view_stop (ScView *self);
+
+/* All but the zoom; NULL without a frame. */
+ScWorkspace *sc_view_workspace (ScView *self);
+void sc_view_restore (ScView *self, const ScWorkspace *workspace);

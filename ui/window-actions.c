@@ -3,6 +3,7 @@
 #include "find/engine.h"
 #include "parts.h"
 #include "reading/reading.h"
+#include "scan/scan-parts.h"
 #include "window.h"
 
 #define ZOOM_STEP 1.6
@@ -49,9 +50,8 @@ open_files (GtkWindow *window, GListModel *files)
     return;
   if (paths[1] == NULL && g_str_has_suffix (paths[0], ".poni"))
     load_calibration (SC_WINDOW (window), paths[0]);
-  else if (paths[1] == NULL
-           && (g_str_has_suffix (paths[0], ".phil") || g_str_has_suffix (paths[0], ".json")))
-    sc_load_settings (SC_WINDOW (window), paths[0]);
+  else if (paths[1] == NULL)
+    sc_open_any (SC_WINDOW (window), paths[0]);
   else
     sc_source_open_all (source_of (window), (const char *const *) paths, NULL, SC_NAMED_FRAME);
 }
@@ -86,6 +86,22 @@ static void
 open_folder (ScWindow *self)
 {
   ask_for_files (self, _ ("Open a Folder of Frames"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+}
+
+static void
+follow_files (GtkWindow *window, GListModel *files)
+{
+  g_autofree char *path = sc_first_path (files);
+
+  if (path != NULL)
+    sc_source_follow (source_of (window), (const char *[]){ path, NULL }, NULL);
+}
+
+static void
+follow_folder (ScWindow *self)
+{
+  sc_choose_files (GTK_WINDOW (self), _ ("Follow a Folder as Frames Arrive"), NULL,
+                   GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, follow_files);
 }
 
 static void
@@ -155,9 +171,7 @@ step_frame (ScWindow *self, GVariant *step)
   ScSource *source = source_of (self);
   const int64_t index = (int64_t) sc_source_wanted_index (source) + g_variant_get_int32 (step);
 
-  if (sc_source_dataset (source) != NULL)
-    sc_source_seek (source,
-                    (uint32_t) CLAMP (index, 0, sc_dataset_count (sc_source_dataset (source)) - 1));
+  sc_source_seek (source, (uint32_t) CLAMP (index, 0, MAX (sc_source_count (source), 1) - 1));
 }
 
 static void
@@ -192,7 +206,14 @@ zoom_actual (ScWindow *self)
 static void
 focus_image (ScWindow *self)
 {
+  g_object_set (sc_window_view (self), "tool", "pan", NULL);
   gtk_widget_grab_focus (GTK_WIDGET (sc_window_canvas (self)));
+}
+
+static void
+reset_rings (ScWindow *self)
+{
+  sc_view_set_rings (sc_window_view (self), (ScRings){ 0 });
 }
 
 static void
@@ -228,6 +249,8 @@ static const struct
 } actions[] = {
   { "open", NULL, G_CALLBACK (open_dialog) },
   { "open-folder", NULL, G_CALLBACK (open_folder) },
+  { "follow-folder", NULL, G_CALLBACK (follow_folder) },
+  { "reset-rings", NULL, G_CALLBACK (reset_rings) },
   { "overrides", NULL, G_CALLBACK (show_overrides) },
   { "compare-with", NULL, G_CALLBACK (ask_for_side) },
   { "shrink", NULL, G_CALLBACK (ask_for_case) },
@@ -265,6 +288,19 @@ static const char *const keys[][2] = {
   { "w", "win.show-waves" },
   { "a", "win.show-agreeing" },
   { "r", "win.show-rejected" },
+  { "i", "win.show-all-ice" },
+  { "m", "win.show-magnifier" },
+  { "l", "win.tool::line" },
+  { "t", "win.tool::area" },
+  { "g", "win.tool::geometry" },
+  { "space", "win.playing" },
+  { "h", "win.step-hit(1)" },
+  { "<Shift>h", "win.step-hit(-1)" },
+  { "d", "win.step-disagreement(1)" },
+  { "<Shift>d", "win.step-disagreement(-1)" },
+  { "<Control>r", "win.toggle-scan" },
+  { "<Control>s", "win.save-workspace" },
+  { "<Control><Shift>e", "win.export-picture" },
   { "<Control>p", "win.pin" },
   { "<Control>z", "win.undo" },
   { "<Control><Shift>z|<Control>y", "win.redo" },
@@ -329,6 +365,9 @@ sc_window_add_actions (ScWindow *self)
   add_undo_action (self, "undo", G_CALLBACK (undo));
   add_undo_action (self, "redo", G_CALLBACK (redo));
   sc_add_export_actions (self);
+  sc_add_mask_actions (self);
+  sc_add_workspace_actions (self);
+  sc_add_scan_actions (self);
   /* Each property of the view is an action of the same name. */
   for (guint i = 0; i < n_properties; i++)
     {

@@ -6,9 +6,11 @@
 #include "exchange/exchange.h"
 #include "inspect/inspect.h"
 #include "lists/lists.h"
+#include "measure/measure-parts.h"
 #include "pacing.h"
 #include "parts.h"
 #include "reading/reading.h"
+#include "render/poster.h"
 #include "resources.h"
 #include "survey/survey-pages.h"
 
@@ -18,6 +20,7 @@ struct _ScWindow
   ScView *view;
   ScCanvas *canvas;
   const ScPicture *titled; /* only compared */
+  uint32_t titled_count;
 
   AdwWindowTitle *title;
   GtkSpinner *spinner;
@@ -27,7 +30,7 @@ struct _ScWindow
   GtkNotebook *lists;
   AdwToastOverlay *toasts;
   GtkWidget *diagnosis;
-  int pixel_page;
+  int pixel_page, measure_page;
 };
 
 G_DEFINE_FINAL_TYPE (ScWindow, sc_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -80,19 +83,20 @@ source_changed (ScWindow *self)
   const ScPicture *picture = sc_source_picture (source);
 
   gtk_spinner_set_spinning (self->spinner, sc_source_is_loading (source));
-  if (picture == self->titled)
+  if (picture == NULL
+      || (picture == self->titled && sc_source_count (source) == self->titled_count))
     return;
+  if (picture != self->titled)
+    dismiss_error (self);
   self->titled = picture;
-  dismiss_error (self);
+  self->titled_count = sc_source_count (source);
 
-  const ScDataset *dataset = sc_source_dataset (source);
-  g_autofree char *name =
-      g_filename_display_basename (sc_dataset_file (dataset, sc_source_index (source)));
+  g_autofree char *name = g_filename_display_basename (picture->frame->path);
+  g_autofree char *frames = sc_frame_title (picture->frame);
   g_autofree char *title = g_strdup_printf (_ ("%s – Spotcheck"), name);
-  g_autofree char *subtitle = g_strdup_printf (_ ("Frame %s of %s · %u × %u"),
-                                               sc_format_count (sc_source_index (source) + 1).text,
-                                               sc_format_count (sc_dataset_count (dataset)).text,
-                                               picture->frame->width, picture->frame->height);
+  g_autofree char *subtitle =
+      g_strdup_printf (_ ("%s of %s · %u × %u"), frames, sc_format_count (self->titled_count).text,
+                       picture->frame->width, picture->frame->height);
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, name);
   adw_window_title_set_subtitle (self->title, subtitle);
@@ -118,6 +122,16 @@ show_pixel (ScWindow *self)
 }
 
 static void
+tool_changed (ScWindow *self)
+{
+  const ScTool tool = sc_view_tool (self->view);
+
+  if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA)
+    gtk_notebook_set_current_page (self->lists, self->measure_page);
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+static void
 add_panel_action (ScWindow *self, const char *name, GtkWidget *panel)
 {
   g_autoptr (GPropertyAction) action = g_property_action_new (name, panel, "visible");
@@ -134,10 +148,14 @@ add_parts (ScWindow *self)
   gtk_box_append (self->controls, sc_sides_panel_new (view));
   gtk_box_append (self->controls, sc_contrast_panel_new (view));
 
+  gtk_box_append (self->controls, sc_mask_panel_new (view));
   self->canvas = SC_CANVAS (sc_canvas_new (view));
   gtk_box_append (self->centre, sc_verdict_bar_new (view));
   gtk_box_append (self->centre, sc_notes_bar_new (view));
-  self->toasts = g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", self->canvas, NULL);
+  GtkOverlay *stage = g_object_new (GTK_TYPE_OVERLAY, "child", self->canvas, NULL);
+
+  gtk_overlay_add_overlay (stage, sc_magnifier_new (view));
+  self->toasts = g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", stage, NULL);
   gtk_box_append (self->centre, GTK_WIDGET (self->toasts));
   gtk_box_append (self->centre, sc_legend_new (view));
   gtk_box_append (self->centre, sc_scrubber_new (view));
@@ -152,6 +170,8 @@ add_parts (ScWindow *self)
   self->pixel_page =
       gtk_notebook_append_page (self->lists, sc_pixel_page_new (view), gtk_label_new (_ ("Pixel")));
   gtk_notebook_append_page (self->lists, sc_waves_page_new (view), gtk_label_new (_ ("Waves")));
+  self->measure_page = gtk_notebook_append_page (self->lists, sc_measure_page_new (view),
+                                                 gtk_label_new (_ ("Measure")));
   gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_ ("Header")));
 }
 
@@ -168,6 +188,8 @@ sc_window_dispose (GObject *object)
 {
   g_auto (GStrv) actions = g_action_group_list_actions (G_ACTION_GROUP (object));
 
+  if (SC_WINDOW (object)->view != NULL)
+    sc_view_stop (SC_WINDOW (object)->view);
   /* GTK may keep the actions after the window, and they would keep the frame. */
   for (char **name = actions; *name != NULL; name++)
     g_action_map_remove_action (G_ACTION_MAP (object), *name);
@@ -249,6 +271,8 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   g_signal_connect_object (source, "failed", G_CALLBACK (sc_window_show_error), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (source, "ambiguous", G_CALLBACK (ask_for_dataset), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->view, "notify::tool", G_CALLBACK (tool_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->view, "inspect", G_CALLBACK (show_pixel), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->view, "failed", G_CALLBACK (sc_window_show_error), self,

@@ -7,13 +7,11 @@
 bool
 sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
 {
-  if (options->files == NULL)
-    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("name a FILE, or a demo such as demo:crystal"));
   subject->index = options->frame_index;
-  subject->dataset =
-      sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
+  subject->dataset = sc_options_open (options, error);
   if (subject->dataset != NULL)
-    subject->frame = sc_dataset_read (subject->dataset, subject->index, error);
+    subject->frame =
+        sc_read_prepared (subject->dataset, subject->index, &options->preparation, error);
   return subject->frame != NULL;
 }
 
@@ -90,8 +88,14 @@ sc_subject_compare (ScSubject *subject, const ScOptions *options, GError **error
 {
   ScSide sides[SC_N_SIDES];
 
-  if (!sc_subject_load_with_sides (subject, options, options->sides, SC_N_SIDES, sides, error))
-    return NULL;
+  return sc_subject_load_with_sides (subject, options, options->sides, SC_N_SIDES, sides, error)
+             ? sc_subject_compare_sides (subject, sides, error)
+             : NULL;
+}
+
+ScComparison *
+sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides, GError **error)
+{
 
   g_autoptr (ScResult) a = sc_subject_find (subject, &sides[SC_SIDE_A], error);
   g_autoptr (ScResult) b = a != NULL ? sc_subject_find (subject, &sides[SC_SIDE_B], error) : NULL;

@@ -5,6 +5,7 @@
 #include "core/table.h"
 #include "exchange/spot-formats.h"
 #include "options.h"
+#include "scan/scan.h"
 
 typedef enum
 {
@@ -18,9 +19,15 @@ typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **err
 
 ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench,
     sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform, sc_command_sweep,
-    sc_command_stats, sc_command_settings;
+    sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge, sc_command_mask,
+    sc_command_measure, sc_command_render;
 
 void sc_print_table (const ScTable *table);
+
+/* Lists every frame, unless the scan @is_saved and the list would be a table. */
+ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved);
+/* @text may be NULL. */
+bool sc_parse_hit_spots (const char *text, uint32_t *hit_spots, GError **error);
 
 /* bench --read. */
 ScExit sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error);
@@ -47,6 +54,8 @@ void sc_subject_print_warnings (const ScSubject *subject);
 /* Runs a side once. An error names the file. */
 ScResult *sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error);
 
+ScComparison *sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides,
+                                        GError **error);
 /* Loads the frame, and runs and compares the options' two sides. */
 ScComparison *sc_subject_compare (ScSubject *subject, const ScOptions *options, GError **error);
 

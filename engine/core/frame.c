@@ -76,6 +76,32 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
 }
 
 ScFrame *
+sc_frame_copy (const ScFrame *frame, GError **error)
+{
+  ScFrame *copy = sc_frame_tile (frame, frame->width, frame->height, error);
+
+  if (copy == NULL)
+    return NULL;
+  copy->path = g_strdup (frame->path);
+  copy->index = frame->index;
+  copy->index_in_file = frame->index_in_file;
+  copy->is_whole_file = frame->is_whole_file;
+  copy->combined = frame->combined;
+  copy->combined_by = frame->combined_by;
+  copy->unwritten = frame->unwritten;
+  return copy;
+}
+
+void
+sc_frame_apply_mask (ScFrame *frame, const ScMask *mask)
+{
+  for (uint32_t y = 0; y < mask->height; y++)
+    for (uint32_t w = 0; w < mask->stride; w++)
+      for (uint64_t bits = sc_mask_row (mask, y)[w]; bits != 0;)
+        sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
+}
+
+ScFrame *
 sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width, uint32_t height,
                GError **error)
 {

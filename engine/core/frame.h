@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "core/header.h"
+#include "core/mask.h"
 #include "core/pixel.h"
 
 #include <math.h>
@@ -21,6 +22,9 @@ typedef struct
   char *path;
   uint32_t index, index_in_file;
   bool is_whole_file;
+  uint32_t combined;       /* how many frames, from that one on, went into it; 0 for itself alone */
+  const char *combined_by; /* then: how, for people (static, translated) */
+  uint32_t unwritten;      /* pixels that are masked because the file has no data for them */
 } ScFrame;
 
 typedef struct
@@ -37,6 +41,9 @@ ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 /* For a frame whose pixels only a device will see. */
 ScFrame *sc_frame_new_without_pixels (uint32_t width, uint32_t height);
 
+ScFrame *sc_frame_copy (const ScFrame *frame, GError **error);
+/* For a frame that is not yet shared. @mask has its size. */
+void sc_frame_apply_mask (ScFrame *frame, const ScMask *mask);
 /* @frame repeated or cropped to the given size. */
 ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **error);
 

@@ -146,3 +146,35 @@ sc_geometry_resolution (const ScGeometry *geometry, double x, double y)
   return sc_geometry_panel (geometry, &panel) ? 1 / sqrt (sc_panel_inverse_d_squared (&panel, x, y))
                                               : NAN;
 }
+
+double
+sc_panel_steepest_change (const ScPanel *panel)
+{
+  const ScVector normal = sc_vector_unit (sc_vector_cross (panel->step_x, panel->step_y));
+  const double nearest = fabs (sc_vector_dot (panel->first_pixel, normal));
+
+  return sc_vector_length (panel->step_x) / nearest / panel->wavelength_a;
+}
+
+static bool
+same_vector (ScVector a, ScVector b)
+{
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool
+sc_panel_equal (const ScPanel *a, const ScPanel *b)
+{
+  return a->wavelength_a == b->wavelength_a && same_vector (a->first_pixel, b->first_pixel)
+         && same_vector (a->step_x, b->step_x) && same_vector (a->step_y, b->step_y);
+}
+
+ScVector
+sc_panel_scattering_vector (const ScPanel *panel, double x, double y)
+{
+  const ScVector p =
+      sc_vector_add (sc_vector_add (panel->first_pixel, x, panel->step_x), y, panel->step_y);
+
+  return sc_vector_scale (sc_vector_add (sc_vector_unit (p), -1, (ScVector){ 0, 0, 1 }),
+                          1 / panel->wavelength_a);
+}

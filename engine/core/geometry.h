@@ -63,3 +63,9 @@ bool sc_panel_ring_point (const ScPanel *panel, double inverse_d_squared, double
 
 /* Resolution in Å; NAN without geometry, and infinite on the beam. */
 double sc_geometry_resolution (const ScGeometry *geometry, double x, double y);
+
+bool sc_panel_equal (const ScPanel *a, const ScPanel *b);
+/* The most that 1/d can change from one pixel of a row to the next. */
+double sc_panel_steepest_change (const ScPanel *panel);
+/* The place in reciprocal space, in Å⁻¹, that scatters to a position. Its length is 1/d. */
+ScVector sc_panel_scattering_vector (const ScPanel *panel, double x, double y);

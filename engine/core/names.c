@@ -60,3 +60,19 @@ sc_fail_choice (GError **error, const char *complaint, const char *name, const c
              : sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s “%.80s”: choose from %s"), complaint, name,
                         all);
 }
+
+int32_t
+sc_choose_name (const char *name, const char *const *names, const char *what, GError **error)
+{
+  if (name == NULL)
+    name = "";
+  for (int32_t i = 0; names[i] != NULL; i++)
+    if (g_str_equal (name, names[i]))
+      return i;
+
+  /* Translators: the first is a kind of thing, such as "layer". */
+  g_autofree char *complaint = g_strdup_printf (_ ("there is no %s “%.60s”"), what, name);
+
+  sc_fail_choice (error, complaint, name, names);
+  return -1;
+}

@@ -114,3 +114,27 @@ sc_median (double *values, size_t count)
   sc_sort_numbers (values, count);
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
+
+uint32_t
+sc_parse_numbers (const char *text, double *values, uint32_t most)
+{
+  g_auto (GStrv) words = g_strsplit_set (text, ", \t", -1);
+  uint32_t count = 0;
+
+  for (char **word = words; *word != NULL; word++)
+    if (**word != '\0' && (count == most || !sc_parse_number (*word, &values[count++])))
+      return 0;
+  return count;
+}
+
+ScNumberText
+sc_format_figure (double value)
+{
+  ScNumberText number = { "–" };
+
+  if (value == floor (value) || fabs (value) >= 1000)
+    return sc_format_count (round (value));
+  if (!isnan (value))
+    g_snprintf (number.text, sizeof number.text, "%.4g", value);
+  return number;
+}

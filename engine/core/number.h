@@ -12,6 +12,10 @@ typedef struct
 /* The whole of @text, apart from surrounding space, as a finite decimal number. */
 bool sc_parse_number (const char *text, double *value);
 
+/* Numbers between commas or spaces. Returns how many, or 0 if there is anything else or more than
+ * @most. */
+uint32_t sc_parse_numbers (const char *text, double *values, uint32_t most);
+
 /* The shortest text that reads back as @value, in any locale. */
 ScNumberText sc_format_exact (double value);
 
@@ -20,6 +24,9 @@ ScNumberText sc_format_count (double count);
 
 /* Three significant digits, and no exponent. */
 ScNumberText sc_format_rounded (double value);
+
+/* A whole or large number as a count, any other with four significant digits, and NAN as a dash. */
+ScNumberText sc_format_figure (double value);
 
 /* The double nearest to the short decimal that @value was meant to be: this undoes the noise of
  * float32 storage (@digits 7) or of a change of unit (@digits 14). */

@@ -70,6 +70,7 @@ public:
     ScKernelOutput output = labeller.run (job, rings.scene ());
     output.threshold_ms = keeps_mask ? 0 : space.device.timer_ms ();
     output.is_corrupt = unpacker.take_failure ();
+    output.saturated = unpacker.take_saturated ();
     return output;
   }
 

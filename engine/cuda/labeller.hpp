@@ -33,7 +33,8 @@ public:
                    needed.runs,
                    needed.strong_pixels,
                    0,
-                   false };
+                   false,
+                   0 };
         room = { std::max (room.runs, had.runs), std::max (room.spots, had.spots),
                  std::max (room.places, had.places), 0 };
       }

@@ -11,7 +11,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 4U
+#define SC_MODULE_VERSION 5U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -77,7 +77,8 @@ extern "C"
     const ScPeak *peaks;     /* likewise, if the job measures them */
     uint32_t n_spots, n_runs, strong_pixels;
     double threshold_ms;
-    bool is_corrupt; /* the staged chunk was, so the rest means nothing */
+    bool is_corrupt;    /* the staged chunk was, so the rest means nothing */
+    uint32_t saturated; /* pixels of the staged chunk */
   } ScKernelOutput;
 
   /* One thread at a time uses a context. A failed call fills in the error. Masks are laid out as

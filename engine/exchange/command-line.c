@@ -42,16 +42,33 @@ add_reading (GString *line, const ScOpenOptions *options)
       add (line, override->flag, sc_format_exact (sc_override_get (override, options)).text);
 }
 
+/* Combined frames may span files, so those are all named. */
+static void
+add_frames (GString *line, const ScFrame *frame, const ScCommandExtras *extras)
+{
+  const bool spans =
+      frame->combined > 0
+      && sc_dataset_file_end (extras->dataset, frame->index) < frame->index + frame->combined;
+
+  add_path (line, NULL, frame->path);
+  for (uint32_t i = spans ? sc_dataset_file_end (extras->dataset, frame->index) : UINT32_MAX;
+       i < frame->index + frame->combined; i = sc_dataset_file_end (extras->dataset, i))
+    add_path (line, NULL, sc_dataset_file (extras->dataset, i));
+  if (frame->index_in_file > 0)
+    add (line, "frame", sc_format_exact (frame->index_in_file + 1).text);
+  if (frame->combined > 0)
+    add (line, sc_combine_name (extras->combine), sc_format_exact (frame->combined).text);
+}
+
 char *
-sc_command_line (const ScFrame *frame, const ScOpenOptions *options, const ScSide *sides,
-                 uint32_t count)
+sc_command_line (const ScFrame *frame, const ScOpenOptions *options, const ScCommandExtras *extras,
+                 const ScSide *sides, uint32_t count)
 {
   GString *line = g_string_new (count == 1 ? "spotcheck-cli find" : "spotcheck-cli compare");
   const ScSettings *shared = &sides[0].settings;
 
-  add_path (line, NULL, frame->path);
-  if (frame->index_in_file > 0)
-    add (line, "frame", sc_format_exact (frame->index_in_file + 1).text);
+  add_frames (line, frame, extras);
+  add_path (line, "mask", extras->mask_file);
   add_reading (line, options);
   add (line, "algorithm", sides[0].algorithm->name);
   for (uint32_t i = 0; i < shared->table->count; i++)

@@ -67,16 +67,6 @@ sc_builtin_presets (void)
   return presets;
 }
 
-static const char *
-text_member (JsonObject *object, const char *key)
-{
-  JsonNode *node = json_object_get_member (object, key);
-
-  return node != NULL && json_node_get_value_type (node) == G_TYPE_STRING
-             ? json_node_get_string (node)
-             : NULL;
-}
-
 static bool
 check_keys (JsonObject *object, const char *const *keys, GError **error)
 {
@@ -101,8 +91,8 @@ read_value (JsonObject *values, const char *name, ScSettings *settings, GError *
   g_autofree char *text =
       !isnan (number) ? g_strdup (sc_format_exact (number).text)
       : JSON_NODE_HOLDS_NULL (node) && spec->unset_word != NULL ? g_strdup (spec->unset_word)
-      : text_member (values, name) != NULL ? g_strdup (text_member (values, name))
-                                           : json_to_string (node, FALSE);
+      : sc_json_text (values, name) != NULL ? g_strdup (sc_json_text (values, name))
+                                            : json_to_string (node, FALSE);
   /* The rest are an engine's own, as in the output of find. */
   return spec->group >= SC_GROUP_KERNEL
          || sc_setting_parse (spec, text, &settings->values[spec - settings->table->specs], error);
@@ -113,11 +103,11 @@ read_preset (JsonObject *object, ScPreset *preset, GError **error)
 {
   JsonNode *values = json_object_get_member (object, "settings");
 
-  if (text_member (object, "algorithm") == NULL || values == NULL
+  if (sc_json_text (object, "algorithm") == NULL || values == NULL
       || !JSON_NODE_HOLDS_OBJECT (values))
     return sc_fail (error, SC_ERROR_CORRUPT,
                     _ ("it needs an “algorithm” and an object of “settings”"));
-  preset->algorithm = sc_algorithm_lookup (text_member (object, "algorithm"), error);
+  preset->algorithm = sc_algorithm_lookup (sc_json_text (object, "algorithm"), error);
   if (preset->algorithm == NULL)
     return false;
   preset->settings = sc_settings_defaults (&preset->algorithm->settings);
@@ -133,7 +123,7 @@ static bool
 read_presets (JsonObject *root, GArray *presets, GError **error)
 {
   JsonNode *all = json_object_get_member (root, "presets");
-  const char *usual = text_member (root, "default");
+  const char *usual = sc_json_text (root, "default");
 
   if (sc_json_member (root, "version") > SC_SETTINGS_VERSION)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
@@ -175,7 +165,7 @@ sc_presets_from_json (const char *text, GError **error)
 
   if (root == NULL)
     return NULL;
-  if (g_strcmp0 (text_member (root, "format"), format_name) == 0
+  if (g_strcmp0 (sc_json_text (root, "format"), format_name) == 0
       || json_object_has_member (root, "presets"))
     return read_presets (root, presets, error) ? g_steal_pointer (&presets) : NULL;
   /* The output of find has many more keys. */

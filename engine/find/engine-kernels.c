@@ -224,6 +224,7 @@ find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
   result->time_ms = sc_now_ms () - start;
   result->threshold_ms += output.threshold_ms;
   result->strong_pixels = output.strong_pixels;
+  result->decoded_saturated = output.saturated;
   result->partition = job.partition;
   result->list.n_runs = fetches ? output.n_runs : 0;
   if (fetches && !fetch (kernels, result, !keeps_mask, &failure))

@@ -188,3 +188,13 @@ sc_find (const ScSide *side, const ScFrame *frame, GError **error)
 
   return sc_finder_run (finder, side, frame, error);
 }
+
+bool
+sc_side_check_frame (const ScSide *side, const ScFrame *frame, GError **error)
+{
+  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  ScFindTask task;
+
+  return sc_side_check (side, error) && open_engine (finder, side, error)
+         && prepare (finder, side, frame, &task, error);
+}

@@ -37,6 +37,9 @@ bool sc_instrument (const ScResult *result, uint32_t x, uint32_t y, ScInstrument
 /* What the reference finds with a result's frame and settings. */
 ScResult *sc_find_reference (const ScResult *result, GError **error);
 
+/* Whether the side's engine starts, and its settings suit the frame. */
+bool sc_side_check_frame (const ScSide *side, const ScFrame *frame, GError **error);
+
 /* One run on all threads. */
 ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
 

@@ -5,16 +5,6 @@
 
 #include <math.h>
 
-/* The most that 1/d can change from one pixel of a row to the next. */
-static double
-steepest_change (const ScPanel *panel)
-{
-  const ScVector normal = sc_vector_unit (sc_vector_cross (panel->step_x, panel->step_y));
-  const double nearest = fabs (sc_vector_dot (panel->first_pixel, normal));
-
-  return sc_vector_length (panel->step_x) / nearest / panel->wavelength_a;
-}
-
 static bool
 is_allowed (const ScResolutionMask *cache, double inverse_d_squared)
 {
@@ -27,7 +17,7 @@ static void
 fill_row (uint32_t y, void *data)
 {
   const ScResolutionMask *cache = data;
-  const double margin = 33 * steepest_change (&cache->panel);
+  const double margin = 33 * sc_panel_steepest_change (&cache->panel);
   const double lowest = sqrt (cache->lowest);
   const double highest = sqrt (cache->highest);
 
@@ -51,19 +41,6 @@ fill_row (uint32_t y, void *data)
           }
       sc_mask_row (cache->mask, y)[word] = bits;
     }
-}
-
-static bool
-same_vector (ScVector a, ScVector b)
-{
-  return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static bool
-same_panel (const ScPanel *a, const ScPanel *b)
-{
-  return a->wavelength_a == b->wavelength_a && same_vector (a->first_pixel, b->first_pixel)
-         && same_vector (a->step_x, b->step_x) && same_vector (a->step_y, b->step_y);
 }
 
 bool
@@ -95,7 +72,7 @@ sc_resolution_mask_update (ScResolutionMask *cache, const ScFrame *frame,
   if (cache->mask != NULL && cache->mask->width == frame->width
       && cache->mask->height == frame->height && cache->lowest == wanted.lowest
       && cache->highest == wanted.highest && cache->ice_reach == wanted.ice_reach
-      && same_panel (&cache->panel, &wanted.panel))
+      && sc_panel_equal (&cache->panel, &wanted.panel))
     return true;
 
   wanted.mask = sc_mask_new (frame->width, frame->height);

@@ -15,6 +15,7 @@ typedef struct
   ScMask *first;
   ScRingLevel *levels;
   uint32_t strong_pixels;
+  uint32_t decoded_saturated; /* saturated pixels, where the engine decoded the frame itself */
   ScSpotList list;
   ScPartition partition; /* the one that ran */
   double threshold_ms;   /* to the mask */

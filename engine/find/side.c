@@ -278,3 +278,22 @@ sc_side_set (ScSide *side, const char *name, double value)
   if (index >= 0)
     side->settings.values[index] = value;
 }
+
+const char *
+sc_side_full_text (const ScSide *side)
+{
+  g_autofree char *engine = sc_side_engine_text (side);
+  g_autoptr (GString) text = g_string_new (engine);
+
+  g_string_replace (text, ",", "\\,", 0);
+  g_string_append_printf (text, ",%s%s", algorithm_key, side->algorithm->name);
+  for (uint32_t i = 0; i < side->settings.table->count; i++)
+    {
+      const ScSettingSpec *spec = &side->settings.table->specs[i];
+      g_autofree char *value = sc_setting_format (spec, side->settings.values[i]);
+
+      if (spec->group < SC_GROUP_KERNEL || !sc_same_value (side->settings.values[i], spec->initial))
+        g_string_append_printf (text, ",%s=%s", spec->name, value);
+    }
+  return g_intern_string (text->str);
+}

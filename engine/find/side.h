@@ -77,5 +77,8 @@ char *sc_side_to_text (const ScSide *side);
  * defaults. */
 char *sc_side_to_text_against (const ScSide *side, const ScSide *shared);
 
+/* The same with the algorithm and every setting that decides the spots, so that it outlasts a
+ * change of defaults. Interned. */
+const char *sc_side_full_text (const ScSide *side);
 /* For people: "GPU kernel, emulated on CPU, with fault square-32". */
 char *sc_side_label (const ScSide *side);

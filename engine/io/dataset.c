@@ -9,10 +9,13 @@
 /* Files that could hold several frames, though the first has one, are all opened to count them if
  * there are no more than this. */
 #define MAX_COUNTED_FILES 200
+#define GROWING_FILES 2
 
 struct ScDataset
 {
-  GPtrArray *files;
+  GStrv paths;      /* as they were named */
+  bool is_widened;  /* by the siblings of the one file named */
+  GPtrArray *files; /* shared with its twins */
   uint32_t *starts; /* each file's first frame, and then the count of all */
   bool counted;     /* else each file is taken to hold one frame */
   uint32_t named_index;
@@ -49,20 +52,36 @@ open_first (ScDataset *self, GError **error)
   return false;
 }
 
-/* A file that cannot be opened keeps one place, where reading says what is wrong with it. */
-static bool
-count_frames (ScDataset *self, GError **error)
+static uint32_t
+frames_in (const ScDataset *self, uint32_t file)
 {
-  const ScReader *first = self->reader;
+  return self->starts[file + 1] - self->starts[file];
+}
+
+static bool
+has_same_file (const ScDataset *self, const ScDataset *earlier, uint32_t file)
+{
+  return earlier != NULL && file < MIN (earlier->files->len, self->files->len)
+         && g_str_equal (earlier->files->pdata[file], self->files->pdata[file]);
+}
+
+/* A file that cannot be opened keeps one place, where reading says what is wrong with it. Of an
+ * @earlier state, which may be NULL, only the last files are taken to be still growing. */
+static bool
+count_frames (ScDataset *self, const ScDataset *earlier, GError **error)
+{
   uint64_t total = 0;
 
-  self->counted =
-      first->count > 1 || (first->may_hold_several && self->files->len <= MAX_COUNTED_FILES);
   self->starts = g_new (uint32_t, self->files->len + 1);
   for (uint32_t file = 0; file < self->files->len; file++)
     {
+      const bool is_settled = earlier != NULL && has_same_file (self, earlier, file)
+                              && file + GROWING_FILES < earlier->files->len;
+
       self->starts[file] = (uint32_t) total;
-      total += self->counted && open_file (self, file, NULL) ? self->reader->count : 1;
+      total += is_settled                                      ? frames_in (earlier, file)
+               : self->counted && open_file (self, file, NULL) ? self->reader->count
+                                                               : 1;
       if (!sc_check_frame_count (total, error))
         {
           sc_error_name_file (error, self->files->pdata[file]);
@@ -82,27 +101,84 @@ add_siblings (ScDataset *self)
   self->files = siblings;
 }
 
+static ScDataset *
+dataset_new (const char *const *paths, ScOpenOptions options)
+{
+  ScDataset *self = g_atomic_rc_box_new0 (ScDataset);
+
+  g_mutex_init (&self->lock);
+  self->paths = g_strdupv ((char **) paths);
+  self->options = options;
+  return self;
+}
+
 ScDataset *
 sc_dataset_open_all (const char *const *paths, const ScOpenOptions *options, GError **error)
 {
-  g_autoptr (ScDataset) self = g_atomic_rc_box_new0 (ScDataset);
+  g_autoptr (ScDataset) self =
+      dataset_new (paths, options != NULL ? *options : sc_open_options_default ());
 
-  g_mutex_init (&self->lock);
-  self->options = options != NULL ? *options : sc_open_options_default ();
   self->files = sc_list_files (paths, error);
   if (self->files == NULL || !open_first (self, error))
     return NULL;
   self->format = self->reader->format;
-
-  const bool widen = self->options.with_siblings && self->files->len == 1
-                     && self->reader->count == 1 && !self->reader->is_container;
-  if (widen)
+  self->is_widened = self->options.with_siblings && self->files->len == 1
+                     && g_str_equal (paths[0], self->files->pdata[0]) && self->reader->count == 1
+                     && !self->reader->is_container;
+  if (self->is_widened)
     add_siblings (self);
 
-  const uint32_t named_file = widen ? self->open_file : 0;
-  if (!count_frames (self, error))
+  const uint32_t named_file = self->is_widened ? self->open_file : 0;
+
+  self->counted = self->reader->count > 1
+                  || (self->reader->may_hold_several && self->files->len <= MAX_COUNTED_FILES);
+  if (!count_frames (self, NULL, error))
     return NULL;
   self->named_index = self->starts[named_file];
+  return g_steal_pointer (&self);
+}
+
+/* All but the files and their frames. */
+static ScDataset *
+dataset_like (ScDataset *other, const char *const *paths)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&other->lock);
+  ScDataset *self = dataset_new (paths, other->options);
+
+  self->is_widened = other->is_widened;
+  self->counted = other->counted;
+  self->format = other->format;
+  return self;
+}
+
+ScDataset *
+sc_dataset_twin (ScDataset *dataset)
+{
+  ScDataset *self = dataset_like (dataset, NULL);
+
+  self->files = g_ptr_array_ref (dataset->files);
+  self->starts = g_memdup2 (dataset->starts, (dataset->files->len + 1) * sizeof *self->starts);
+  return self;
+}
+
+ScDataset *
+sc_dataset_refresh (ScDataset *dataset, uint32_t *unchanged, GError **error)
+{
+  const char *const *paths = (const char *const *) dataset->paths;
+  g_autoptr (ScDataset) self = dataset_like (dataset, paths);
+  uint32_t file = 0;
+  g_autoptr (GPtrArray) now =
+      self->is_widened ? sc_list_siblings (paths[0], &file) : sc_list_files (paths, error);
+
+  if (now == NULL)
+    return NULL;
+  self->files = sc_list_arrivals (dataset->files, now);
+  if (!count_frames (self, dataset, error))
+    return NULL;
+  *unchanged = 0;
+  for (file = 0; has_same_file (self, dataset, file) && self->starts[file] == dataset->starts[file];
+       file++)
+    *unchanged = MIN (self->starts[file + 1], dataset->starts[file + 1]);
   return g_steal_pointer (&self);
 }
 
@@ -125,6 +201,7 @@ dataset_clear (void *data)
 
   g_clear_pointer (&self->reader, sc_reader_free);
   g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_strfreev (self->paths);
   g_free (self->starts);
   g_mutex_clear (&self->lock);
 }
@@ -173,6 +250,18 @@ sc_dataset_file (const ScDataset *dataset, uint32_t index)
   return dataset->files->pdata[file_of (dataset, index)];
 }
 
+uint32_t
+sc_dataset_file_start (const ScDataset *dataset, uint32_t index)
+{
+  return dataset->starts[file_of (dataset, index)];
+}
+
+uint32_t
+sc_dataset_file_end (const ScDataset *dataset, uint32_t index)
+{
+  return dataset->starts[file_of (dataset, index) + 1];
+}
+
 /* @index is within the open file. */
 static bool
 finish_frame (ScDataset *self, uint32_t index, ScFrame *frame, GError **error)
@@ -183,7 +272,7 @@ finish_frame (ScDataset *self, uint32_t index, ScFrame *frame, GError **error)
   frame->index = self->starts[self->open_file] + index;
   frame->index_in_file = index;
   frame->is_whole_file = self->reader->count == 1 && !self->reader->is_container;
-  if (self->reader->count > self->starts[self->open_file + 1] - self->starts[self->open_file])
+  if (!self->counted && self->reader->count > 1)
     sc_header_warn (frame->header, _ ("This file holds %u frames; open it alone to see them all"),
                     self->reader->count);
   return true;

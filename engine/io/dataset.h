@@ -14,6 +14,13 @@ ScDataset *sc_dataset_open_all (const char *const *paths, const ScOpenOptions *o
 /* One path, with the default options. */
 ScDataset *sc_dataset_open (const char *path, GError **error);
 
+/* The same frames with a reader of its own, since a dataset reads one frame at a time. A twin
+ * cannot be refreshed. */
+ScDataset *sc_dataset_twin (ScDataset *dataset);
+/* The dataset as it is on disk now, with new files in the order of their arrival. The first
+ * *@unchanged frames are the same in both. */
+ScDataset *sc_dataset_refresh (ScDataset *dataset, uint32_t *unchanged, GError **error);
+
 ScDataset *sc_dataset_ref (ScDataset *dataset);
 void sc_dataset_unref (ScDataset *dataset);
 
@@ -23,6 +30,10 @@ uint32_t sc_dataset_count (const ScDataset *dataset);
 /* The file that holds a frame. Its name may not be printable. */
 const char *sc_dataset_file (const ScDataset *dataset, uint32_t index);
 
+/* The first frame of the file that holds a frame. */
+uint32_t sc_dataset_file_start (const ScDataset *dataset, uint32_t index);
+/* The first frame of the next file, or the count of all. */
+uint32_t sc_dataset_file_end (const ScDataset *dataset, uint32_t index);
 /* The frame of the file that was named, among its siblings; otherwise 0. */
 uint32_t sc_dataset_named_index (const ScDataset *dataset);
 

@@ -92,6 +92,16 @@ sc_json_number (ScJson *json, const char *key, double value)
 }
 
 void
+sc_json_numbers (ScJson *json, const char *key, const double *values, uint32_t count)
+{
+  write_value (json, key, "[");
+  for (uint32_t i = 0; i < count; i++)
+    fprintf (json->file, "%s%s", i > 0 ? ", " : "",
+             isfinite (values[i]) ? sc_format_exact (values[i]).text : "null");
+  fputc (']', json->file);
+}
+
+void
 sc_json_string (ScJson *json, const char *key, const char *value)
 {
   write_value (json, key, value == NULL ? "null" : "");
@@ -154,11 +164,82 @@ sc_json_parse_object (const char *text, GError **error)
   return NULL;
 }
 
-double
-sc_json_member (JsonObject *object, const char *key)
+static JsonNode *
+member_of_type (JsonObject *object, const char *key, GType type)
 {
   JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+static double
+number_in (JsonNode *node)
+{
   const GType type = node != NULL ? json_node_get_value_type (node) : G_TYPE_NONE;
 
   return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double (node) : NAN;
+}
+
+double
+sc_json_member (JsonObject *object, const char *key)
+{
+  return number_in (object != NULL ? json_object_get_member (object, key) : NULL);
+}
+
+const char *
+sc_json_text (JsonObject *object, const char *key)
+{
+  JsonNode *node = member_of_type (object, key, G_TYPE_STRING);
+
+  return node != NULL ? json_node_get_string (node) : NULL;
+}
+
+JsonArray *
+sc_json_array (JsonObject *object, const char *key)
+{
+  JsonNode *node = member_of_type (object, key, JSON_TYPE_ARRAY);
+
+  return node != NULL ? json_node_get_array (node) : NULL;
+}
+
+JsonObject *
+sc_json_object (JsonObject *object, const char *key)
+{
+  JsonNode *node = member_of_type (object, key, JSON_TYPE_OBJECT);
+
+  return node != NULL ? json_node_get_object (node) : NULL;
+}
+
+bool
+sc_json_has (JsonObject *object, const char *key)
+{
+  return object != NULL && json_object_has_member (object, key)
+         && !json_object_get_null_member (object, key);
+}
+
+bool
+sc_json_read_numbers (JsonObject *object, const char *key, double *values, uint32_t count)
+{
+  JsonArray *list = sc_json_array (object, key);
+  bool sound = list != NULL && json_array_get_length (list) == count;
+
+  for (uint32_t i = 0; sound && i < count; i++)
+    {
+      values[i] = number_in (json_array_get_element (list, i));
+      sound = isfinite (values[i]);
+    }
+  return sound;
+}
+
+bool
+sc_json_read_count (JsonObject *object, const char *key, uint32_t least, uint32_t most,
+                    uint32_t *value, GError **error)
+{
+  const double number = sc_json_member (object, key);
+
+  if (!(number >= least && number <= most && number == floor (number)))
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("“%s” must be a whole number from %u to %u"), key,
+                    least, most);
+  *value = (uint32_t) number;
+  return true;
 }

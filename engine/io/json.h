@@ -24,6 +24,7 @@ void sc_json_end (ScJson *json);
 
 /* NAN, infinities and NULL are written as null. */
 void sc_json_number (ScJson *json, const char *key, double value);
+void sc_json_numbers (ScJson *json, const char *key, const double *values, uint32_t count);
 void sc_json_string (ScJson *json, const char *key, const char *value);
 void sc_json_count (ScJson *json, const char *key, uint64_t value);
 void sc_json_bool (ScJson *json, const char *key, bool value);
@@ -37,3 +38,14 @@ JsonObject *sc_json_parse_object (const char *text, GError **error);
 
 /* NAN unless @object, which may be NULL, has a number called @key. */
 double sc_json_member (JsonObject *object, const char *key);
+/* These three are NULL unless @object, which may be NULL, has a member of that type. */
+const char *sc_json_text (JsonObject *object, const char *key);
+JsonArray *sc_json_array (JsonObject *object, const char *key);
+JsonObject *sc_json_object (JsonObject *object, const char *key);
+/* Whether the member is there and is not null. */
+bool sc_json_has (JsonObject *object, const char *key);
+/* False unless the member is a list of exactly @count finite numbers. */
+bool sc_json_read_numbers (JsonObject *object, const char *key, double *values, uint32_t count);
+/* Fails, naming the key, unless the member is a whole number in the range. */
+bool sc_json_read_count (JsonObject *object, const char *key, uint32_t least, uint32_t most,
+                         uint32_t *value, GError **error);

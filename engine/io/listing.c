@@ -270,3 +270,38 @@ sc_file_number (const char *path)
 
   return pattern.length > 0 ? g_ascii_strtoll (pattern.name + pattern.start, NULL, 10) : -1;
 }
+
+static GHashTable *
+set_of (const GPtrArray *files)
+{
+  GHashTable *set = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < files->len; i++)
+    g_hash_table_add (set, files->pdata[i]);
+  return set;
+}
+
+GPtrArray *
+sc_list_arrivals (const GPtrArray *files, const GPtrArray *now)
+{
+  g_autoptr (GHashTable) known = set_of (files);
+  g_autoptr (GHashTable) present = set_of (now);
+  GPtrArray *all = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < files->len; i++)
+    if (g_hash_table_contains (present, files->pdata[i]))
+      g_ptr_array_add (all, g_strdup (files->pdata[i]));
+  for (guint i = 0; i < now->len; i++)
+    {
+      const char *path = now->pdata[i];
+      guint place = all->len;
+
+      if (g_hash_table_contains (known, path))
+        continue;
+      while (place > 0 && matches (find_pattern (path, DIGITS), all->pdata[place - 1], true)
+             && sc_compare_numerically (all->pdata[place - 1], path) > 0)
+        place--;
+      g_ptr_array_insert (all, (gint) place, g_strdup (path));
+    }
+  return all;
+}

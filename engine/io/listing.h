@@ -11,6 +11,10 @@ GPtrArray *sc_list_files (const char *const *paths, GError **error);
  * at @position. */
 GPtrArray *sc_list_siblings (const char *path, uint32_t *position);
 
+/* @files, without those that are no longer in @now, and with its new ones in the order of arrival:
+ * at the end, but in their place within a numbered series that is there. */
+GPtrArray *sc_list_arrivals (const GPtrArray *files, const GPtrArray *now);
+
 /* The last number in a file's name, or −1. */
 int64_t sc_file_number (const char *path);
 

@@ -1,6 +1,7 @@
 #include "io/options.h"
 
 #include "core/number.h"
+#include "core/settings.h"
 
 #include <stddef.h>
 
@@ -44,6 +45,20 @@ sc_override_parse (const ScOverride *override, const char *text, ScOpenOptions *
                     override->flag, text);
   G_STRUCT_MEMBER (double, options, (glong) override->offset) = value;
   return true;
+}
+
+bool
+sc_open_options_equal (const ScOpenOptions *a, const ScOpenOptions *b)
+{
+  bool equal =
+      a->dataset == b->dataset && a->channel == b->channel && a->poni.name == b->poni.name
+      && (a->poni.name == NULL || (a->poni.path == b->poni.path && a->poni.rows == b->poni.rows));
+
+  for (size_t i = 0; i < SC_N_OVERRIDES; i++)
+    equal = equal
+            && sc_same_value (sc_override_get (&sc_overrides[i], a),
+                              sc_override_get (&sc_overrides[i], b));
+  return equal;
 }
 
 static void

@@ -35,5 +35,7 @@ double sc_override_get (const ScOverride *override, const ScOpenOptions *options
 bool sc_override_parse (const ScOverride *override, const char *text, ScOpenOptions *options,
                         GError **error);
 
+bool sc_open_options_equal (const ScOpenOptions *a, const ScOpenOptions *b);
+
 /* Changes a frame that is not yet shared. May settle @options->poni's row order. */
 bool sc_open_options_apply (ScOpenOptions *options, ScFrame *frame, GError **error);

@@ -71,3 +71,11 @@ sc_capture (void (*print) (FILE *file, const void *data), const void *data)
   fclose (file);
   return g_bytes_new_with_free_func (text, size, free, text);
 }
+
+bool
+sc_file_has_content (const char *path)
+{
+  struct stat status;
+
+  return stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0;
+}

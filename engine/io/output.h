@@ -8,6 +8,9 @@
 /* An error names the file. A device or a pipe is written to directly. */
 bool sc_save (const char *path, GBytes *content, GError **error);
 
+/* Whether it is a regular file that isn't empty. */
+bool sc_file_has_content (const char *path);
+
 /* Refuses to write over the file that @frame, which may be NULL, came from. */
 bool sc_check_not_input (const char *path, const ScFrame *frame, GError **error);
 

@@ -10,6 +10,7 @@
 struct ScSink
 {
   ScFrame *frame;
+  atomic_uint unwritten;
   atomic_bool needs_stored; /* a value arrived that the pixels cannot hold */
 };
 
@@ -249,6 +250,7 @@ sc_sink_write (ScSink *sink, size_t offset, const void *samples, size_t count, S
 void
 sc_sink_mask (ScSink *sink, size_t offset, size_t count)
 {
+  sink->unwritten += (uint32_t) count;
   for (size_t i = 0; i < count; i++)
     sink->frame->pixels[offset + i] = SC_MASKED;
 }
@@ -268,5 +270,6 @@ sc_frame_decode (uint64_t width, uint64_t height, bool floats, ScFillFunc fill, 
       if (frame->stored == NULL || !fill (&sink, data, error))
         return NULL;
     }
+  frame->unwritten = sink.unwritten;
   return g_steal_pointer (&frame);
 }

@@ -14,6 +14,7 @@ typedef struct
   ScThroughput *throughput;
   double first_ms, start_ms; /* of the first result, and of the timing; 0 until then */
   uint32_t seen;
+  bool has_ended;
   GError *error;
 } Timer;
 
@@ -25,14 +26,20 @@ typedef struct
 } Floor;
 
 static bool
-found (uint32_t index, const ScResult *result, const GError *error, void *data)
+found (uint32_t index, ScResult *const *results, const GError *error, void *data)
 {
+  static GMutex lock;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   Timer *timer = data;
+  const ScResult *result = results != NULL ? results[SC_SIDE_A] : NULL;
   ScThroughput *throughput = timer->throughput;
   const double now = sc_now_ms ();
 
+  if (timer->has_ended)
+    return false;
   if (result == NULL)
     {
+      timer->has_ended = true;
       timer->error = g_error_copy (error);
       return false;
     }
@@ -50,7 +57,9 @@ found (uint32_t index, const ScResult *result, const GError *error, void *data)
       return true;
     }
   throughput->frames_per_s = ++throughput->frames / (now - timer->start_ms) * 1e3;
-  return now - timer->start_ms < TIMED_MS || throughput->frames % throughput->workers != 0;
+  timer->has_ended =
+      now - timer->start_ms >= TIMED_MS && throughput->frames % throughput->workers == 0;
+  return !timer->has_ended;
 }
 
 static void
@@ -78,7 +87,12 @@ sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads, ScThr
                  GError **error)
 {
   Timer timer = { .throughput = throughput };
-  const ScStream stream = { dataset, *side, 0, INT32_MAX, threads, found, &timer };
+  const ScStream stream = { .dataset = dataset,
+                            .side = *side,
+                            .count = INT32_MAX,
+                            .threads = threads,
+                            .found = found,
+                            .data = &timer };
   g_auto (ScPacked) packed = { 0 };
 
   *throughput = (ScThroughput){ .floor_frames_per_s = NAN,

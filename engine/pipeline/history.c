@@ -11,12 +11,20 @@ struct ScHistory
   double last_ms;
 };
 
+static void
+setup_clear (void *setup)
+{
+  sc_shapes_unref (((ScSetup *) setup)->shapes);
+}
+
 ScHistory *
 sc_history_new (const ScSetup *first)
 {
   ScHistory *history = g_new0 (ScHistory, 1);
 
   history->setups = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (ScSetup)), first, 1);
+  g_array_set_clear_func (history->setups, setup_clear);
+  sc_shapes_ref (first->shapes);
   return history;
 }
 
@@ -31,7 +39,7 @@ sc_history_free (ScHistory *history)
 static uint64_t
 changes_between (const ScSetup *a, const ScSetup *b)
 {
-  uint64_t changes = a->linked != b->linked ? UINT64_MAX : 0;
+  uint64_t changes = a->linked != b->linked || a->shapes != b->shapes ? UINT64_MAX : 0;
 
   for (uint32_t id = 0; id < SC_N_SIDES; id++)
     {
@@ -58,6 +66,7 @@ sc_history_record (ScHistory *history, const ScSetup *setup, double now_ms)
 
   if (changes == 0)
     return;
+  sc_shapes_ref (setup->shapes);
   history->present +=
       changes != history->last_changes || now_ms - history->last_ms > SAME_GESTURE_MS;
   g_array_set_size (history->setups, history->present);

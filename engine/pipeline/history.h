@@ -1,12 +1,14 @@
-/* Undo and redo for the two sides. */
+/* Undo and redo for the two sides and the mask. */
 #pragma once
 
 #include "find/side.h"
+#include "prepare/shapes.h"
 
 typedef struct
 {
   ScSide sides[SC_N_SIDES];
   bool linked;
+  ScShapes *shapes; /* the history holds a reference of its own */
 } ScSetup;
 
 typedef struct ScHistory ScHistory;

@@ -1,44 +1,6 @@
-#include "pipeline/source.h"
-
-#include "io/hdf5/hdf5.h"
-#include "pipeline/lane.h"
-#include "pipeline/picture-cache.h"
+#include "pipeline/source-private.h"
 
 #define READ_AHEAD 3
-
-/* If the first frame of a dataset cannot be read, this many others are tried, further and further
- * on. */
-#define MAX_FALLBACKS 24
-
-struct _ScSource
-{
-  GObject parent;
-  ScLane lane;
-  uint32_t opens; /* requests to open, ever */
-  bool opening;
-
-  GStrv paths;
-  ScOpenOptions options;
-  ScDataset *dataset;
-  ScPictureCache cache;
-  ScPicture *picture;
-  uint32_t index, wanted_index;
-  bool waiting;      /* for the wanted frame */
-  int32_t direction; /* of the last step; 0 stops reading ahead */
-};
-
-typedef struct
-{
-  GStrv paths; /* NULL to read from @dataset */
-  ScOpenOptions options;
-  uint32_t opens;
-  bool ahead;
-  ScDataset *dataset;
-  uint32_t index;
-  ScPicture *picture;
-  GStrv choices;
-  GError *error;
-} Load;
 
 enum
 {
@@ -47,64 +9,44 @@ enum
   AMBIGUOUS,
   N_SIGNALS
 };
+
 static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (ScSource, sc_source, G_TYPE_OBJECT)
 
-static ScPicture *
-read_picture (ScDataset *dataset, uint32_t index, GError **error)
-{
-  g_autoptr (ScFrame) frame = sc_dataset_read (dataset, index, error);
-  ScPicture *picture = frame != NULL ? sc_picture_new (frame, error) : NULL;
-
-  if (frame != NULL && picture == NULL)
-    sc_error_name_file (error, sc_dataset_file (dataset, index));
-  return picture;
-}
-
-/* A missing data file must not lock the user out of the frames that exist. */
 static void
-fall_back (Load *load)
+submit (ScSource *self, ScLoad load)
 {
-  const uint32_t last = sc_dataset_count (load->dataset) - 1;
-
-  for (uint32_t tries = 0, index = 0;
-       load->picture == NULL && index < last && tries < MAX_FALLBACKS; tries++)
-    {
-      index = MIN (1U << tries, last);
-      load->picture = read_picture (load->dataset, index, NULL);
-      load->index = index;
-    }
-}
-
-static void
-load_work (void *job)
-{
-  Load *load = job;
-  const bool named = load->index == SC_NAMED_FRAME;
-
-  if (load->paths != NULL)
-    load->dataset =
-        sc_dataset_open_all ((const char *const *) load->paths, &load->options, &load->error);
-  if (load->dataset == NULL)
-    {
-      if (load->paths != NULL && g_error_matches (load->error, SC_ERROR, SC_ERROR_AMBIGUOUS)
-          && load->paths[1] == NULL)
-        load->choices = sc_hdf5_datasets (load->paths[0]);
-      return;
-    }
-  if (named)
-    load->index = sc_dataset_named_index (load->dataset);
-  load->picture = read_picture (load->dataset, load->index, &load->error);
-  if (load->picture == NULL && named && load->index == 0)
-    fall_back (load);
-}
-
-static void
-submit (ScSource *self, Load load)
-{
+  g_clear_object (&self->cancellable);
+  self->cancellable = g_cancellable_new ();
+  load.cancellable = g_object_ref (self->cancellable);
   load.opens = self->opens;
+  load.revision = self->revision;
+  load.preparation = self->preparation;
+  sc_shapes_ref (load.preparation.shapes);
   sc_lane_submit (&self->lane, g_memdup2 (&load, sizeof load));
+}
+
+static void
+submit_read (ScSource *self, uint32_t index, bool ahead)
+{
+  const bool is_at_hand = self->unmasked != NULL && self->unmasked->index == index;
+
+  submit (self, (ScLoad){ .dataset = sc_dataset_ref (self->dataset),
+                          .index = index,
+                          .end = sc_source_count (self),
+                          .ahead = ahead,
+                          .unmasked = is_at_hand ? sc_frame_ref (self->unmasked) : NULL });
+}
+
+/* Only combining frames takes long enough to be worth stopping. */
+static void
+cancel_other_than (ScSource *self, uint32_t index)
+{
+  const ScLoad *running = self->lane.running;
+
+  if (running != NULL && running->paths == NULL && running->index != index)
+    g_cancellable_cancel (running->cancellable);
 }
 
 static void
@@ -124,6 +66,7 @@ advance (ScSource *self)
     return;
 
   const ScPicture *wanted = sc_picture_cache_find (&self->cache, self->wanted_index);
+
   if (self->waiting && wanted != NULL)
     {
       show (self, wanted, self->wanted_index);
@@ -133,8 +76,7 @@ advance (ScSource *self)
     return;
   if (self->waiting)
     {
-      submit (self,
-              (Load){ .dataset = sc_dataset_ref (self->dataset), .index = self->wanted_index });
+      submit_read (self, self->wanted_index, false);
       return;
     }
   for (int64_t step = 1;
@@ -143,55 +85,83 @@ advance (ScSource *self)
     {
       const int64_t index = self->wanted_index + step * self->direction;
 
-      if (index < 0 || index >= sc_dataset_count (self->dataset))
+      if (index < 0 || index >= sc_source_count (self))
         return;
       if (sc_picture_cache_find (&self->cache, (uint32_t) index) == NULL)
         {
-          submit (self, (Load){ .dataset = sc_dataset_ref (self->dataset),
-                                .index = (uint32_t) index,
-                                .ahead = true });
+          submit_read (self, (uint32_t) index, true);
           return;
         }
     }
 }
 
-static void
-adopt (ScSource *self, Load *load)
+void
+sc_source_invalidate (ScSource *self)
 {
-  G_GNUC_UNUSED g_autoptr (ScDataset) old = self->dataset;
+  self->revision++;
+  sc_picture_cache_clear (&self->cache);
+}
 
+void
+sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths, const ScOpenOptions *options)
+{
+  g_autoptr (ScDataset) old = self->dataset;
+
+  self->document += old == NULL || options->dataset != self->options.dataset
+                    || !g_str_equal (sc_dataset_file (old, 0), sc_dataset_file (dataset, 0));
   g_strfreev (self->paths);
-  self->paths = g_steal_pointer (&load->paths);
-  self->options = load->options;
-  self->dataset = sc_dataset_ref (load->dataset);
-  self->wanted_index = load->index;
-  self->waiting = true;
+  self->paths = paths;
+  self->options = *options;
+  self->dataset = sc_dataset_ref (dataset);
   self->direction = 0;
+  g_clear_pointer (&self->unmasked, sc_frame_unref);
   sc_picture_cache_clear (&self->cache);
 }
 
 /* An overtaken frame of the same dataset is still shown, so that scrubbing moves the picture. */
 static void
+take_picture (ScSource *self, ScLoad *load)
+{
+  const bool is_current = load->revision == self->revision;
+
+  if (load->paths != NULL)
+    {
+      sc_source_adopt (self, load->dataset, g_strdupv (load->paths), &load->options);
+      self->wanted_index = load->index;
+      self->waiting = true;
+    }
+  if (is_current)
+    sc_picture_cache_add (&self->cache, load->index, load->picture);
+  if (!load->ahead && self->waiting)
+    show (self, load->picture, load->index);
+  if (is_current && load->index == self->wanted_index)
+    {
+      g_clear_pointer (&self->unmasked, sc_frame_unref);
+      self->unmasked = g_steal_pointer (&load->unmasked);
+    }
+}
+
+static void
 load_done (void *owner, void *job)
 {
   ScSource *self = owner;
-  Load *load = job;
+  ScLoad *load = job;
   const bool is_open = load->paths != NULL;
+  const bool is_cancelled = g_error_matches (load->error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   if (load->opens != self->opens)
-    return;
+    {
+      advance (self);
+      return;
+    }
 
-  const bool is_wanted = self->waiting && !is_open && load->index == self->wanted_index;
+  const bool is_wanted = self->waiting && !is_open && !is_cancelled
+                         && load->index == self->wanted_index && load->revision == self->revision;
+
   self->opening = false;
   if (load->picture != NULL)
-    {
-      if (is_open)
-        adopt (self, load);
-      sc_picture_cache_add (&self->cache, load->index, load->picture);
-      if (!load->ahead && self->waiting)
-        show (self, load->picture, load->index);
-    }
-  else if (!is_open)
+    take_picture (self, load);
+  else if (!is_open && !is_cancelled)
     {
       self->waiting = self->waiting && !is_wanted;
       self->direction = 0;
@@ -205,31 +175,28 @@ load_done (void *owner, void *job)
 }
 
 static void
-load_free (void *job)
+start_opening (ScSource *self, const char *const *paths, const ScOpenOptions *options,
+               uint32_t index, uint32_t within)
 {
-  Load *load = job;
+  ScLoad load = { .paths = g_strdupv ((char **) paths),
+                  .options = options != NULL ? *options : sc_open_options_default (),
+                  .index = index,
+                  .within = within };
 
-  g_strfreev (load->paths);
-  g_strfreev (load->choices);
-  g_clear_pointer (&load->dataset, sc_dataset_unref);
-  g_clear_pointer (&load->picture, sc_picture_unref);
-  g_clear_error (&load->error);
-  g_free (load);
+  load.options.with_siblings = true;
+  g_cancellable_cancel (self->cancellable);
+  self->opens++;
+  self->opening = true;
+  submit (self, load);
+  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 void
 sc_source_open_all (ScSource *self, const char *const *paths, const ScOpenOptions *options,
                     uint32_t index)
 {
-  Load load = { .paths = g_strdupv ((char **) paths),
-                .options = options != NULL ? *options : sc_open_options_default (),
-                .index = index };
-
-  load.options.with_siblings = true;
-  self->opens++;
-  self->opening = true;
-  submit (self, load);
-  g_signal_emit (self, signals[CHANGED], 0);
+  sc_source_end_following (self);
+  start_opening (self, paths, options, index, 0);
 }
 
 void
@@ -239,24 +206,78 @@ sc_source_open (ScSource *self, const char *path, uint32_t index)
 }
 
 void
+sc_source_open_within (ScSource *self, const char *path, uint32_t within)
+{
+  sc_source_end_following (self);
+  start_opening (self, (const char *[]){ path, NULL }, NULL, SC_NAMED_FRAME, within);
+}
+
+void
 sc_source_reopen (ScSource *self, const ScOpenOptions *options)
 {
-  if (self->paths != NULL)
-    sc_source_open_all (self, (const char *const *) self->paths, options,
-                        options->dataset == self->options.dataset ? self->index : 0);
+  if (self->paths != NULL && self->following.on)
+    sc_source_follow (self, sc_source_paths (self), options);
+  else if (self->paths != NULL)
+    start_opening (self, sc_source_paths (self), options,
+                   options->dataset == self->options.dataset ? self->index : 0, 0);
+}
+
+void
+sc_source_want (ScSource *self, uint32_t index)
+{
+  self->wanted_index = index;
+  self->waiting = true;
+  advance (self);
+  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 void
 sc_source_seek (ScSource *self, uint32_t index)
 {
-  if (self->dataset == NULL || self->opening || index >= sc_dataset_count (self->dataset)
-      || index == self->wanted_index)
+  const int32_t step = (int32_t) (index - self->wanted_index);
+
+  if (self->opening || index >= sc_source_count (self) || step == 0)
     return;
-  self->direction = index > self->wanted_index ? 1 : -1;
-  self->wanted_index = index;
-  self->waiting = true;
-  advance (self);
+  self->direction = ABS (step) == (int32_t) self->preparation.frames ? step : step > 0 ? 1 : -1;
+  cancel_other_than (self, index);
+  sc_source_want (self, index);
+}
+
+void
+sc_source_prepare (ScSource *self, const ScPreparation *preparation)
+{
+  const ScPreparation old = self->preparation;
+  const bool combines_alike = MAX (old.frames, 1) == MAX (preparation->frames, 1)
+                              && (old.combine == preparation->combine || old.frames <= 1);
+
+  self->preparation = *preparation;
+  sc_shapes_ref (preparation->shapes);
+  sc_shapes_unref (old.shapes);
+  if (old.shapes == NULL && self->picture != NULL
+      && sc_picture_cache_find (&self->cache, self->index) == self->picture)
+    {
+      g_clear_pointer (&self->unmasked, sc_frame_unref);
+      self->unmasked = sc_frame_ref (self->picture->frame);
+    }
+  if (!combines_alike)
+    {
+      g_clear_pointer (&self->unmasked, sc_frame_unref);
+      cancel_other_than (self, SC_NAMED_FRAME);
+    }
+  if (!combines_alike || old.shapes != self->preparation.shapes)
+    {
+      sc_source_invalidate (self);
+      self->waiting = self->dataset != NULL;
+      self->direction = 0;
+      advance (self);
+    }
   g_signal_emit (self, signals[CHANGED], 0);
+}
+
+const ScPreparation *
+sc_source_preparation (ScSource *self)
+{
+  return &self->preparation;
 }
 
 ScDataset *
@@ -271,10 +292,30 @@ sc_source_picture (ScSource *self)
   return self->picture;
 }
 
+const char *const *
+sc_source_paths (ScSource *self)
+{
+  return (const char *const *) self->paths;
+}
+
 const ScOpenOptions *
 sc_source_options (ScSource *self)
 {
   return &self->options;
+}
+
+uint32_t
+sc_source_count (ScSource *self)
+{
+  return self->dataset == NULL          ? 0
+         : self->following.complete > 0 ? self->following.complete
+                                        : sc_dataset_count (self->dataset);
+}
+
+uint32_t
+sc_source_document (ScSource *self)
+{
+  return self->document;
 }
 
 uint32_t
@@ -290,6 +331,12 @@ sc_source_wanted_index (ScSource *self)
 }
 
 bool
+sc_source_is_opening (ScSource *self)
+{
+  return self->opening;
+}
+
+bool
 sc_source_is_loading (ScSource *self)
 {
   return self->opening || self->waiting;
@@ -298,7 +345,7 @@ sc_source_is_loading (ScSource *self)
 bool
 sc_source_is_busy (ScSource *self)
 {
-  return sc_lane_is_busy (&self->lane);
+  return sc_lane_is_busy (&self->lane) || sc_lane_is_busy (&self->following.lane);
 }
 
 static void
@@ -306,9 +353,13 @@ sc_source_finalize (GObject *object)
 {
   ScSource *self = SC_SOURCE (object);
 
+  sc_source_end_following (self);
   g_strfreev (self->paths);
+  sc_shapes_unref (self->preparation.shapes);
   sc_picture_cache_clear (&self->cache);
+  g_clear_object (&self->cancellable);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
+  g_clear_pointer (&self->unmasked, sc_frame_unref);
   g_clear_pointer (&self->picture, sc_picture_unref);
   G_OBJECT_CLASS (sc_source_parent_class)->finalize (object);
 }
@@ -323,15 +374,18 @@ sc_source_class_init (ScSourceClass *klass)
                                   G_TYPE_NONE, 1, G_TYPE_STRING);
   signals[AMBIGUOUS] = g_signal_new ("ambiguous", SC_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                      NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRV);
+  g_signal_new ("grown", SC_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
 }
 
 static void
 sc_source_init (ScSource *self)
 {
-  static const ScJobClass loads = { load_work, load_done, load_free };
+  static const ScJobClass loads = { sc_load_work, load_done, sc_load_free };
 
   self->lane = (ScLane){ .jobs = &loads, .owner = self };
   self->options = sc_open_options_default ();
+  sc_source_init_following (self);
 }
 
 ScSource *

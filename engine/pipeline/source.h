@@ -1,14 +1,13 @@
 /* Opens datasets and reads frames in the background, keeping a few and reading ahead in the
  * direction of travel. A failure leaves the current frame in place.
  *
- * Signals: "changed" when the frame or the loading state does; "failed" with a message; and
- * "ambiguous" with a file's path and its datasets (a GStrv), when the user must choose. */
+ * Signals: "changed" when the frame or the loading state does; "failed" with a message; "ambiguous"
+ * with a file's path and its datasets (a GStrv), when the user must choose; and "grown" with the
+ * number of frames that are as before, when following finds more. */
 #pragma once
 
-#include "io/dataset.h"
+#include "prepare/preparation.h"
 #include "render/picture.h"
-
-#include <glib-object.h>
 
 /* For an index: the frame of the file that was named. */
 #define SC_NAMED_FRAME UINT32_MAX
@@ -18,23 +17,43 @@ G_DECLARE_FINAL_TYPE (ScSource, sc_source, SC, SOURCE, GObject)
 
 ScSource *sc_source_new (void);
 
-/* A lone numbered file brings in its siblings. @options may be NULL. */
+/* A lone numbered file brings in its siblings. @options may be NULL. This ends following. */
 void sc_source_open_all (ScSource *self, const char *const *paths, const ScOpenOptions *options,
                          uint32_t index);
 void sc_source_open (ScSource *self, const char *path, uint32_t index);
-
+/* The same at the frame @within that file; past the first of a file that has only one, within its
+ * series. */
+void sc_source_open_within (ScSource *self, const char *path, uint32_t within);
 /* The same files with other options, at the same frame unless those choose other data. */
 void sc_source_reopen (ScSource *self, const ScOpenOptions *options);
-
 /* Another frame of the open dataset. */
 void sc_source_seek (ScSource *self, uint32_t index);
 
-/* These two are NULL until a frame has loaded. */
+/* It stays for every dataset. Shapes that don't fit a frame cause a warning in its header. */
+void sc_source_prepare (ScSource *self, const ScPreparation *preparation);
+const ScPreparation *sc_source_preparation (ScSource *self);
+
+/* Watches files that may not hold a frame yet, and shows the newest complete one as it arrives,
+ * unless the user has gone back from it. NULL @paths are those of the open dataset. */
+void sc_source_follow (ScSource *self, const char *const *paths, const ScOpenOptions *options);
+void sc_source_stop_following (ScSource *self);
+bool sc_source_is_following (ScSource *self);
+/* Whether following has found its first complete frame. */
+bool sc_source_has_followed (ScSource *self);
+/* Why following has no frame to show yet, or NULL. */
+const char *sc_source_awaited (ScSource *self);
+
+/* These three are NULL until a frame has loaded. */
 ScDataset *sc_source_dataset (ScSource *self);
 const ScPicture *sc_source_picture (ScSource *self);
-
+const char *const *sc_source_paths (ScSource *self);
 /* Those of the open dataset. */
 const ScOpenOptions *sc_source_options (ScSource *self);
+/* Its frames; while following, up to the newest complete one. */
+uint32_t sc_source_count (ScSource *self);
+/* Changes when other data are opened, but not when the same are reopened or grow. 0 before the
+ * first. */
+uint32_t sc_source_document (ScSource *self);
 
 /* The frame that is shown, and the one last asked for. Stepping starts from the second, so that it
  * gets past a frame that cannot be read. */
@@ -42,5 +61,6 @@ uint32_t sc_source_index (ScSource *self);
 uint32_t sc_source_wanted_index (ScSource *self);
 
 /* Reading ahead doesn't count as loading, but as being busy. */
+bool sc_source_is_opening (ScSource *self);
 bool sc_source_is_loading (ScSource *self);
 bool sc_source_is_busy (ScSource *self);

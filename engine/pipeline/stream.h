@@ -1,17 +1,17 @@
-/* Runs a side over many frames as fast as they can be read.
+/* Runs one or two sides over many frames as fast as they can be read.
  *
- * Each worker thread has a finder of its own, and on a GPU its own stream and pinned buffer, so one
- * frame is read while another is uploaded and a third is searched. Frames that are one
- * bitshuffle+LZ4 chunk travel compressed. Plain "cuda" uses every GPU. */
+ * Each worker thread has finders and a reader of its own, and on a GPU its own stream and pinned
+ * buffer, so one frame is read while another is uploaded and a third is searched. For one side,
+ * frames that are one bitshuffle+LZ4 chunk travel compressed. Plain "cuda" uses every GPU. */
 #pragma once
 
 #include "find/finder.h"
-#include "io/dataset.h"
+#include "prepare/preparation.h"
 
-/* Gets each frame's result or its error, which names the file. It is called by one worker at a
- * time, in no fixed order. The result may lack masks and pixels. Returning false ends the stream.
- */
-typedef bool (*ScStreamFunc) (uint32_t index, const ScResult *result, const GError *error,
+/* Gets a frame's result for each side, or NULL and its error, which names the file. Workers call it
+ * at once, in no fixed order. A lone result may lack masks and pixels. Returning false ends the
+ * stream. */
+typedef bool (*ScStreamFunc) (uint32_t index, ScResult *const *results, const GError *error,
                               void *data);
 
 typedef struct
@@ -22,6 +22,12 @@ typedef struct
   uint32_t threads;      /* may be SC_ALL_THREADS */
   ScStreamFunc found;
   void *data;
+
+  /* These may be left zero. */
+  const ScSide *second;
+  ScPreparation preparation;
+  bool (*skips) (uint32_t index, void *data);
+  size_t frame_pixels; /* for keeping all workers' frames within a bound on memory */
 } ScStream;
 
 uint32_t sc_stream_workers (const ScStream *stream);

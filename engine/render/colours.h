@@ -9,6 +9,9 @@
 #define SC_READ_FRONT_COLOUR 0x1c71d8U
 #define SC_WRITE_ROW_COLOUR 0xe01b24U
 #define SC_ICE_COLOUR 0x00a5c8U
+#define SC_SHAPE_COLOUR 0x3d6fb4U
+#define SC_PROBE_COLOUR 0xe0218aU
+#define SC_SENT_COLOUR 0xe01b24U
 #define SC_COLOUR_STEPS 256
 
 /* Marks are those of ScMatch, and one for a rejected spot. */
@@ -33,6 +36,13 @@ void sc_colour_map_fill (const ScColourMap *map, uint32_t *table);
 
 /* From the Okabe–Ito set, which holds up under the common kinds of colour blindness. */
 uint32_t sc_match_colour (ScMatch match, const ScColourMap *map);
+
+/* Of resolution rings and the beam centre. */
+static inline uint32_t
+sc_ring_colour (const ScColourMap *map)
+{
+  return map->is_light ? 0x8a3b12 : 0xffc48a;
+}
 
 uint32_t sc_stage_colour (ScStage stage);
 

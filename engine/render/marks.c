@@ -164,7 +164,7 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
         return;
       *taken |= (uint8_t) (1U << match);
     }
-  if (radius > MAX_STAMP_RADIUS)
+  if (radius > MAX_STAMP_RADIUS || painter->is_vector)
     {
       sc_draw_mark (painter->cr, match, painter->scene->colours, at, radius, painter->scale);
       return;

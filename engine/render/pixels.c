@@ -25,6 +25,13 @@ box_of (const ScViewport *view, uint32_t x, uint32_t y)
 static void
 fill (const ScPainter *painter, Box box, uint32_t colour)
 {
+  if (painter->is_vector)
+    {
+      sc_set_colour (painter->cr, colour, 1);
+      cairo_rectangle (painter->cr, box.left, box.top, box.right - box.left, box.bottom - box.top);
+      cairo_fill (painter->cr);
+      return;
+    }
   for (int32_t y = MAX (box.top, 0); y < MIN (box.bottom, painter->view.height); y++)
     for (int32_t x = MAX (box.left, 0); x < MIN (box.right, painter->view.width); x++)
       painter->pixels[(size_t) y * painter->stride + (size_t) x] = colour;

@@ -1,6 +1,30 @@
 #include "render/scene.h"
 
-#define CAPTION_SIZE 13
+ScScene
+sc_scene_from_look (const ScLook *look, const ScPicture *picture, const ScPicture *map)
+{
+  return (ScScene){
+    .picture = picture,
+    .map = map,
+    .colours = look->colours,
+    .contrast = look->auto_contrast && picture != NULL
+                    ? sc_picture_auto_contrast (map != NULL ? map : picture)
+                    : look->contrast,
+    .layers = look->layers,
+    .shown = SC_SHOW_BOTH,
+    .selected = { NAN, NAN },
+    .geometry = picture != NULL ? &picture->frame->geometry : NULL,
+    .rings = look->rings,
+    .probe = look->probe,
+  };
+}
+
+void
+sc_scene_add_survey (ScScene *scene, const ScSurvey *survey)
+{
+  scene->rejected = scene->layers & SC_LAYER_REJECTED ? survey->funnel : NULL;
+  scene->ice = (scene->layers & SC_LAYER_ICE) && survey->ice.count > 0 ? &survey->ice : NULL;
+}
 
 bool
 sc_scene_equal (const ScScene *a, const ScScene *b)
@@ -15,7 +39,8 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->results[SC_SIDE_B] == b->results[SC_SIDE_B] && a->comparison == b->comparison
          && a->colours == b->colours && a->contrast.low == b->contrast.low
          && a->contrast.high == b->contrast.high && a->layers == b->layers && a->shown == b->shown
-         && a->rejected == b->rejected && a->ice == b->ice && same_selection;
+         && a->rejected == b->rejected && a->ice == b->ice && a->shapes == b->shapes
+         && a->edits == b->edits && same_selection;
 }
 
 const ScResult *
@@ -65,19 +90,68 @@ paint_map_title (const ScPainter *painter)
   const double height = (double) painter->view.height / painter->scale;
 
   cairo_scale (painter->cr, painter->scale, painter->scale);
-  if (painter->scene->map != NULL)
-    sc_draw_caption (painter->cr, painter->scene->map_title,
-                     (ScPoint){ 8, height - CAPTION_SIZE - 20 });
+  if (painter->scene->map_title != NULL)
+    sc_draw_caption (painter->cr, painter->scene->map_title, (ScPoint){ 8, height - 33 });
+}
+
+static void (*const overlays[]) (const ScPainter *) = {
+  sc_paint_waves,      sc_paint_shapes,     sc_paint_strong_pixels, sc_paint_marks,
+  sc_paint_rings,      sc_paint_sent_marks, sc_paint_reasons,       sc_paint_values,
+  sc_paint_wave_focus, sc_paint_probe,      paint_selection,        paint_map_title
+};
+
+/* Layers write pixels directly as well as through cairo. */
+static void
+paint_overlays (const ScPainter *painter)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (overlays); i++)
+    {
+      cairo_save (painter->cr);
+      overlays[i](painter);
+      cairo_restore (painter->cr);
+      if (!painter->is_vector)
+        {
+          cairo_surface_flush (cairo_get_target (painter->cr));
+          cairo_surface_mark_dirty (cairo_get_target (painter->cr));
+        }
+    }
+}
+
+void
+sc_scene_draw (const ScScene *scene, const ScViewport *view, int32_t scale, cairo_t *cr)
+{
+  const ScViewport scaled = sc_viewport_scaled (view, scale);
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, scaled.width, scaled.height);
+  const ScPainter painter = { scene,
+                              scaled,
+                              scale,
+                              cr,
+                              (uint32_t *) cairo_image_surface_get_data (image),
+                              (size_t) cairo_image_surface_get_stride (image) / sizeof (uint32_t),
+                              true };
+
+  cairo_save (cr);
+  if (painter.pixels != NULL)
+    {
+      sc_paint_image (&painter);
+      cairo_surface_mark_dirty (image);
+    }
+  cairo_rectangle (cr, 0, 0, scaled.width, scaled.height);
+  cairo_clip (cr);
+  /* An image that could not be made puts @cr in error here. */
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  if (painter.pixels != NULL)
+    paint_overlays (&painter);
+  cairo_restore (cr);
+  cairo_surface_destroy (image);
 }
 
 void
 sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                 cairo_surface_t *surface, int32_t left)
 {
-  static void (*const layers[]) (const ScPainter *) = {
-    sc_paint_image,   sc_paint_waves,  sc_paint_strong_pixels, sc_paint_marks,  sc_paint_ice,
-    sc_paint_reasons, sc_paint_values, sc_paint_wave_focus,    paint_selection, paint_map_title
-  };
   const int stride = cairo_image_surface_get_stride (surface);
   ScPainter painter = {
     .scene = scene,
@@ -93,32 +167,25 @@ sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
       cairo_image_surface_create_for_data ((uint8_t *) painter.pixels, CAIRO_FORMAT_RGB24,
                                            painter.view.width, painter.view.height, stride);
   painter.cr = cairo_create (part);
-  /* Layers write pixels directly as well as through cairo. */
-  for (size_t i = 0; i < G_N_ELEMENTS (layers); i++)
-    {
-      cairo_save (painter.cr);
-      layers[i](&painter);
-      cairo_restore (painter.cr);
-      cairo_surface_flush (part);
-      cairo_surface_mark_dirty (part);
-    }
+  sc_paint_image (&painter);
+  cairo_surface_mark_dirty (part);
+  paint_overlays (&painter);
   cairo_destroy (painter.cr);
   cairo_surface_destroy (part);
   cairo_surface_mark_dirty (surface);
 }
 
 void
-sc_draw_caption (cairo_t *cr, const char *text, ScPoint at)
+sc_clip_to_frame (const ScPainter *painter)
 {
-  cairo_text_extents_t extents;
+  const ScFrame *frame = painter->scene->picture->frame;
+  const ScRegion visible = sc_viewport_visible (&painter->view, frame->width, frame->height);
+  const ScPoint from =
+      sc_viewport_to_view (&painter->view, (ScPoint){ visible.left - 0.5, visible.top - 0.5 });
+  const ScPoint to =
+      sc_viewport_to_view (&painter->view, (ScPoint){ visible.right - 0.5, visible.bottom - 0.5 });
 
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-  cairo_set_font_size (cr, CAPTION_SIZE);
-  cairo_text_extents (cr, text, &extents);
-  sc_set_colour (cr, SC_BACKDROP, 0.88);
-  cairo_rectangle (cr, at.x, at.y, extents.x_advance + 16, CAPTION_SIZE + 12);
-  cairo_fill (cr);
-  sc_set_colour (cr, 0xffffff, 1);
-  cairo_move_to (cr, at.x + 8, at.y + CAPTION_SIZE + 4);
-  cairo_show_text (cr, text);
+  cairo_rectangle (painter->cr, round (from.x), round (from.y), round (to.x) - round (from.x),
+                   round (to.y) - round (from.y));
+  cairo_clip (painter->cr);
 }

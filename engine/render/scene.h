@@ -1,22 +1,21 @@
 /* Everything that a view of a frame shows, and the painting of it. */
 #pragma once
 
-#include "render/colours.h"
-#include "render/picture.h"
-#include "render/viewport.h"
+#include "prepare/shapes.h"
+#include "render/look.h"
 #include "survey/survey.h"
 
-typedef enum
+#define SC_GUTTER_WIDTH 124
+#define SC_SPLIT_GAP 4
+#define SC_LABEL_SIZE 11
+
+/* A mark that another program asked for. */
+typedef struct
 {
-  SC_LAYER_AGREEING = 1 << 0,
-  SC_LAYER_DIFFERENCES = 1 << 1,
-  SC_LAYER_PIXELS = 1 << 2,
-  SC_LAYER_VALUES = 1 << 3,
-  SC_LAYER_WAVES = 1 << 4,
-  SC_LAYER_ICE = 1 << 5,
-  SC_LAYER_REJECTED = 1 << 6,
-  SC_USUAL_LAYERS = (1 << 6) - 1,
-} ScLayer;
+  ScPoint at;
+  double radius;
+  uint32_t colour;
+} ScSentMark;
 
 typedef enum
 {
@@ -49,7 +48,21 @@ typedef struct
   ScWaveFocus focus;
   const ScFunnel *rejected; /* these two are NULL if there is nothing to draw */
   const ScIce *ice;
+
+  const ScGeometry *geometry; /* the frame's, or the one that the user is dragging */
+  ScRings rings;
+  ScProbe probe;
+  const ScShapes *shapes;
+  ScShape draft;            /* one being drawn, unless it has no numbers */
+  const GArray *sent_marks; /* of ScSentMark, or NULL */
+  uint32_t edits;           /* changes whenever one of these six does */
 } ScScene;
+
+/* All but the results and what is derived from them. @map may be NULL, and so may @picture. */
+ScScene sc_scene_from_look (const ScLook *look, const ScPicture *picture, const ScPicture *map);
+
+/* Adds the rejected spots and the ice, as far as its layers have them. */
+void sc_scene_add_survey (ScScene *scene, const ScSurvey *survey);
 
 /* One painting in progress. Everything is in device pixels; sizes are multiplied by @scale. */
 typedef struct
@@ -60,11 +73,16 @@ typedef struct
   cairo_t *cr;
   uint32_t *pixels; /* the surface under @cr */
   size_t stride;    /* in pixels */
+  bool is_vector;   /* @cr draws elsewhere, and @pixels only hold the image */
 } ScPainter;
 
 /* Paints the part of an RGB24 image surface that begins @left device pixels from its edge. */
 void sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
                      cairo_surface_t *surface, int32_t left);
+
+/* The same onto any surface, in device pixels from @cr's origin. Only the image itself is a bitmap.
+ */
+void sc_scene_draw (const ScScene *scene, const ScViewport *view, int32_t scale, cairo_t *cr);
 
 /* Compares pointers, and follows none. */
 bool sc_scene_equal (const ScScene *a, const ScScene *b);
@@ -84,7 +102,10 @@ const ScResult *sc_scene_wave_result (const ScScene *scene);
 /* The layers, from the bottom up. */
 void sc_paint_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
-void sc_paint_ice (const ScPainter *painter);
+void sc_paint_rings (const ScPainter *painter);
+void sc_paint_shapes (const ScPainter *painter);
+void sc_paint_probe (const ScPainter *painter);
+void sc_paint_sent_marks (const ScPainter *painter);
 void sc_paint_strong_pixels (const ScPainter *painter);
 void sc_paint_marks (const ScPainter *painter);
 void sc_paint_wave_focus (const ScPainter *painter);
@@ -96,8 +117,19 @@ void sc_paint_reasons (const ScPainter *painter);
 void sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoint at,
                    double radius, double scale);
 
+/* With the present colour and line width. */
+void sc_draw_sent_mark (cairo_t *cr, ScPoint at, double radius);
+
 /* Each wave's strong and differing pixels, in a strip @width wide beside @view. */
 void sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width);
+
+void sc_clip_to_frame (const ScPainter *painter);
+
+/* A small label, centred below @at. */
+void sc_draw_label (const ScPainter *painter, const char *text, ScPoint at, uint32_t colour);
+/* "A  CPU", in the corner of a pane that shows one side and begins at @left. */
+void sc_draw_side_caption (cairo_t *cr, ScSideId id, const ScSide *side, const ScViewport *view,
+                           double left);
 
 /* A label on a dark plate, with its top left corner at @at. */
 void sc_draw_caption (cairo_t *cr, const char *text, ScPoint at);

@@ -3,6 +3,7 @@
 
 #include "core/pixel.h"
 
+#define SC_MIN_ZOOM 1e-5
 #define SC_MAX_ZOOM 128.0
 
 typedef struct

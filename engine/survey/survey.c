@@ -1,10 +1,6 @@
 #include "survey/survey.h"
 
-#include "core/ice.h"
 #include "core/number.h"
-
-#define MIN_SPOTS_FOR_RESOLUTION 10
-#define RESOLUTION_QUANTILE 0.95
 
 static const char *const histogram_texts[SC_N_HISTOGRAMS][2] = {
   { "resolution", N_ ("Spots against resolution (Å)") },
@@ -22,13 +18,6 @@ const char *
 sc_histogram_label (ScHistogramKind kind)
 {
   return _ (histogram_texts[kind][1]);
-}
-
-const char *
-sc_resolution_method (void)
-{
-  return _ ("95% of the spots lie at lower resolution, leaving out all ice rings if any is "
-            "detected. It needs 10 spots, and noise among them flatters it.");
 }
 
 /* What the bins are even in. */
@@ -100,24 +89,6 @@ count_overloaded (const ScResult *result)
   return count;
 }
 
-static double
-estimate_resolution (const ScSpotList *list, const ScIce *ice)
-{
-  g_autofree double *values = g_new (double, list->n_spots + 1);
-  uint32_t count = 0;
-
-  for (uint32_t i = 0; i < list->n_spots; i++)
-    {
-      const double s = position_of (SC_BY_RESOLUTION, &list->spots[i]);
-      values[count] = s;
-      count += isfinite (s) && (ice->count == 0 || sc_distance_from_ice (s) > 2 * SC_ICE_REACH);
-    }
-  if (count < MIN_SPOTS_FOR_RESOLUTION)
-    return NAN;
-  sc_sort_numbers (values, count);
-  return 1 / sqrt (values[(size_t) (RESOLUTION_QUANTILE * (count - 1))]);
-}
-
 ScSurvey *
 sc_survey_new (const ScResult *result)
 {
@@ -129,7 +100,7 @@ sc_survey_new (const ScResult *result)
     survey->histograms[kind] = histogram_of (kind, &result->list);
   survey->overloaded = count_overloaded (result);
   survey->ice = sc_detect_ice (result->task.frame, &result->list);
-  survey->resolution = estimate_resolution (&result->list, &survey->ice);
+  survey->resolution = sc_estimate_resolution (&result->list);
   return survey;
 }
 

@@ -3,6 +3,7 @@
 
 #include "survey/funnel.h"
 #include "survey/ice-rings.h"
+#include "survey/resolution.h"
 
 #define SC_MAX_BINS 40
 
@@ -35,9 +36,6 @@ typedef struct
 ScSurvey *sc_survey_new (const ScResult *result);
 ScSurvey *sc_survey_ref (const ScSurvey *survey);
 void sc_survey_unref (ScSurvey *survey);
-
-/* How the resolution is estimated, as a sentence. */
-const char *sc_resolution_method (void);
 
 /* The resolution, overloads and ice, a line each. */
 char *sc_survey_text (const ScSurvey *survey);

@@ -217,7 +217,7 @@ test_command (void)
   const ScOpenOptions options = sc_open_options_default ();
   const ScSide sides[] = { side_of ("cpu,algorithm=adaptive,min_pixels=1,d_min=1.5"),
                            side_of ("emulated,snr=2,waves=3") };
-  g_autofree char *line = sc_command_line (frame, &options, sides, 2);
+  g_autofree char *line = sc_command_line (frame, &options, &(ScCommandExtras){ 0 }, sides, 2);
   g_autoptr (JsonObject) compared = cli_json (1, line + strlen ("spotcheck-cli "));
   JsonObject *a =
       json_object_get_object_member (json_object_get_object_member (compared, "a"), "settings");

@@ -14,9 +14,10 @@ typedef struct
 } Found;
 
 static bool
-keep (uint32_t index, const ScResult *result, const GError *error, void *data)
+keep (uint32_t index, ScResult *const *results, const GError *error, void *data)
 {
   Found *found = data;
+  const ScResult *result = results != NULL ? results[0] : NULL;
 
   g_assert_true (found->results[index] == NULL && found->errors[index] == NULL);
   found->results[index] = result != NULL ? sc_result_ref (result) : NULL;
@@ -33,8 +34,12 @@ check_stream (const char *path, const char *engine, const char *settings, bool p
   uint32_t good = 0;
 
   *found = (Found){ 0 };
-  sc_stream_run (&(ScStream){ dataset, side_of (format ("%s,%s", engine, settings)), 0,
-                              sc_dataset_count (dataset), 3, keep, found });
+  sc_stream_run (&(ScStream){ .dataset = dataset,
+                              .side = side_of (format ("%s,%s", engine, settings)),
+                              .count = sc_dataset_count (dataset),
+                              .threads = 3,
+                              .found = keep,
+                              .data = found });
   for (uint32_t i = 0; i < sc_dataset_count (dataset); i++)
     {
       g_autoptr (ScResult) result = g_steal_pointer (&found->results[i]);

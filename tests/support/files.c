@@ -109,3 +109,28 @@ make_cbf (const ScFrame *frame, const char *header)
   g_string_append (file, "\n--CIF-BINARY-FORMAT-SECTION----\n;\n");
   return file;
 }
+
+ScFrame *
+frame_with_spots (int spots)
+{
+  ScFrame *frame = flat_frame (64, 48, 0);
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    frame->pixels[i] = (int32_t) (i % 2);
+  for (int i = 0; i < spots; i++)
+    PIXEL (frame, 6 + 12 * (i % 5), 6 + 11 * (i / 5)) =
+        PIXEL (frame, 7 + 12 * (i % 5), 6 + 11 * (i / 5)) = 100;
+  return frame;
+}
+
+const char *
+write_spotted_series (const char *prefix, int count)
+{
+  for (int i = 0; i < count; i++)
+    {
+      g_autoptr (ScFrame) frame = frame_with_spots (spots_in (i));
+
+      write_string (format ("%s_%04d.cbf", prefix, i + 1), make_cbf (frame, PILATUS_HEADER));
+    }
+  return scratch (format ("%s_####.cbf", prefix));
+}

@@ -31,6 +31,7 @@ test_init (int *argc, char ***argv)
   g_assert (scratch_folder != NULL);
   atexit (remove_scratch);
   g_setenv ("XDG_CONFIG_HOME", scratch_folder, TRUE);
+  g_setenv ("XDG_CACHE_HOME", scratch_folder, TRUE);
   g_test_init (argc, argv, NULL);
 }
 

@@ -282,7 +282,7 @@ test_siblings_and_header (void)
   act ("step-frame(1)");
   assert_contains (gtk_window_get_title (GTK_WINDOW (window)), "shot_11.cbf");
 
-  gtk_notebook_set_current_page (widget ("lists"), 4);
+  gtk_notebook_set_current_page (widget ("lists"), 5);
   WAIT_FOR (strstr (header_text (), "<b>bold</b> & more") != NULL);
   assert_contains (header_text (), "Saturation from\tCount_cutoff");
 

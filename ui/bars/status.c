@@ -1,5 +1,6 @@
 /* What is under the pointer, and the zoom. */
 #include "bars/bars.h"
+#include "canvas/tools.h"
 #include "core/number.h"
 #include "parts.h"
 
@@ -13,10 +14,11 @@ typedef struct
 } Status;
 
 static void
-describe_value (GString *text, const ScFrame *frame, uint32_t x, uint32_t y)
+describe_value (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
 {
+  const ScFrame *frame = sc_scene_image (scene)->frame;
   const size_t index = (size_t) y * frame->width + x;
-  const double d = sc_geometry_resolution (&frame->geometry, x, y);
+  const double d = sc_geometry_resolution (scene->geometry, x, y);
 
   g_string_append_printf (text, "x %u" GAP "y %u" GAP, x, y);
   if (frame->pixels[index] == SC_MASKED)
@@ -58,21 +60,39 @@ describe_finding (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
                                     : _ ("strong in A and B"));
 }
 
+static ScNumberText
+format_tenths (double value)
+{
+  ScNumberText number = sc_format_figure (NAN);
+
+  if (!isnan (value))
+    g_snprintf (number.text, sizeof number.text, "%.1f", value);
+  return number;
+}
+
 static void
 update_readout (Status *self)
 {
   const ScScene scene = sc_view_scene (self->view);
   const ScPoint at = sc_view_pointer (self->view);
+  const ScTool tool = sc_view_tool (self->view);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (scene.picture != NULL && at.x < scene.picture->frame->width
       && at.y < scene.picture->frame->height)
     {
-      describe_value (text, sc_scene_image (&scene)->frame, (uint32_t) at.x, (uint32_t) at.y);
-      describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
+      describe_value (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
+      if (tool == SC_TOOL_PAN)
+        describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
     }
-  else if (scene.picture != NULL)
-    g_string_append (text, _ ("Scroll to zoom, drag to pan"));
+  if (scene.picture != NULL && tool == SC_TOOL_GEOMETRY)
+    g_string_append_printf (g_string_append (text, text->len > 0 ? GAP : ""),
+                            _ ("beam %s, %s px, distance %s mm"),
+                            format_tenths (scene.geometry->beam_x_px).text,
+                            format_tenths (scene.geometry->beam_y_px).text,
+                            format_tenths (scene.geometry->distance_mm).text);
+  if (scene.picture != NULL && (text->len == 0 || tool != SC_TOOL_PAN))
+    g_string_append (g_string_append (text, text->len > 0 ? GAP : ""), sc_tool_hint (tool));
   sc_label_update (self->readout, text->str);
 }
 
@@ -104,6 +124,7 @@ sc_status_bar_new (ScView *view, ScCanvas *canvas)
   GtkWidget *zoom = g_object_new (GTK_TYPE_LABEL, "width-chars", 7, NULL);
   GtkWidget *bar = sc_box_new (
       GTK_ORIENTATION_HORIZONTAL, 2, readout,
+      sc_icon_toggle_new ("edit-find-symbolic", "win.show-magnifier", _ ("Magnifier (M)")),
       sc_icon_button_new ("zoom-out-symbolic", "win.zoom(-1)", _ ("Zoom out (−)")), zoom,
       sc_icon_button_new ("zoom-in-symbolic", "win.zoom(1)", _ ("Zoom in (+)")),
       text_button (_ ("Fit"), "win.zoom-fit", _ ("Fit the frame to the window (0)")),

@@ -16,6 +16,9 @@ describe_waiting (ScPipeline *pipeline)
     if (sc_pipeline_failure (pipeline, id) != NULL)
       return g_strdup_printf (_ ("Side %s failed: %s"), id == SC_SIDE_A ? "A" : "B",
                               sc_pipeline_failure (pipeline, id));
+  if (sc_source_awaited (sc_pipeline_source (pipeline)) != NULL)
+    return g_strdup_printf (_ ("Waiting for a frame. %s"),
+                            sc_source_awaited (sc_pipeline_source (pipeline)));
   if (sc_source_picture (sc_pipeline_source (pipeline)) == NULL)
     return g_strdup (sc_pipeline_is_busy (pipeline) ? _ ("Loading…") : _ ("No frame is open"));
 

@@ -2,8 +2,6 @@
 
 #include "parts.h"
 
-#define GUTTER_WIDTH 124
-#define SPLIT_GAP 4
 #define BLINK_MS 650
 #define REVEAL_ZOOM 12
 
@@ -13,6 +11,7 @@ struct _ScCanvas
   ScView *view;
   ScViewport viewport;
   bool fitted;
+  ScViewport wanted; /* its zoom is 0 unless a place is waiting for its frame */
   uint32_t frame_width, frame_height;
   ScPoint pointer;
   cairo_surface_t *surface;
@@ -34,15 +33,26 @@ gutter_width (ScCanvas *self)
   const bool has_waves = sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_A))
                          || sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_B));
 
-  return has_waves && (sc_view_scene (self->view).layers & SC_LAYER_WAVES) ? GUTTER_WIDTH : 0;
+  return has_waves && (sc_view_scene (self->view).layers & SC_LAYER_WAVES) ? SC_GUTTER_WIDTH : 0;
 }
 
 static ScPoint
 in_pane (ScCanvas *self, ScPoint at)
 {
-  if (sc_view_mode (self->view) == SC_MODE_SPLIT && at.x >= self->viewport.width + SPLIT_GAP)
-    at.x -= self->viewport.width + SPLIT_GAP;
+  if (sc_view_mode (self->view) == SC_MODE_SPLIT && at.x >= self->viewport.width + SC_SPLIT_GAP)
+    at.x -= self->viewport.width + SC_SPLIT_GAP;
   return at;
+}
+
+ScPoint
+sc_canvas_to_frame (ScCanvas *self, ScPoint at)
+{
+  const ScPoint local = in_pane (self, at);
+  const double scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+
+  return sc_viewport_to_frame (&self->viewport,
+                               (ScPoint){ (floor (local.x * scale) + 0.5) / scale,
+                                          (floor (local.y * scale) + 0.5) / scale });
 }
 
 void
@@ -67,7 +77,7 @@ settle (ScCanvas *self)
   const int32_t room = gtk_widget_get_width (GTK_WIDGET (self)) - gutter_width (self);
 
   self->viewport.width =
-      MAX (sc_view_mode (self->view) == SC_MODE_SPLIT ? (room - SPLIT_GAP) / 2 : room, 1);
+      MAX (sc_view_mode (self->view) == SC_MODE_SPLIT ? (room - SC_SPLIT_GAP) / 2 : room, 1);
   self->viewport.height = MAX (gtk_widget_get_height (GTK_WIDGET (self)), 1);
   if (self->frame_width == 0)
     return;
@@ -120,6 +130,18 @@ sc_canvas_pan (ScCanvas *self, double dx, double dy)
   self->viewport.centre.y -= dy / self->viewport.zoom;
   self->fitted = false;
   moved (self);
+}
+
+double
+sc_canvas_kept_zoom (ScCanvas *self)
+{
+  return self->fitted ? NAN : self->viewport.zoom;
+}
+
+void
+sc_canvas_place (ScCanvas *self, double zoom, ScPoint centre)
+{
+  self->wanted = (ScViewport){ .zoom = zoom, .centre = centre };
 }
 
 void
@@ -180,11 +202,13 @@ view_changed (ScCanvas *self)
   const ScScene scene = sc_view_scene (self->view);
   const ScPicture *picture = scene.picture;
   const int32_t layout = gutter_width (self) + (int32_t) sc_view_mode (self->view);
+  const bool is_placed =
+      self->wanted.zoom != 0 && !sc_source_is_loading (sc_view_source (self->view));
   ScScene plain = scene;
 
   if (scene.comparison != NULL && scene.comparison->agree)
     plain.comparison = NULL;
-  if (layout == self->last_layout && sc_view_mode (self->view) == SC_MODE_OVERLAY
+  if (!is_placed && layout == self->last_layout && sc_view_mode (self->view) == SC_MODE_OVERLAY
       && sc_scene_equal (&plain, &self->last))
     return;
   self->last = plain;
@@ -197,6 +221,13 @@ view_changed (ScCanvas *self)
       self->frame_width = picture->frame->width;
       self->frame_height = picture->frame->height;
       self->fitted = true;
+    }
+  if (is_placed)
+    {
+      self->fitted = isnan (self->wanted.zoom);
+      self->viewport.zoom = self->fitted ? 1 : self->wanted.zoom;
+      self->viewport.centre = self->wanted.centre;
+      self->wanted.zoom = 0;
     }
   if (sc_view_mode (self->view) != SC_MODE_BLINK)
     g_clear_handle_id (&self->blink_source, g_source_remove);
@@ -213,17 +244,9 @@ paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t 
   scene.shown = shown;
   sc_scene_paint (&scene, &self->viewport, scale, self->surface, left * scale);
   if (shown != SC_SHOW_BOTH)
-    {
-      g_autofree char *label =
-          sc_side_label (sc_pipeline_side (sc_view_pipeline (self->view), (ScSideId) shown));
-      g_autofree char *caption = g_strdup_printf ("%s  %s", shown == SC_SHOW_A ? "A" : "B", label);
-
-      cairo_save (cr);
-      cairo_rectangle (cr, left, 0, self->viewport.width, self->viewport.height);
-      cairo_clip (cr);
-      sc_draw_caption (cr, caption, (ScPoint){ left + 8, 8 });
-      cairo_restore (cr);
-    }
+    sc_draw_side_caption (cr, (ScSideId) shown,
+                          sc_pipeline_side (sc_view_pipeline (self->view), (ScSideId) shown),
+                          &self->viewport, left);
 }
 
 static void
@@ -244,10 +267,10 @@ paint (ScCanvas *self, const ScScene *scene, int32_t width)
                                       : SC_SHOW_A,
               0, cr);
   if (mode == SC_MODE_SPLIT)
-    paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SPLIT_GAP, cr);
-  cairo_translate (cr, width - GUTTER_WIDTH, 0);
+    paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SC_SPLIT_GAP, cr);
+  cairo_translate (cr, width - SC_GUTTER_WIDTH, 0);
   if (gutter_width (self) > 0)
-    sc_paint_gutter (scene, &self->viewport, cr, GUTTER_WIDTH);
+    sc_paint_gutter (scene, &self->viewport, cr, SC_GUTTER_WIDTH);
   cairo_destroy (cr);
 }
 
@@ -261,7 +284,7 @@ sc_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const int32_t width = gtk_widget_get_width (widget);
   const int32_t height = gtk_widget_get_height (widget);
 
-  if (scene.picture == NULL || width <= GUTTER_WIDTH + 2 * SPLIT_GAP || height == 0)
+  if (scene.picture == NULL || width <= SC_GUTTER_WIDTH + 2 * SC_SPLIT_GAP || height == 0)
     return;
   if (self->surface == NULL || cairo_image_surface_get_width (self->surface) != width * scale
       || cairo_image_surface_get_height (self->surface) != height * scale)
@@ -344,7 +367,7 @@ sc_canvas_new (ScView *view)
 
   self->view = g_object_ref (view);
   sc_describe (GTK_WIDGET (self), _ ("Detector image with both sides’ spots"), NULL);
-  sc_canvas_add_gestures (self);
+  sc_canvas_add_gestures (self, view);
   g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "reveal-wave", G_CALLBACK (reveal_wave), self, G_CONNECT_SWAPPED);

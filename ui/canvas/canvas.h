@@ -21,6 +21,14 @@ void sc_canvas_fit (ScCanvas *self);
 void sc_canvas_zoom (ScCanvas *self, double zoom, const ScPoint *anchor);
 void sc_canvas_pan (ScCanvas *self, double dx, double dy);
 
+/* For a workspace: the zoom is NAN while the frame is fitted. Setting them waits for a frame that
+ * is loading. */
+double sc_canvas_kept_zoom (ScCanvas *self);
+void sc_canvas_place (ScCanvas *self, double zoom, ScPoint centre);
+
+/* The place in the frame under a position in the widget. */
+ScPoint sc_canvas_to_frame (ScCanvas *self, ScPoint at);
+
 /* @at is a position in the widget, or NAN once the pointer has left. */
 void sc_canvas_point (ScCanvas *self, ScPoint at);
 
@@ -28,4 +36,7 @@ void sc_canvas_point (ScCanvas *self, ScPoint at);
 void sc_canvas_inspect (ScCanvas *self, bool at_pointer);
 
 /* Adds dragging, scrolling, pinching and the arrow keys. */
-void sc_canvas_add_gestures (ScCanvas *canvas);
+void sc_canvas_add_gestures (ScCanvas *canvas, ScView *view);
+
+/* A few pixels around the pointer, with their values, for a corner of the canvas. */
+GtkWidget *sc_magnifier_new (ScView *view);

@@ -1,6 +1,7 @@
 /* Pointer, touch and keys on the canvas. */
 #include "canvas/canvas.h"
 
+#include "canvas/tools.h"
 #include "parts.h"
 
 #define WHEEL_FACTOR 1.25
@@ -11,7 +12,9 @@
 typedef struct
 {
   ScCanvas *canvas;
-  ScPoint pointer, dragged;
+  ScTools tools;
+  bool uses_tool; /* for the present drag; the other buttons always pan */
+  ScPoint pointer, start, dragged;
   double zoom_at_pinch;
 } Gestures;
 
@@ -19,6 +22,8 @@ static void
 pointer_moved (Gestures *self, double x, double y)
 {
   self->pointer = (ScPoint){ x, y };
+  if (!self->tools.is_pressed && !isnan (x))
+    sc_tools_move (&self->tools, sc_canvas_to_frame (self->canvas, self->pointer));
   sc_canvas_point (self->canvas, self->pointer);
 }
 
@@ -28,16 +33,32 @@ pointer_left (Gestures *self)
   pointer_moved (self, NAN, NAN);
 }
 
-static void
-drag_began (Gestures *self)
+static ScPoint
+dragged_to (const Gestures *self, double x, double y)
 {
+  return sc_canvas_to_frame (self->canvas, (ScPoint){ self->start.x + x, self->start.y + y });
+}
+
+static void
+drag_began (Gestures *self, double x, double y, GtkGestureSingle *gesture)
+{
+  self->start = (ScPoint){ x, y };
   self->dragged = (ScPoint){ 0, 0 };
+  self->uses_tool = sc_view_tool (self->tools.view) != SC_TOOL_PAN
+                    && gtk_gesture_single_get_current_button (gesture) <= GDK_BUTTON_PRIMARY;
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  if (self->uses_tool)
+    sc_tools_press (&self->tools, dragged_to (self, 0, 0), sc_canvas_viewport (self->canvas).zoom);
 }
 
 static void
 drag_moved (Gestures *self, double x, double y)
 {
+  if (self->uses_tool)
+    {
+      sc_tools_move (&self->tools, dragged_to (self, x, y));
+      return;
+    }
   if (self->dragged.x == 0 && self->dragged.y == 0 && hypot (x, y) < CLICK_SLACK)
     return;
   sc_canvas_pan (self->canvas, x - self->dragged.x, y - self->dragged.y);
@@ -45,9 +66,11 @@ drag_moved (Gestures *self, double x, double y)
 }
 
 static void
-drag_ended (Gestures *self)
+drag_ended (Gestures *self, double x, double y)
 {
-  if (self->dragged.x == 0 && self->dragged.y == 0)
+  if (self->uses_tool)
+    sc_tools_release (&self->tools, dragged_to (self, x, y));
+  else if (self->dragged.x == 0 && self->dragged.y == 0)
     sc_canvas_inspect (self->canvas, true);
 }
 
@@ -86,7 +109,7 @@ key_pressed (Gestures *self, guint key)
   const double dx = (key == GDK_KEY_Left) - (key == GDK_KEY_Right);
   const double dy = (key == GDK_KEY_Up) - (key == GDK_KEY_Down);
 
-  if (key == GDK_KEY_Return)
+  if (key == GDK_KEY_Return && !sc_tools_finish (&self->tools))
     sc_canvas_inspect (self->canvas, false);
   if (dx == 0 && dy == 0)
     return key == GDK_KEY_Return;
@@ -94,20 +117,32 @@ key_pressed (Gestures *self, guint key)
   return GDK_EVENT_STOP;
 }
 
+/* Putting a tool down in the middle of a drag undoes the drag. */
+static void
+tool_changed (Gestures *self)
+{
+  const ScTool tool = sc_view_tool (self->tools.view);
+
+  if (self->tools.is_pressed)
+    sc_view_preview_geometry (self->tools.view, NULL);
+  self->tools.is_pressed = false;
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), tool == SC_TOOL_PAN ? "crosshair"
+                                                              : tool == SC_TOOL_GEOMETRY ? "move"
+                                                                                         : "cell");
+}
+
 static void *
 add (Gestures *self, void *controller, const char *signal, GCallback callback)
 {
-  gtk_widget_add_controller (GTK_WIDGET (self->canvas), controller);
-  g_signal_connect_swapped (controller, signal, callback, self);
-  return controller;
+  return sc_part_control (GTK_WIDGET (self->canvas), controller, signal, callback, self);
 }
 
 void
-sc_canvas_add_gestures (ScCanvas *canvas)
+sc_canvas_add_gestures (ScCanvas *canvas, ScView *view)
 {
   Gestures *self = sc_part_state (GTK_WIDGET (canvas), sizeof *self);
 
-  *self = (Gestures){ .canvas = canvas, .pointer = { NAN, NAN } };
+  *self = (Gestures){ .canvas = canvas, .tools.view = view, .pointer = { NAN, NAN } };
 
   void *motion =
       add (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (pointer_moved));
@@ -125,5 +160,6 @@ sc_canvas_add_gestures (ScCanvas *canvas)
   add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
        G_CALLBACK (scrolled));
   add (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (key_pressed));
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (canvas), "crosshair");
+  sc_part_watch (GTK_WIDGET (canvas), view, "notify::tool", G_CALLBACK (tool_changed), self);
+  tool_changed (self);
 }

@@ -25,3 +25,6 @@ GtkWidget *sc_sides_panel_new (ScView *view);
 /* The histogram with the contrast limits, and the colour map. */
 GtkWidget *sc_contrast_panel_new (ScView *view);
 GtkWidget *sc_histogram_new (ScView *view);
+
+/* The tools that draw the mask, and its shapes. */
+GtkWidget *sc_mask_panel_new (ScView *view);

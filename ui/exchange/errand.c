@@ -23,6 +23,8 @@ finish (void *data)
   g_clear_pointer (&trip->errand.frame, sc_frame_unref);
   g_clear_pointer (&trip->errand.result, sc_result_unref);
   g_clear_pointer (&trip->errand.presets, g_array_unref);
+  if (trip->errand.free_data != NULL)
+    g_clear_pointer (&trip->errand.data, trip->errand.free_data);
   g_clear_error (&trip->error);
   g_free (trip->errand.path);
   g_object_unref (trip->window);

@@ -1,4 +1,4 @@
-/* Presets, and taking settings and spots elsewhere. */
+/* The window's own files: presets, settings, spots, masks, workspaces and pictures. */
 #pragma once
 
 #include "exchange/targets.h"
@@ -18,6 +18,8 @@ struct ScErrand
   ScFrame *frame;
   ScResult *result;
   GArray *presets;
+  void *data; /* taken, if there is @free_data */
+  GDestroyNotify free_data;
 };
 
 /* Runs a copy of @errand, with references of its own. Errands are done in order, and none is
@@ -38,3 +40,26 @@ void sc_show_settings_export (ScWindow *window);
 
 /* Writes the spots of the view's side. */
 void sc_export_spots (ScWindow *window, const char *format, const char *path);
+
+/* Two actions: NAME asks for a file, and NAME-at takes its path. */
+typedef struct
+{
+  const char *name, *title; /* the title is untranslated */
+  const char *suggestion;   /* for saving; NULL for opening */
+  void (*run) (ScWindow *window, const char *path);
+} ScFileAction;
+
+/* @actions must last. */
+void sc_add_file_actions (ScWindow *window, const ScFileAction *actions, size_t count);
+
+void sc_add_mask_actions (ScWindow *window);
+void sc_load_mask (ScWindow *window, const char *path);
+/* Calls @go_on (@window, @path) once the mask is saved, or the user has given it up. */
+void sc_secure_mask (ScWindow *window, void (*go_on) (ScWindow *window, const char *path),
+                     const char *path);
+
+void sc_add_workspace_actions (ScWindow *window);
+/* Opens a workspace, a mask or settings, whichever the file holds; or else frames. */
+void sc_open_any (ScWindow *window, const char *path);
+/* Takes @workspace. Unless it @is_trusted, it asks before running a plugin. */
+void sc_apply_workspace (ScWindow *window, ScWorkspace *workspace, bool is_trusted);

@@ -73,8 +73,21 @@ copy_command (ScWindow *window, GVariant *kind)
   if (sc_source_picture (source) == NULL)
     return;
 
-  g_autofree char *line = sc_command_line (
-      sc_source_picture (source)->frame, sc_source_options (source), sides, both ? SC_N_SIDES : 1);
+  if (sc_view_shapes (view) != NULL && sc_view_mask_file (view) == NULL)
+    {
+      sc_window_show_error (
+          window,
+          _ ("Nothing was copied: save the mask first, so that the command can name its file"));
+      return;
+    }
+
+  const ScCommandExtras extras = { sc_source_dataset (source),
+                                   sc_source_preparation (source)->combine,
+                                   sc_view_mask_file (view) };
+  g_autofree char *line =
+      sc_command_line (sc_source_picture (source)->frame, sc_source_options (source), &extras,
+                       sides, both ? SC_N_SIDES : 1);
+
   sc_window_copy (window, line);
 }
 

@@ -1,6 +1,6 @@
 /* One histogram of a side's spots. */
 #include "core/number.h"
-#include "dialogs.h"
+
 #include "parts.h"
 #include "survey/survey-pages.h"
 
@@ -9,7 +9,6 @@
 #define LEFT 34
 #define RIGHT 12
 #define TOP 6
-#define FONT 10
 
 typedef struct
 {
@@ -28,18 +27,6 @@ place_of (ScHistogramKind kind, const ScHistogram *histogram, double value)
   return kind == SC_BY_RESOLUTION ? last * last / (value * value)
          : kind == SC_BY_SIZE     ? (value + 0.5 - first) / (last - first)
                                   : log (value / first) / log (last / first);
-}
-
-/* @anchor is the share of the text that lies left of @x. Returns where it ends. */
-static double
-draw_text (cairo_t *cr, const char *text, double x, double y, double anchor)
-{
-  cairo_text_extents_t extents;
-
-  cairo_text_extents (cr, text, &extents);
-  cairo_move_to (cr, round (x - anchor * extents.x_advance), y);
-  cairo_show_text (cr, text);
-  return x + (1 - anchor) * extents.x_advance;
 }
 
 static void
@@ -64,10 +51,10 @@ draw_ticks (const Plot *self, const ScHistogram *histogram, cairo_t *cr, double 
       cairo_rectangle (cr, round (x), base, 1, 3);
       cairo_fill (cr);
       free_from = 2
-                      * draw_text (cr,
-                                   value < 1000 ? sc_format_exact (value).text
-                                                : sc_format_count (value).text,
-                                   x, base + AXIS - 2, 0.5)
+                      * sc_plot_text (cr,
+                                      value < 1000 ? sc_format_exact (value).text
+                                                   : sc_format_count (value).text,
+                                      x, base + AXIS - 2, 0.5)
                   - x + 12;
     }
 }
@@ -87,7 +74,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int full_width, int height, void *data)
   const ScSurvey *survey = sc_view_survey (self->view);
   const double width = full_width - LEFT - RIGHT;
   const double base = height - AXIS;
-  const GdkRGBA ink = sc_text_colour (GTK_WIDGET (area));
+
   uint32_t most = 1;
 
   if (survey == NULL || survey->histograms[self->kind].n_bins == 0)
@@ -112,24 +99,22 @@ draw (GtkDrawingArea *area, cairo_t *cr, int full_width, int height, void *data)
                place_of (self->kind, histogram, 1 / sqrt (survey->ice.rings[i].inverse_d_squared)),
                width, base);
 
-  cairo_set_source_rgba (cr, ink.red, ink.green, ink.blue, 0.8);
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size (cr, FONT);
+  sc_use_plot_ink (GTK_WIDGET (area), cr, 0.8);
   cairo_rectangle (cr, LEFT, base, width, 1);
   cairo_fill (cr);
-  draw_text (cr,
-             most < 10000 ? sc_format_exact (most).text
-                          : sc_format_exact (sc_round_to_digits (most, 2)).text,
-             LEFT - 3, TOP + FONT - 2, 1);
-  draw_text (cr, "0", LEFT - 3, base, 1);
+  sc_plot_text (cr,
+                most < 10000 ? sc_format_exact (most).text
+                             : sc_format_exact (sc_round_to_digits (most, 2)).text,
+                LEFT - 3, TOP + SC_PLOT_FONT - 2, 1);
+  sc_plot_text (cr, "0", LEFT - 3, base, 1);
   draw_ticks (self, histogram, cr, width, base);
   if (self->kind == SC_BY_RESOLUTION && !isnan (survey->resolution))
     {
       const double place = place_of (self->kind, histogram, survey->resolution);
 
       draw_line (cr, place, width, base);
-      draw_text (cr, _ ("estimate"), LEFT + place * width + (place > 0.7 ? -3 : 4), TOP + FONT,
-                 place > 0.7);
+      sc_plot_text (cr, _ ("estimate"), LEFT + place * width + (place > 0.7 ? -3 : 4),
+                    TOP + SC_PLOT_FONT, place > 0.7);
     }
 }
 

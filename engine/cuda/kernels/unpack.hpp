@@ -21,6 +21,7 @@ struct UnpackBlocks
   const uint64_t *masked; /* may be null */
   DeviceFrame frame;
   uint32_t *is_corrupt;
+  uint32_t *saturated; /* counts such pixels */
 
   /* One warp more than there are blocks. */
   SC_DEVICE void
@@ -110,8 +111,11 @@ struct UnpackBlocks
     const bool is_masked =
         masked != nullptr && (masked[y * frame.mask_words + x / 64] >> x % 64 & 1) != 0;
 
-    frame.pixels[y * frame.pitch + FRAME_MARGIN + x] =
-        is_masked ? SC_MASKED : sc_pixel_from_whole (value, &packing.markers);
+    const int32_t pixel = is_masked ? SC_MASKED : sc_pixel_from_whole (value, &packing.markers);
+
+    frame.pixels[y * frame.pitch + FRAME_MARGIN + x] = pixel;
+    if (pixel == SC_SATURATED)
+      atomic_add (saturated, 1U);
   }
 
   /* A lane puts 8 elements together, but stores go out with neighbouring lanes side by side. */
@@ -171,5 +175,18 @@ struct UnpackBlocks
                     << 8 * b;
           store ((first + lane) % frame.width, (first + lane) / frame.width, bits);
         }
+  }
+};
+
+/* Counting straight into the host's memory would cross the bus for each pixel. */
+struct PublishCount
+{
+  const uint32_t *count;
+  uint32_t *on_host;
+
+  SC_DEVICE void
+  operator() (uint32_t) const
+  {
+    *on_host = *count;
   }
 };

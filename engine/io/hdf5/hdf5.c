@@ -62,10 +62,8 @@ hdf5_read (ScReader *reader, uint32_t index, GError **error)
   ScFrame *frame = sc_h5_stack_read (self->stack, index, self->channel, markers_for, self, error);
   g_autoptr (ScMask) masked = frame != NULL ? describe (self, index, frame) : NULL;
 
-  for (uint32_t y = 0; masked != NULL && y < masked->height; y++)
-    for (uint32_t w = 0; w < masked->stride; w++)
-      for (uint64_t bits = sc_mask_row (masked, y)[w]; bits != 0;)
-        sc_frame_row (frame, y)[w * 64 + sc_take_lowest_bit (&bits)] = SC_MASKED;
+  if (masked != NULL)
+    sc_frame_apply_mask (frame, masked);
   return frame;
 }
 

@@ -1,5 +1,6 @@
 #include "io/hdf5/library.h"
 
+#include "io/hdf5/driver.h"
 #include "io/hdf5/rehearsal.h"
 
 #include <errno.h>
@@ -91,6 +92,7 @@ sc_h5_open_file (const char *path, GError **error)
       sc_fail (error, SC_ERROR_IO, _ ("not a regular file"));
       return H5I_INVALID_HID;
     }
+  H5Pset_driver (access, sc_h5_driver (), NULL);
   H5Pset_file_locking (access, false, true);
 
   hid_t file = H5Fopen (path, H5F_ACC_RDONLY, access);

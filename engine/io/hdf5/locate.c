@@ -1,5 +1,6 @@
 /* Where a chunk lies in its file, so that it can be read without HDF5's lock. */
 #include "io/hdf5/array.h"
+#include "io/hdf5/driver.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -29,7 +30,7 @@ copy_descriptor (hid_t dataset)
   int *fd = NULL;
 
   H5Pget_userblock (creation, &user_block);
-  return user_block == 0 && H5Pget_driver (access) == H5FD_SEC2
+  return user_block == 0 && H5Pget_driver (access) == sc_h5_driver ()
                  && H5Fget_vfd_handle (file, access, (void **) &fd) >= 0 && fd != NULL
              ? fcntl (*fd, F_DUPFD_CLOEXEC, 0)
              : -1;

@@ -4,10 +4,12 @@ ScHid
 sc_h5_create (void)
 {
   g_auto (ScHid) access = H5Pcreate (H5P_FILE_ACCESS);
+  g_auto (ScHid) creation = H5Pcreate (H5P_FILE_CREATE);
 
+  H5Pset_obj_track_times (creation, false);
   H5Pset_fapl_core (access, (size_t) 64 << 10, false);
   /* It lives in memory, but HDF5 first looks for a file of that name. */
-  return H5Fcreate ("/dev/null/new", H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  return H5Fcreate ("/dev/null/new", H5F_ACC_TRUNC, creation, access);
 }
 
 ScHid
@@ -15,8 +17,12 @@ sc_h5_create_dataset (hid_t file, const char *path, hid_t type, hid_t space, hid
 {
   g_auto (ScHid) links = H5Pcreate (H5P_LINK_CREATE);
 
+  g_auto (ScHid) undated =
+      layout != H5P_DEFAULT ? H5Pcopy (layout) : H5Pcreate (H5P_DATASET_CREATE);
+
   H5Pset_create_intermediate_group (links, 1);
-  return H5Dcreate2 (file, path, type, space, links, layout, H5P_DEFAULT);
+  H5Pset_obj_track_times (undated, false);
+  return H5Dcreate2 (file, path, type, space, links, undated, H5P_DEFAULT);
 }
 
 bool
@@ -89,7 +95,7 @@ sc_h5_finish (hid_t file, bool filled, GError **error)
       return NULL;
     }
 
-  void *image = g_malloc ((size_t) size);
+  void *image = g_malloc0 ((size_t) size);
   H5Fget_file_image (file, image, (size_t) size);
   return g_bytes_new_take (image, (size_t) size);
 }

@@ -1,0 +1,63 @@
+#include "scan/merge.h"
+
+#include "cli/command.h"
+#include "scan/scan-file.h"
+
+static bool
+check_not_shard (const char *output, char *const *shards, GError **error)
+{
+  g_autofree char *target = realpath (output, NULL);
+
+  for (; target != NULL && *shards != NULL; shards++)
+    {
+      g_autofree char *shard = realpath (*shards, NULL);
+
+      if (g_strcmp0 (target, shard) == 0)
+        return sc_fail (error, SC_ERROR_ARGUMENT,
+                        _ ("%s: this is the input, which is never written to"), output);
+    }
+  return true;
+}
+
+ScExit
+sc_command_merge (GOptionContext *context, char **argv, GError **error)
+{
+  g_auto (ScOptions) options = { 0 };
+  g_autofree char *output = NULL;
+  g_autofree char *hit_text = NULL;
+  g_autofree char *gaps = NULL;
+  gboolean allows_gaps = FALSE;
+  uint32_t hit_spots = 0;
+  const GOptionEntry entries[] = {
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.files, NULL, NULL },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Save the whole scan"), "SCAN.h5" },
+    { "partial", 0, 0, G_OPTION_ARG_NONE, &allows_gaps,
+      N_ ("Join what there is, even if shards are missing or unfinished"), NULL },
+    { "hit-spots", 0, 0, G_OPTION_ARG_STRING, &hit_text,
+      N_ ("The spots that make a frame a hit (default: 10)"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!sc_options_parse (&options, context, SC_OPTIONS_JSON, argv, error)
+      || !sc_parse_hit_spots (hit_text, &hit_spots, error))
+    return SC_EXIT_ERROR;
+  if (options.files == NULL)
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("name the shards’ files"));
+      return SC_EXIT_ERROR;
+    }
+
+  g_autoptr (ScScan) scan =
+      sc_scan_merge ((const char *const *) options.files, allows_gaps, &gaps, error);
+
+  if (scan == NULL
+      || (output != NULL
+          && (!check_not_shard (output, options.files, error)
+              || !sc_scan_check_replaceable (output, error)
+              || !sc_scan_save (scan, output, error))))
+    return SC_EXIT_ERROR;
+  if (gaps != NULL)
+    g_printerr (_ ("Note: %s\n"), gaps);
+  return sc_report_scan (scan, hit_spots, options.json, output != NULL);
+}

@@ -1,0 +1,115 @@
+/* A scan as a table or as JSON, for scan and merge. */
+#include "cli/command.h"
+#include "core/number.h"
+#include "scan/run.h"
+
+static void
+json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
+{
+  const ScRecord record = sc_scan_get (scan, index);
+  g_autofree char *failure = sc_scan_failure (scan, index);
+
+  if (record.state == SC_RECORD_PENDING)
+    return;
+  sc_json_begin_object (json, NULL);
+  sc_json_count (json, "frame", index + 1);
+  for (ScMetric metric = 0; metric < sc_scan_n_metrics (scan); metric++)
+    sc_json_number (json, sc_metric_name (metric), record.metrics[metric]);
+  sc_json_bool (json, "hit", record.metrics[SC_METRIC_SPOTS] >= hit_spots);
+  if (isnan (record.metrics[SC_METRIC_DIFFERENCES]))
+    sc_json_string (json, "agree", NULL);
+  else
+    sc_json_bool (json, "agree", record.metrics[SC_METRIC_DIFFERENCES] == 0);
+  sc_json_string (json, "error",
+                  failure != NULL || record.state == SC_RECORD_DONE ? failure : _ ("unreadable"));
+  sc_json_end (json);
+}
+
+static void
+print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
+{
+  const ScRecipe recipe = sc_scan_recipe (scan);
+  ScJson json = { .file = stdout };
+
+  sc_json_begin_object (&json, NULL);
+  sc_json_string (&json, "a", recipe.sides[SC_SIDE_A]);
+  sc_json_string (&json, "b", recipe.sides[SC_SIDE_B]);
+  sc_json_count (&json, "shard", recipe.shard + 1);
+  sc_json_count (&json, "shards", recipe.n_shards);
+  sc_json_count (&json, "scanned", tally->done);
+  sc_json_count (&json, "unreadable", tally->failed);
+  sc_json_count (&json, "pending", tally->frames - tally->done - tally->failed);
+  sc_json_count (&json, "hit_spots", hit_spots);
+  sc_json_count (&json, "hits", tally->hits);
+  sc_json_number (&json, "hit_rate_percent", 100.0 * tally->hits / tally->done);
+  sc_json_number (&json, "best_frame", tally->done > 0 ? tally->best + 1.0 : NAN);
+  sc_json_number (&json, "disagreeing",
+                  recipe.sides[SC_SIDE_B] != NULL ? (double) tally->disagreeing : NAN);
+  sc_json_begin_array (&json, "frames");
+  for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
+    json_frame (&json, scan, index, hit_spots);
+  sc_json_end (&json);
+  sc_json_end (&json);
+}
+
+/* Row by row, since there may be millions. */
+static void
+print_frames (ScScan *scan, bool only_failures)
+{
+  const uint32_t columns = MIN (sc_scan_n_metrics (scan), SC_METRIC_SPOTS_B + 1);
+
+  for (ScMetric metric = 0; !only_failures && metric < columns; metric++)
+    g_print ("%*s  %s%s", metric == 0 ? 8 : 0, metric == 0 ? _ ("Frame") : "",
+             sc_metric_label (metric), metric + 1 == columns ? "\n" : "");
+  for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
+    {
+      const ScRecord record = sc_scan_get (scan, index);
+      g_autofree char *failure = sc_scan_failure (scan, index);
+
+      if (failure != NULL)
+        g_print ("%8u  %s\n", index + 1, failure);
+      if (record.state != SC_RECORD_DONE || only_failures)
+        continue;
+      printf ("%8u", index + 1);
+      for (ScMetric metric = 0; metric < columns; metric++)
+        {
+          const int width = (int) g_utf8_strlen (sc_metric_label (metric), -1) + 1;
+
+          if (isnan (record.metrics[metric]))
+            printf (" %*s", width, "-");
+          else
+            printf (" %*.*f", width, metric == SC_METRIC_RESOLUTION ? 2 : 0,
+                    record.metrics[metric]);
+        }
+      putchar ('\n');
+    }
+}
+
+ScExit
+sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved)
+{
+  const ScRecipe recipe = sc_scan_recipe (scan);
+  const ScScanTally tally = sc_scan_tally (scan, hit_spots);
+  g_autofree char *summary = sc_scan_tally_text (scan, &tally);
+
+  if (as_json)
+    print_json (scan, &tally, hit_spots);
+  else
+    {
+      print_frames (scan, is_saved);
+      if (recipe.n_shards > 1)
+        g_print (_ ("Shard %u of %u: "), recipe.shard + 1, recipe.n_shards);
+      g_print ("%s\n", summary);
+      if (tally.done > 0)
+        g_print (_ ("A hit has at least %u spots. Frame %u has the most.\n"), hit_spots,
+                 tally.best + 1);
+    }
+  return tally.disagreeing > 0 ? SC_EXIT_DIFFER : SC_EXIT_DONE;
+}
+
+bool
+sc_parse_hit_spots (const char *text, uint32_t *hit_spots, GError **error)
+{
+  *hit_spots = SC_USUAL_HIT_SPOTS;
+  return sc_parse_count_option ("hit-spots", text, 0, UINT32_MAX, hit_spots, error);
+}

@@ -1,0 +1,164 @@
+#include "exchange/mask-file.h"
+
+#include "core/names.h"
+#include "io/dataset.h"
+#include "io/document.h"
+#include "io/format.h"
+
+void
+sc_json_mask (ScJson *json, const ScShapes *shapes)
+{
+  sc_json_number (json, "width", shapes != NULL ? (double) sc_shapes_width (shapes) : NAN);
+  sc_json_number (json, "height", shapes != NULL ? (double) sc_shapes_height (shapes) : NAN);
+  sc_json_begin_array (json, "shapes");
+  for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
+    {
+      const ScShape shape = sc_shapes_get (shapes, i);
+
+      sc_json_begin_object (json, NULL);
+      sc_json_numbers (json, sc_shape_name (shape.kind), shape.numbers, shape.count);
+      sc_json_end (json);
+    }
+  sc_json_end (json);
+}
+
+static void
+print_json (FILE *file, const void *shapes)
+{
+  ScJson json = { .file = file };
+
+  sc_document_begin (&json, SC_MASK_FORMAT, SC_MASK_VERSION);
+  sc_json_mask (&json, shapes);
+  sc_json_end (&json);
+}
+
+/* @kept takes the numbers. */
+static bool
+read_shape (JsonNode *node, ScShape *shape, GPtrArray *kept)
+{
+  JsonObject *object = JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
+
+  for (ScShapeKind kind = 0;
+       object != NULL && json_object_get_size (object) == 1 && kind < SC_N_SHAPE_KINDS; kind++)
+    {
+      JsonArray *list = sc_json_array (object, sc_shape_name (kind));
+
+      if (list == NULL)
+        continue;
+
+      const uint32_t count = json_array_get_length (list);
+      double *numbers = g_new (double, count + 1);
+
+      g_ptr_array_add (kept, numbers);
+      *shape = (ScShape){ kind, numbers, count };
+      return sc_json_read_numbers (object, sc_shape_name (kind), numbers, count);
+    }
+  return false;
+}
+
+bool
+sc_mask_from_json (JsonObject *object, ScShapes **shapes, GError **error)
+{
+  JsonArray *list = sc_json_array (object, "shapes");
+  const uint32_t count = list != NULL ? json_array_get_length (list) : 0;
+  g_autofree ScShape *read = g_new (ScShape, count);
+  g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func (g_free);
+  uint32_t width = 0;
+  uint32_t height = 0;
+
+  *shapes = NULL;
+  if (list == NULL)
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the mask has no list of “shapes”"));
+  if (count == 0)
+    return true;
+  if (!sc_json_read_count (object, "width", 1, SC_MAX_SIDE, &width, error)
+      || !sc_json_read_count (object, "height", 1, SC_MAX_SIDE, &height, error))
+    return false;
+  for (uint32_t i = 0; i < count; i++)
+    if (!read_shape (json_array_get_element (list, i), &read[i], kept))
+      return sc_fail (error, SC_ERROR_CORRUPT,
+                      _ ("shape %u is not one rectangle, circle, polygon, band or pixels with a "
+                         "list of numbers"),
+                      i + 1);
+  *shapes = sc_shapes_add_all (NULL, read, count, width, height, error);
+  return *shapes != NULL;
+}
+
+static bool
+load_image (const char *path, ScShapes **shapes, GError **error)
+{
+  g_autoptr (ScDataset) dataset = sc_dataset_open (path, error);
+  g_autoptr (ScFrame) image = dataset != NULL ? sc_dataset_read (dataset, 0, error) : NULL;
+
+  if (image == NULL)
+    return false;
+
+  g_autoptr (ScMask) pixels = sc_mask_new (image->width, image->height);
+
+  for (size_t i = 0; i < sc_frame_size (image); i++)
+    if (image->pixels[i] != 0)
+      sc_mask_set (pixels, (uint32_t) (i % image->width), (uint32_t) (i / image->width));
+
+  const uint32_t count = sc_mask_count_rows (pixels, 0, pixels->height);
+
+  if (count > sc_frame_size (image) / 10 * 9)
+    return sc_fail (
+        error, SC_ERROR_ARGUMENT,
+        _ ("%s: it would mask nearly every pixel; in a mask image, 0 stands for a good pixel"),
+        path);
+  if (count == 0)
+    return true;
+  *shapes = sc_shapes_add_pixels (NULL, pixels, error);
+  if (*shapes == NULL)
+    sc_error_name_file (error, path);
+  return *shapes != NULL;
+}
+
+bool
+sc_mask_load (const char *path, ScShapes **shapes, GError **error)
+{
+  *shapes = NULL;
+  if (sc_is_image_file (path))
+    return load_image (path, shapes, error);
+
+  g_autoptr (JsonObject) root = sc_document_load (path, SC_MASK_FORMAT, SC_MASK_VERSION, error);
+
+  if (root != NULL && sc_mask_from_json (root, shapes, error))
+    return true;
+  sc_error_name_file (error, path);
+  return false;
+}
+
+static const ScMaskFormat formats[] = {
+  { "json", "mask.json", print_json },
+  { "dials", "mask.phil", sc_print_dials_mask },
+  { "xds", "mask.inp", sc_print_xds_mask },
+};
+
+const ScMaskFormat *
+sc_mask_format_lookup (const char *name, const char *path, GError **error)
+{
+  const char *ending = path != NULL && strrchr (path, '.') != NULL ? strrchr (path, '.') : "";
+  const char *names[G_N_ELEMENTS (formats) + 1] = { NULL };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      names[i] = formats[i].name;
+      if (name != NULL ? g_str_equal (name, names[i])
+                       : g_ascii_strcasecmp (ending, strrchr (formats[i].file_name, '.')) == 0)
+        return &formats[i];
+    }
+  return name == NULL || sc_choose_name (name, names, _ ("mask format"), error) >= 0 ? formats
+                                                                                     : NULL;
+}
+
+bool
+sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const char *path, GError **error)
+{
+  g_autoptr (GBytes) content = sc_capture (format->print, shapes);
+
+  return sc_check_replaceable (path, format == formats ? SC_MASK_FORMAT : NULL, error)
+         && sc_check_not_holding (path, "NAME_TEMPLATE_OF_DATA_FRAMES", _ ("a whole XDS.INP"),
+                                  error)
+         && sc_save (path, content, error);
+}

@@ -1,0 +1,74 @@
+/* For the files that make up ScSource. */
+#pragma once
+
+#include "pipeline/lane.h"
+#include "pipeline/picture-cache.h"
+#include "pipeline/source.h"
+
+typedef struct
+{
+  bool on;
+  ScLane lane;
+  guint timer;
+  uint32_t complete; /* frames; 0 until the first look */
+  GStrv paths;       /* to be opened once they hold a frame, or NULL */
+  ScOpenOptions options;
+  char *awaited;
+} ScFollowing;
+
+struct _ScSource
+{
+  GObject parent;
+  ScLane lane;
+  GCancellable *cancellable; /* of the lane's last job */
+  uint32_t opens;            /* requests to open, ever */
+  bool opening;
+
+  GStrv paths;
+  ScOpenOptions options;
+  ScDataset *dataset;
+  uint32_t document;
+  ScPreparation preparation;
+  uint32_t revision; /* changes when the cached pictures no longer hold */
+
+  ScPictureCache cache;
+  ScFrame
+      *unmasked; /* the last one read for showing, which saves reading it again for a new mask */
+  ScPicture *picture;
+  uint32_t index, wanted_index;
+  bool waiting;      /* for the wanted frame */
+  int32_t direction; /* the last step; 0 stops reading ahead */
+  ScFollowing following;
+};
+
+/* Reading one frame, and first opening its dataset if there are @paths. */
+typedef struct
+{
+  GStrv paths;
+  ScOpenOptions options;
+  uint32_t within; /* added to the named frame */
+  ScPreparation preparation;
+  GCancellable *cancellable;
+  uint32_t opens, revision, end;
+  bool ahead;
+
+  ScDataset *dataset;
+  uint32_t index;
+  ScFrame *unmasked; /* may be there from the start */
+  ScPicture *picture;
+  GStrv choices;
+  GError *error;
+} ScLoad;
+
+void sc_load_work (void *load);
+void sc_load_free (void *load);
+
+/* Makes @dataset the open one, with nothing cached. Takes @paths. */
+void sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths,
+                      const ScOpenOptions *options);
+/* Forgets the cached pictures, and any that are being made. */
+void sc_source_invalidate (ScSource *self);
+/* Asks for a frame, even if it was the last one asked for. */
+void sc_source_want (ScSource *self, uint32_t index);
+void sc_source_init_following (ScSource *self);
+void sc_source_end_following (ScSource *self);

@@ -1,0 +1,13 @@
+/* A scan as an HDF5 file. docs/scans.md gives its layout. Equal scans make equal files, byte for
+ * byte. */
+#pragma once
+
+#include "scan/scan.h"
+
+#define SC_SCAN_VERSION 1
+
+/* Errors name the file. */
+bool sc_scan_save (ScScan *scan, const char *path, GError **error);
+ScScan *sc_scan_load (const char *path, GError **error);
+/* Refuses to write over a file with content that is not a scan. */
+bool sc_scan_check_replaceable (const char *path, GError **error);

@@ -1,0 +1,316 @@
+/* A shift at the beamline in the real window: scanning, masking, measuring, keeping and being
+ * steered. */
+#include "exchange/exchange.h"
+#include "remote.h"
+#include "render/rings.h"
+#include "support/hdf5-files.h"
+#include "ui/driver.h"
+
+static ScView *
+view (void)
+{
+  return sc_window_view (window);
+}
+
+static ScSource *
+source (void)
+{
+  return sc_view_source (view ());
+}
+
+static void
+act_on (const char *action, const char *path)
+{
+  act (format ("%s-at('%s')", action, path));
+}
+
+static void
+scan (const char *action)
+{
+  act (action);
+  WAIT_FOR (!sc_scanner_is_busy (sc_view_scanner (view ())));
+  settle ();
+}
+
+static const char *
+at (double x, double y)
+{
+  return move_to ("canvas", on_canvas (x, y).x, on_canvas (x, y).y);
+}
+
+static bool
+drag (double from_x, double from_y, double to_x, double to_y)
+{
+  return xdotool (at (from_x, from_y)) && xdotool ("mousedown 1") && xdotool (at (to_x, to_y))
+         && xdotool ("mouseup 1");
+}
+
+static void
+test_scan (void)
+{
+  open_window (write_spotted_series ("run", 20), "cpu", "emulated,count_threshold=99");
+  scan ("toggle-scan");
+  g_assert_cmpstr (label_text ("scan-summary"), ==, "4 hits in 20 (20.0%) · A and B agree");
+  act ("step-hit(1)");
+  act ("step-hit(1)");
+  g_assert_cmpuint (sc_source_index (source ()), ==, 8);
+  gtk_spin_button_set_value (widget ("hit-spots"), 14);
+  assert_contains (label_text ("scan-summary"), "2 hits in 20 (10.0%)");
+  sc_view_parse_sides (view (), "cpu", "emulated,count_threshold=101");
+  assert_contains (label_text ("scan-summary"), "For other settings");
+  scan ("toggle-scan");
+  assert_contains (label_text ("scan-summary"), "A and B differ on 15");
+  act ("step-disagreement(1)");
+  g_assert_cmpuint (sc_source_index (source ()), ==, 10);
+  act ("best-frame");
+  g_assert_cmpuint (sc_source_index (source ()), ==, 3);
+  act_on ("save-scan", scratch ("window.h5"));
+  WAIT_FOR (g_file_test (scratch ("window.h5"), G_FILE_TEST_EXISTS));
+  act ("open-path('demo:three')");
+  g_assert_null (sc_scanner_scan (sc_view_scanner (view ())));
+  scan (format ("load-scan-at('%s')", scratch ("window.h5")));
+  assert_contains (label_text ("error"), "open those first");
+  act (format ("open-path('%s')", scratch ("run_0002.cbf")));
+  scan (format ("load-scan-at('%s')", scratch ("window.h5")));
+  g_assert_true (g_str_has_prefix (label_text ("scan-summary"), "2 hits in 20"));
+  if (xdotool (format ("%s click 1",
+                       move_to ("scan-plot", gtk_widget_get_width (widget ("scan-plot")) - 5, 30))))
+    {
+      g_assert_cmpuint (sc_source_index (source ()), ==, 19);
+      g_object_set (view (), "grid-columns", 5, "grid-snakes", TRUE, NULL);
+      settle ();
+      xdotool (format ("%s click 1", move_to ("scan-plot", 60, 70)));
+      g_assert_cmpuint (sc_source_index (source ()), ==, 9);
+    }
+  close_window ();
+}
+
+static void
+test_cancel_and_close_in_mid_scan (void)
+{
+  open_window ("demo:crystal", "cpu", "emulated");
+
+  g_autoptr (ScScanner) scanner = g_object_ref (sc_view_scanner (view ()));
+
+  sc_view_scan (view (), 2);
+  WAIT_FOR (sc_scanner_progress (scanner).finished > 0);
+  scan ("toggle-scan");
+  assert_contains (label_text ("scan-summary"), "Unfinished");
+
+  const uint32_t done = sc_scan_tally (sc_scanner_scan (scanner), 0).done;
+
+  sc_view_scan (view (), 2);
+  WAIT_FOR (sc_scanner_scan (scanner) != NULL);
+  g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, >=, done);
+  close_window ();
+  WAIT_FOR (!sc_scanner_is_busy (scanner));
+  g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, <, 60);
+}
+
+static void
+test_play_and_sum (void)
+{
+  open_window (write_spotted_series ("play", 6), "cpu", "emulated");
+  g_object_set (view (), "play-rate", 100, "playing", TRUE, NULL);
+  WAIT_FOR (sc_source_index (source ()) >= 4);
+  g_object_set (view (), "playing", FALSE, NULL);
+  act ("step-frame(-10)");
+  gtk_spin_button_set_value (widget ("combined-frames"), 4);
+  settle ();
+  g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 6, 6), ==, 300);
+  assert_contains (label_text ("verdict"), "agree: 15 spots");
+  act ("combine::max");
+  g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 6, 6), ==, 100);
+  close_window ();
+}
+
+static void
+test_drawing (void)
+{
+  static const double corners[][2] = { { 1, 24 }, { 23, 24 }, { 12, 45 }, { 1, 24 } };
+
+  open_window (write_spotted_series ("draw", 4), "cpu", "emulated");
+  act ("step-frame(3)");
+  act ("tool::rectangle");
+  if (drag (2, 2, 22, 10))
+    {
+      assert_contains (label_text ("verdict"), "agree: 13 spots");
+      act ("tool::circle");
+      drag (54, 17, 58, 17);
+      assert_contains (label_text ("verdict"), "agree: 12 spots");
+      act ("tool::polygon");
+      for (size_t i = 0; i < G_N_ELEMENTS (corners); i++)
+        xdotool (format ("%s click 1", at (corners[i][0], corners[i][1])));
+      assert_contains (label_text ("verdict"), "agree: 10 spots");
+      act ("tool::band");
+      drag (30, 20, 30, 14);
+      g_assert_cmpuint (sc_shapes_count (sc_view_shapes (view ())), ==, 4);
+      g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 34, 20), ==, SC_MASKED);
+      act ("undo");
+      act ("undo");
+      assert_contains (label_text ("verdict"), "agree: 12 spots");
+      act ("redo");
+      gtk_expander_set_expanded (widget ("shapes"), TRUE);
+      g_signal_emit_by_name (widget ("remove-shape"), "clicked");
+      settle ();
+      assert_contains (label_text ("verdict"), "agree: 12 spots");
+    }
+  close_window ();
+}
+
+static void
+test_measuring (void)
+{
+  open_window (write_spotted_series ("measure", 4), "cpu", "emulated");
+  act ("step-frame(3)");
+  act ("tool::line");
+  if (drag (1, 17, 62, 17))
+    {
+      WAIT_FOR (strstr (label_text ("measured"), "Peaks: 5, repeating every 12.00 px") != NULL);
+      assert_contains (label_text ("measured"), "Lattice spacing: 118.");
+      act ("tool::area");
+      drag (6, 6, 7, 7);
+      WAIT_FOR (strstr (label_text ("measured"), "201") != NULL);
+      act ("tool::geometry");
+      drag (30, 20, 33, 22);
+      g_assert_cmpfloat_with_epsilon (sc_source_picture (source ())->frame->geometry.beam_x_px,
+                                      33.5, 0.15);
+      assert_contains (label_text ("readout"), "beam 33.");
+      sc_view_set_rings (
+          view (),
+          (ScRings){ 1, { sc_geometry_resolution (sc_view_scene (view ()).geometry, 43, 22) } });
+      drag (43, 22, 53, 22);
+      g_assert_cmpfloat_with_epsilon (sc_view_scene (view ()).rings.d[0], 0.9795 * 250 / 0.172 / 20,
+                                      1);
+    }
+  close_window ();
+}
+
+static void
+type_shape (const char *numbers)
+{
+  gtk_expander_set_expanded (widget ("shapes"), TRUE);
+  type_into ("shape-numbers", numbers);
+}
+
+static void
+answer (const char *response)
+{
+  GtkWindow *question = widget ("question");
+
+  adw_message_dialog_response (ADW_MESSAGE_DIALOG (question), response);
+  gtk_window_destroy (question);
+}
+
+static guint
+count_windows (void)
+{
+  return g_list_model_get_n_items (gtk_window_get_toplevels ());
+}
+
+static void
+test_keeping (void)
+{
+  const char *sample = g_test_get_filename (G_TEST_DIST, "samples", "workspace-v1.json", NULL);
+  const guint others = count_windows ();
+
+  open_window ("demo:three", "cpu", "emulated");
+  type_shape ("1 1 5 5");
+  gtk_window_close (GTK_WINDOW (window));
+  answer ("cancel");
+  act_on ("open-workspace", sample);
+  WAIT_FOR (count_windows () == others + 2);
+  g_assert_true (sc_view_has_unsaved_mask (view ()));
+  answer ("risky");
+  WAIT_FOR (sc_source_index (source ()) == 6);
+  settle ();
+  g_assert_cmpfloat (sc_canvas_viewport (sc_window_canvas (window)).zoom, ==, 2.5);
+  g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 737, 810), ==, SC_MASKED);
+  g_assert_cmpfloat (gtk_spin_button_get_value (widget ("hit-spots")), ==, 25);
+  act_on ("save-workspace", scratch ("kept.json"));
+  act_on ("export-picture", scratch ("kept.svg"));
+  WAIT_FOR (g_file_test (scratch ("kept.svg"), G_FILE_TEST_EXISTS));
+
+  g_autoptr (ScWorkspace) loaded = sc_workspace_load (sample, NULL);
+
+  sc_workspace_save (loaded, scratch ("direct.json"), NULL);
+  g_assert_cmpstr (read_string (scratch ("kept.json"))->str, ==,
+                   read_string (scratch ("direct.json"))->str);
+  type_shape ("1 1 5 5");
+  act_on ("export-mask-dials", scratch ("kept.phil"));
+  WAIT_FOR (g_file_test (scratch ("kept.phil"), G_FILE_TEST_EXISTS));
+  settle ();
+  g_assert_true (sc_view_has_unsaved_mask (view ()));
+  act_on ("save-mask", scratch ("kept-mask.json"));
+  WAIT_FOR (!sc_view_has_unsaved_mask (view ()));
+  close_window ();
+}
+
+/* The client is another process, as a beamline's script would be. */
+static void
+send_lines (ScListener *listener, const char *lines)
+{
+  g_autoptr (GSubprocess) client = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_NONE, NULL, "bash", "-c",
+      format ("printf %%s \"$0\" >/dev/tcp/127.0.0.1/%u", sc_listener_port (listener)), lines,
+      NULL);
+
+  g_assert_true (g_subprocess_wait_check (client, NULL, NULL));
+}
+
+static void
+test_remote (void)
+{
+  g_autoptr (ScListener) listener = sc_listener_new (0, NULL);
+
+  open_window ("demo:three", "cpu", "emulated");
+  sc_window_obey (window, listener);
+  send_lines (
+      listener,
+      format (
+          "load_image %s\nslab 5\ncontrast_max 77\ncontrast_min 3\ndefine_type 0 color magenta "
+          "radius 3\nload_spots 1\n20.5 10.5 0\nend_of_pack\nsave_image %s\nraise_window Image\n",
+          write_dectris ("remote", 3, 3), scratch ("never.jpg")));
+  WAIT_FOR (sc_source_index (source ()) == 4 && sc_view_scene (view ()).sent_marks != NULL);
+  settle ();
+  assert_pattern (sc_source_picture (source ())->frame, 4, 50, 30);
+  g_assert_true (sc_view_scene (view ()).contrast.low == 3
+                 && sc_view_scene (view ()).contrast.high == 77);
+  g_assert_cmpint (count_colour (0xe000e0, on_canvas (20, 10), 70), >, 0);
+  send_lines (listener, "stride 2\nincrement_slabs\nslabs 3\n");
+  WAIT_FOR (sc_source_picture (source ())->frame->combined == 3
+            && sc_source_index (source ()) == 6);
+  g_assert_null (sc_view_scene (view ()).sent_marks);
+  send_lines (listener, "load_image /nowhere/at/all.cbf\n");
+  WAIT_FOR (strstr (label_text ("error"), "/nowhere/at/all.cbf") != NULL);
+  g_assert_false (g_file_test (scratch ("never.jpg"), G_FILE_TEST_EXISTS));
+  close_window ();
+}
+
+static void
+test_following (void)
+{
+  open_window (write_spotted_series ("live", 3), "cpu", "emulated");
+  act ("following");
+  write_spotted_series ("live", 9);
+  WAIT_FOR (strstr (label_text ("scan-summary"), "2 hits in 9") != NULL);
+  g_assert_cmpuint (sc_source_index (source ()), ==, 8);
+  close_window ();
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  if (!driver_init ())
+    return skip_without_display ("/shift");
+  g_test_add_func ("/shift/scan", test_scan);
+  g_test_add_func ("/shift/cancel-and-close-in-mid-scan", test_cancel_and_close_in_mid_scan);
+  g_test_add_func ("/shift/play-and-sum", test_play_and_sum);
+  g_test_add_func ("/shift/drawing", test_drawing);
+  g_test_add_func ("/shift/measuring", test_measuring);
+  g_test_add_func ("/shift/keeping", test_keeping);
+  g_test_add_func ("/shift/remote", test_remote);
+  g_test_add_func ("/shift/following", test_following);
+  return g_test_run ();
+}

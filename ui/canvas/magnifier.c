@@ -1,0 +1,69 @@
+#include "canvas/canvas.h"
+#include "parts.h"
+
+#define PIXELS 9
+#define ZOOM 27
+#define SIZE (PIXELS * ZOOM)
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *area;
+  ScPoint centre; /* stays when the pointer leaves */
+} Magnifier;
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+  const Magnifier *self = data;
+  const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (area));
+  ScScene scene = sc_view_scene (self->view);
+
+  if (scene.picture == NULL)
+    return;
+  scene.layers = (scene.layers | SC_LAYER_VALUES)
+                 & ~(uint32_t) (SC_LAYER_WAVES | SC_LAYER_AGREEING | SC_LAYER_DIFFERENCES);
+  scene.selected = (ScPoint){ NAN, NAN };
+  scene.map_title = NULL;
+  cairo_save (cr);
+  cairo_scale (cr, 1.0 / scale, 1.0 / scale);
+  sc_scene_draw (&scene,
+                 &(ScViewport){ ZOOM,
+                                isnan (self->centre.x)
+                                    ? (ScPoint){ floor (scene.picture->frame->width / 2.0),
+                                                 floor (scene.picture->frame->height / 2.0) }
+                                    : self->centre,
+                                width, height },
+                 scale, cr);
+  cairo_restore (cr);
+  sc_set_colour (cr, SC_PROBE_COLOUR, 1);
+  cairo_rectangle (cr, (width - ZOOM) / 2.0, (height - ZOOM) / 2.0, ZOOM, ZOOM);
+  cairo_rectangle (cr, 0, 0, width, height);
+  cairo_stroke (cr);
+}
+
+static void
+update (Magnifier *self)
+{
+  if (!isnan (sc_view_pointer (self->view).x))
+    self->centre = sc_view_pointer (self->view);
+  gtk_widget_queue_draw (self->area);
+}
+
+GtkWidget *
+sc_magnifier_new (ScView *view)
+{
+  GtkWidget *area = g_object_new (
+      GTK_TYPE_DRAWING_AREA, "name", "magnifier", "content-width", SIZE, "content-height", SIZE,
+      "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_END, "margin-start", 8, "margin-bottom", 8,
+      "can-target", FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  Magnifier *self = sc_part_state (area, sizeof *self);
+
+  *self = (Magnifier){ view, area, { NAN, NAN } };
+  sc_describe (area, _ ("Magnifier"), NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
+  g_object_bind_property (view, "show-magnifier", area, "visible", G_BINDING_SYNC_CREATE);
+  sc_part_watch (area, view, "pointer-moved", G_CALLBACK (update), self);
+  sc_part_watch (area, view, "changed", G_CALLBACK (update), self);
+  return area;
+}

@@ -1,0 +1,185 @@
+/* Shapes snap to where DIALS and XDS can take them exactly: a circle to a pixel's centre and a
+ * whole radius, and a polygon to the corners of pixels. */
+#include "canvas/tools.h"
+
+#include "core/number.h"
+
+/* In screen pixels. */
+#define CLICK_REACH 3
+#define CORNER_REACH 7
+
+const char *
+sc_tool_hint (ScTool tool)
+{
+  static const char *const hints[] = {
+    [SC_TOOL_RECTANGLE] = N_ ("Drag from corner to corner; Esc ends"),
+    [SC_TOOL_CIRCLE] = N_ ("Drag from the centre outwards; Esc ends"),
+    [SC_TOOL_POLYGON] = N_ ("Click each corner, then the first again; Esc ends"),
+    [SC_TOOL_BAND] = N_ ("Drag from one resolution to another; Esc ends"),
+    [SC_TOOL_LINE] = N_ ("Drag along a row of spots; Esc ends"),
+    [SC_TOOL_AREA] = N_ ("Drag from corner to corner; Esc ends"),
+    [SC_TOOL_GEOMETRY] =
+        N_ ("Drag the beam centre or a ring; an ice ring sets the distance; Esc ends"),
+    [SC_TOOL_PAN] = N_ ("Scroll to zoom, drag to pan"),
+  };
+
+  return _ (hints[tool]);
+}
+
+static double
+screen_distance (const ScTools *tools, ScPoint a, ScPoint b)
+{
+  return hypot (a.x - b.x, a.y - b.y) * tools->zoom;
+}
+
+static double
+resolution_at (const ScScene *scene, ScPoint at)
+{
+  const double d = sc_geometry_resolution (scene->geometry, at.x, at.y);
+
+  return isnan (d)                      ? NAN
+         : d < SC_UP_TO_THE_BEAM_A / 10 ? sc_round_to_digits (d, 4)
+                                        : SC_UP_TO_THE_BEAM_A;
+}
+
+static void
+add_shape (const ScTools *tools, ScShape shape)
+{
+  const ScFrame *frame = sc_view_scene (tools->view).picture->frame;
+  g_autoptr (GError) error = NULL;
+  ScShapes *longer =
+      sc_shapes_add (sc_view_shapes (tools->view), shape, frame->width, frame->height, &error);
+
+  sc_view_set_draft (tools->view, (ScShape){ 0 });
+  sc_view_take_shapes (tools->view, longer, error);
+}
+
+/* A polygon's draft has its corners, and then one that follows the pointer. */
+static void
+move_corner (const ScTools *tools, ScPoint at, bool adds_one)
+{
+  const ScShape draft = sc_view_scene (tools->view).draft;
+  double numbers[2 * SC_MAX_CORNERS + 2];
+  uint32_t count = MAX (draft.count, 2) - 2;
+
+  if (count > 0)
+    memcpy (numbers, draft.numbers, count * sizeof *numbers);
+  for (uint32_t i = 0; i <= adds_one && count < G_N_ELEMENTS (numbers); i++)
+    {
+      numbers[count++] = floor (at.x) + 0.5;
+      numbers[count++] = floor (at.y) + 0.5;
+    }
+  sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_POLYGON, numbers, count });
+}
+
+bool
+sc_tools_finish (ScTools *tools)
+{
+  ScShape draft = sc_view_scene (tools->view).draft;
+
+  if (draft.count == 0 || draft.kind != SC_SHAPE_POLYGON)
+    return false;
+  draft.count -= 2;
+  if (draft.count >= 6)
+    add_shape (tools, draft);
+  return true;
+}
+
+/* A click on the first corner closes it, and so does a second one on the last. */
+static void
+click_corner (ScTools *tools, ScPoint at)
+{
+  const ScShape draft = sc_view_scene (tools->view).draft;
+  const double *n = draft.numbers;
+  const double slack = tools->zoom / 2;
+
+  if (draft.count >= 4
+      && (screen_distance (tools, at, (ScPoint){ n[0], n[1] }) < CORNER_REACH + slack
+          || screen_distance (tools, at, (ScPoint){ n[draft.count - 4], n[draft.count - 3] })
+                 < CLICK_REACH + slack))
+    sc_tools_finish (tools);
+  else
+    move_corner (tools, at, true);
+}
+
+void
+sc_tools_press (ScTools *tools, ScPoint at, double zoom)
+{
+  tools->is_pressed = sc_view_scene (tools->view).picture != NULL;
+  tools->start = at;
+  tools->zoom = zoom;
+  if (tools->is_pressed && sc_view_tool (tools->view) == SC_TOOL_GEOMETRY)
+    sc_tools_grip (tools);
+}
+
+void
+sc_tools_move (ScTools *tools, ScPoint at)
+{
+  const ScScene scene = sc_view_scene (tools->view);
+  const ScTool tool = sc_view_tool (tools->view);
+  const ScPoint from = { floor (tools->start.x + 0.5), floor (tools->start.y + 0.5) };
+  const ScPoint to = { floor (at.x + 0.5), floor (at.y + 0.5) };
+
+  if (tool == SC_TOOL_POLYGON && scene.draft.count > 0)
+    move_corner (tools, at, false);
+  if (!tools->is_pressed)
+    return;
+  if (tool == SC_TOOL_RECTANGLE)
+    sc_view_set_draft (tools->view,
+                       (ScShape){ SC_SHAPE_RECTANGLE,
+                                  (double[]){ fmin (from.x, to.x), fmin (from.y, to.y),
+                                              fmax (from.x, to.x), fmax (from.y, to.y) },
+                                  4 });
+  else if (tool == SC_TOOL_CIRCLE)
+    sc_view_set_draft (
+        tools->view,
+        (ScShape){
+            SC_SHAPE_CIRCLE,
+            (double[]){ from.x, from.y, fmax (round (hypot (at.x - from.x, at.y - from.y)), 1) },
+            3 });
+  else if (tool == SC_TOOL_BAND && !isnan (resolution_at (&scene, at)))
+    sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_BAND,
+                                               (double[]){ resolution_at (&scene, tools->start),
+                                                           resolution_at (&scene, at) },
+                                               2 });
+  else if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA)
+    sc_view_set_probe (tools->view,
+                       (ScProbe){ tool == SC_TOOL_LINE ? SC_PROBE_LINE : SC_PROBE_RECTANGLE,
+                                  { from.x, from.y, to.x, to.y },
+                                  scene.probe.width });
+  else if (tool == SC_TOOL_GEOMETRY
+           && (screen_distance (tools, at, tools->start) >= 1
+               || scene.geometry != &scene.picture->frame->geometry))
+    sc_tools_drag_geometry (tools, at);
+}
+
+/* A click masks one pixel where that can be seen, and removes what was measured. */
+void
+sc_tools_release (ScTools *tools, ScPoint at)
+{
+  const ScTool tool = sc_view_tool (tools->view);
+  const bool is_click = screen_distance (tools, at, tools->start) < CLICK_REACH;
+
+  if (!tools->is_pressed)
+    return;
+  sc_tools_move (tools, at);
+  tools->is_pressed = false;
+
+  const ScScene scene = sc_view_scene (tools->view);
+
+  if (tool == SC_TOOL_POLYGON)
+    click_corner (tools, at);
+  else if (tool == SC_TOOL_GEOMETRY)
+    sc_view_commit_geometry (tools->view);
+  else if (tool == SC_TOOL_BAND && scene.draft.count == 0)
+    g_signal_emit_by_name (tools->view, "failed",
+                           _ ("A resolution band needs the wavelength, distance, pixel size and "
+                              "beam centre; set them in Geometry and Saturation"));
+  else if (tool > SC_TOOL_BAND && is_click)
+    sc_view_set_probe (tools->view, (ScProbe){ .width = scene.probe.width });
+  else if (scene.draft.count > 0
+           && (!is_click || (tool == SC_TOOL_RECTANGLE && tools->zoom > CLICK_REACH)))
+    add_shape (tools, scene.draft);
+  else
+    sc_view_set_draft (tools->view, (ScShape){ 0 });
+}

@@ -1,0 +1,163 @@
+/* Keeping what the window shows, as a workspace or as a picture. */
+#include "dialogs.h"
+#include "exchange/exchange.h"
+#include "exchange/mask-file.h"
+#include "io/document.h"
+#include "render/poster.h"
+
+static const char waiting_key[] = "sc-workspace";
+
+static bool
+write_workspace (ScErrand *errand, GError **error)
+{
+  return sc_workspace_save (errand->data, errand->path, error);
+}
+
+static void
+workspace_written (ScWindow *window, ScErrand *errand)
+{
+  sc_view_mark_saved (sc_window_view (window),
+                      ((const ScWorkspace *) errand->data)->preparation.shapes, NULL);
+  sc_announce_saved (window, errand);
+}
+
+static void
+save_workspace (ScWindow *window, const char *path)
+{
+  ScWorkspace *workspace = sc_view_workspace (sc_window_view (window));
+
+  if (workspace == NULL)
+    {
+      sc_window_show_error (window, _ ("Nothing was saved: no frame is open"));
+      return;
+    }
+  workspace->zoom = sc_canvas_kept_zoom (sc_window_canvas (window));
+  workspace->centre = sc_canvas_viewport (sc_window_canvas (window)).centre;
+  sc_send_errand (window, (ScErrand){ .work = write_workspace,
+                                      .done = workspace_written,
+                                      .path = (char *) path,
+                                      .data = workspace,
+                                      .free_data = (GDestroyNotify) sc_workspace_free });
+}
+
+static void
+restore (GtkWindow *window, G_GNUC_UNUSED bool is_safe)
+{
+  g_autoptr (ScWorkspace) workspace = g_object_steal_data (G_OBJECT (window), waiting_key);
+
+  if (workspace == NULL)
+    return;
+  sc_view_restore (sc_window_view (SC_WINDOW (window)), workspace);
+  sc_canvas_place (sc_window_canvas (SC_WINDOW (window)), workspace->zoom, workspace->centre);
+}
+
+void
+sc_apply_workspace (ScWindow *window, ScWorkspace *workspace, bool is_trusted)
+{
+  const char *plugin = is_trusted ? NULL : sc_workspace_plugin (workspace);
+  g_autofree char *name = g_filename_display_name (plugin != NULL ? plugin : "");
+  g_autofree char *body = g_strdup_printf (
+      _ ("This workspace runs the plugin %s, which can do anything that you can."), name);
+
+  g_object_set_data_full (G_OBJECT (window), waiting_key, workspace,
+                          (GDestroyNotify) sc_workspace_free);
+  if (plugin != NULL)
+    sc_ask_user (GTK_WINDOW (window), _ ("Run a Plugin?"), body, _ ("_Run"), NULL, restore);
+  else
+    restore (GTK_WINDOW (window), true);
+}
+
+static bool
+read_workspace (ScErrand *errand, GError **error)
+{
+  errand->data = sc_workspace_load (errand->path, error);
+  return errand->data != NULL;
+}
+
+static void
+workspace_read (ScWindow *window, ScErrand *errand)
+{
+  sc_apply_workspace (window, g_steal_pointer (&errand->data), false);
+}
+
+static void
+open_workspace (ScWindow *window, const char *path)
+{
+  sc_send_errand (window, (ScErrand){ .work = read_workspace,
+                                      .done = workspace_read,
+                                      .path = (char *) path,
+                                      .free_data = (GDestroyNotify) sc_workspace_free });
+}
+
+static bool
+recognise (ScErrand *errand, G_GNUC_UNUSED GError **error)
+{
+  errand->format = sc_document_format (errand->path);
+  return true;
+}
+
+static void
+recognised (ScWindow *window, ScErrand *errand)
+{
+  if (g_strcmp0 (errand->format, SC_WORKSPACE_FORMAT) == 0)
+    sc_secure_mask (window, open_workspace, errand->path);
+  else if (g_strcmp0 (errand->format, SC_MASK_FORMAT) == 0)
+    sc_load_mask (window, errand->path);
+  else if (errand->format != NULL || g_str_has_suffix (errand->path, ".json")
+           || g_str_has_suffix (errand->path, ".phil"))
+    sc_load_settings (window, errand->path);
+  else
+    sc_source_open (sc_view_source (sc_window_view (window)), errand->path, SC_NAMED_FRAME);
+}
+
+void
+sc_open_any (ScWindow *window, const char *path)
+{
+  sc_send_errand (window,
+                  (ScErrand){ .work = recognise, .done = recognised, .path = (char *) path });
+}
+
+static bool
+write_picture (ScErrand *errand, GError **error)
+{
+  return sc_check_replaceable (errand->path, NULL, error)
+         && sc_save (errand->path, errand->data, error);
+}
+
+/* The scene only lasts until the main loop runs again, so it is drawn here. */
+static void
+export_picture (ScWindow *window, const char *path)
+{
+  ScView *view = sc_window_view (window);
+  ScPoster poster = { sc_view_scene (view), sc_canvas_viewport (sc_window_canvas (window)),
+                      sc_view_mode (view) == SC_MODE_SPLIT, 2 };
+  ScPosterFormat format = SC_POSTER_PNG;
+  g_autoptr (GError) error = NULL;
+  GBytes *content = NULL;
+
+  poster.scene.draft.count = 0;
+  if (poster.scene.picture == NULL)
+    sc_fail (&error, SC_ERROR_ARGUMENT, _ ("Nothing was saved: no frame is open"));
+  else if (sc_poster_format (NULL, path, &format, &error))
+    content = sc_poster_make (&poster, format, &error);
+  if (content != NULL)
+    sc_send_errand (window, (ScErrand){ .work = write_picture,
+                                        .done = sc_announce_saved,
+                                        .path = (char *) path,
+                                        .data = content,
+                                        .free_data = (GDestroyNotify) g_bytes_unref });
+  else if (error != NULL)
+    sc_window_show_error (window, error->message);
+}
+
+void
+sc_add_workspace_actions (ScWindow *window)
+{
+  static const ScFileAction files[] = {
+    { "open-workspace", N_ ("Open a Workspace"), NULL, sc_open_any },
+    { "save-workspace", N_ ("Save the Workspace"), "workspace.json", save_workspace },
+    { "export-picture", N_ ("Export a Picture as PNG, SVG or PDF"), "view.png", export_picture },
+  };
+
+  sc_add_file_actions (window, files, G_N_ELEMENTS (files));
+}

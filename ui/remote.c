@@ -1,0 +1,187 @@
+#include "remote.h"
+
+#include "parts.h"
+
+typedef struct
+{
+  ScWindow *window;
+  ScView *view;
+  ScListener *listener;
+  char *path;     /* of the last load_image */
+  uint32_t slab;  /* for the next one, from 0 */
+  uint32_t slabs; /* likewise; 0 leaves the number */
+  int32_t stride;
+  uint32_t steps_to_come[2]; /* by frames and by files, once the file is open */
+  bool has_complained;       /* of a dropped connection, since the last good command */
+} Remote;
+
+static void
+use_slabs (Remote *self)
+{
+  if (self->slabs > 0)
+    g_object_set (self->view, "combine", "sum", "combined-frames", self->slabs, NULL);
+  self->slabs = 0;
+}
+
+static void
+load (Remote *self, const char *path, uint32_t slab)
+{
+  G_GNUC_UNUSED g_autofree char *old = self->path;
+
+  self->path = g_strdup (path);
+  self->slab = 0;
+
+  sc_source_open_within (sc_view_source (self->view), self->path, slab);
+}
+
+/* A frame past the end may have been written since the file was opened. */
+static void
+show_slab (Remote *self, uint32_t slab)
+{
+  ScSource *source = sc_view_source (self->view);
+  const ScDataset *dataset = sc_source_dataset (source);
+
+  if (sc_source_is_opening (source) || dataset == NULL)
+    {
+      if (self->path != NULL)
+        load (self, self->path, slab);
+      return;
+    }
+
+  const uint32_t index = sc_source_wanted_index (source);
+  const uint32_t start = sc_dataset_file_start (dataset, index);
+
+  if (start + slab < MIN (sc_dataset_file_end (dataset, index), sc_source_count (source)))
+    sc_source_seek (source, start + slab);
+  else
+    load (self, sc_dataset_file (dataset, index), slab);
+}
+
+static void
+increment (Remote *self, bool by_files)
+{
+  ScSource *source = sc_view_source (self->view);
+  const ScDataset *dataset = sc_source_dataset (source);
+  const int64_t last = (int64_t) sc_source_count (source) - 1;
+  int64_t index = sc_source_wanted_index (source);
+
+  if (sc_source_is_opening (source))
+    {
+      self->steps_to_come[by_files]++;
+      return;
+    }
+  for (int32_t step = 0; by_files && step < ABS (self->stride) && index >= 0 && index <= last;
+       step++)
+    index = self->stride > 0 ? sc_dataset_file_end (dataset, (uint32_t) index)
+                             : (int64_t) sc_dataset_file_start (dataset, (uint32_t) index) - 1;
+  index += by_files ? 0 : self->stride;
+  if (index >= 0 && index <= last)
+    sc_source_seek (source, by_files ? sc_dataset_file_start (dataset, (uint32_t) index)
+                                     : (uint32_t) index);
+}
+
+static void
+source_changed (Remote *self)
+{
+  for (size_t by_files = 0; by_files < 2; by_files++)
+    while (self->steps_to_come[by_files] > 0 && !sc_source_is_opening (sc_view_source (self->view)))
+      {
+        self->steps_to_come[by_files]--;
+        increment (self, by_files);
+      }
+}
+
+/* Scripts send the two limits one by one, so each pushes the other out of its way. */
+static void
+set_contrast (Remote *self, double value, bool is_high)
+{
+  ScContrast contrast = sc_view_scene (self->view).contrast;
+  const double room = fmax (fabs (value) / 100, 1);
+
+  if (is_high)
+    contrast = (ScContrast){ contrast.low < value ? contrast.low : value - room, value };
+  else
+    contrast = (ScContrast){ value, contrast.high > value ? contrast.high : value + room };
+  sc_view_set_contrast (self->view, contrast);
+  sc_view_keep_contrast (self->view);
+}
+
+static void
+raise_window (Remote *self, const char *name)
+{
+  if (g_ascii_strcasecmp (name, "Magnify") == 0)
+    g_object_set (self->view, "show-magnifier", TRUE, NULL);
+  gtk_window_present (GTK_WINDOW (self->window));
+}
+
+static void
+obey (Remote *self, const ScAdxvCommand *command)
+{
+  const ScAdxvVerb verb = command->verb;
+  const uint32_t count = (uint32_t) CLAMP (command->number, 1, SC_MAX_FRAMES);
+
+  self->has_complained = false;
+  if (verb == SC_ADXV_SET_SLAB)
+    self->slab = count - 1;
+  else if (verb == SC_ADXV_SLABS || verb == SC_ADXV_SET_SLABS)
+    self->slabs = count;
+  else if (verb == SC_ADXV_STRIDE)
+    self->stride = (int32_t) command->number;
+  else if (verb == SC_ADXV_CONTRAST_MIN || verb == SC_ADXV_CONTRAST_MAX)
+    set_contrast (self, command->number, verb == SC_ADXV_CONTRAST_MAX);
+  else if (verb == SC_ADXV_RAISE_WINDOW)
+    raise_window (self, command->text);
+  else if (verb == SC_ADXV_SPOTS)
+    sc_view_set_sent_marks (self->view, command->marks);
+  else if (verb == SC_ADXV_SAVE_IMAGE)
+    sc_window_announce (self->window,
+                        _ ("save_image was ignored: no file is written for another program"));
+  else if (verb == SC_ADXV_SLAB)
+    show_slab (self, count - 1);
+  else if (verb == SC_ADXV_INCREMENT_SLABS || verb == SC_ADXV_INCREMENT_FILES)
+    increment (self, verb == SC_ADXV_INCREMENT_FILES);
+  else if (verb == SC_ADXV_LOAD_IMAGE)
+    {
+      self->steps_to_come[0] = self->steps_to_come[1] = 0;
+      load (self, command->text, self->slab);
+      sc_view_set_sent_marks (self->view, NULL);
+    }
+  if (verb == SC_ADXV_LOAD_IMAGE || verb == SC_ADXV_SLAB || verb == SC_ADXV_SLABS)
+    use_slabs (self);
+}
+
+static void
+dropped (Remote *self, const char *reason)
+{
+  g_autofree char *text = g_strdup_printf (_ ("A connection was dropped: %s"), reason);
+
+  if (!self->has_complained)
+    sc_window_announce (self->window, text);
+  self->has_complained = true;
+}
+
+static void
+remote_free (void *data)
+{
+  Remote *self = data;
+
+  g_object_unref (self->listener);
+  g_free (self->path);
+  g_free (self);
+}
+
+void
+sc_window_obey (ScWindow *window, ScListener *listener)
+{
+  Remote *self = g_memdup2 (&(Remote){ .window = window,
+                                       .view = sc_window_view (window),
+                                       .listener = g_object_ref (listener),
+                                       .stride = 1 },
+                            sizeof *self);
+
+  g_object_set_data_full (G_OBJECT (window), "sc-remote", self, remote_free);
+  sc_part_watch (GTK_WIDGET (window), listener, "command", G_CALLBACK (obey), self);
+  sc_part_watch (GTK_WIDGET (window), listener, "dropped", G_CALLBACK (dropped), self);
+  sc_part_watch (GTK_WIDGET (window), sc_view_source (self->view), "changed",
+                 G_CALLBACK (source_changed), self);
+}

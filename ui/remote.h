@@ -1,0 +1,8 @@
+/* Lets scripts written for adxv steer a window. */
+#pragma once
+
+#include "remote/listener.h"
+#include "window.h"
+
+/* The window keeps @listener. */
+void sc_window_obey (ScWindow *window, ScListener *listener);
