@@ -101,7 +101,7 @@ sc_command_mask (GOptionContext *context, char **argv, GError **error)
     { "polygon", 0, 0, G_OPTION_ARG_STRING_ARRAY, &arguments.shapes[SC_SHAPE_POLYGON],
       N_ ("Add a polygon"), "X,Y,X,Y,X,Y..." },
     { "band", 0, 0, G_OPTION_ARG_STRING_ARRAY, &arguments.shapes[SC_SHAPE_BAND],
-      N_ ("Add the band between two resolutions in Å; 999 is the beam"), "D,D" },
+      N_ ("Add the band between two resolutions in Å; 99999 is the beam"), "D,D" },
     { "hot-pixels", 0, 0, G_OPTION_ARG_NONE, &arguments.finds_hot_pixels,
       N_ ("Add pixels that stand out in frame after frame"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.output,

@@ -6,6 +6,8 @@
 
 /* Members of a family that are looked into before it is given up as something other than images. */
 #define MAX_PROBES 3
+/* How many files later a straggler may arrive and still be put in its place. */
+#define MAX_LATENESS 1000
 
 /* A name around its number. */
 typedef struct
@@ -281,6 +283,22 @@ set_of (const GPtrArray *files)
   return set;
 }
 
+static guint
+place_of_arrival (const GPtrArray *files, const char *path)
+{
+  const Pattern pattern = find_pattern (path, DIGITS);
+  guint place = files->len;
+
+  for (guint i = files->len; i-- > 0 && files->len - i < MAX_LATENESS;)
+    if (matches (pattern, files->pdata[i], true))
+      {
+        if (sc_compare_numerically (files->pdata[i], path) < 0)
+          break;
+        place = i;
+      }
+  return place;
+}
+
 GPtrArray *
 sc_list_arrivals (const GPtrArray *files, const GPtrArray *now)
 {
@@ -294,14 +312,8 @@ sc_list_arrivals (const GPtrArray *files, const GPtrArray *now)
   for (guint i = 0; i < now->len; i++)
     {
       const char *path = now->pdata[i];
-      guint place = all->len;
-
-      if (g_hash_table_contains (known, path))
-        continue;
-      while (place > 0 && matches (find_pattern (path, DIGITS), all->pdata[place - 1], true)
-             && sc_compare_numerically (all->pdata[place - 1], path) > 0)
-        place--;
-      g_ptr_array_insert (all, (gint) place, g_strdup (path));
+      if (!g_hash_table_contains (known, path))
+        g_ptr_array_insert (all, (gint) place_of_arrival (all, path), g_strdup (path));
     }
   return all;
 }

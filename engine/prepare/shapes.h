@@ -9,7 +9,7 @@
 #define SC_MAX_CORNERS 1000U
 #define SC_MAX_RUNS 500000U
 /* A band that reaches this resolution goes on to the beam. */
-#define SC_UP_TO_THE_BEAM_A 999.0
+#define SC_UP_TO_THE_BEAM_A 99999.0
 
 /* Their numbers are in pixels, with the first pixel's centre at (0, 0). */
 typedef enum

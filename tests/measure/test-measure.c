@@ -17,7 +17,7 @@ frame_with_geometry (void)
   return frame;
 }
 
-/* Orders of a 60 Å spacing by Bragg's law, far enough out for their gaps to widen, with some
+/* Points 1/60 Å⁻¹ apart on the Ewald sphere, far enough out for their gaps to widen, with some
  * absent. */
 static void
 test_lattice_spacing (void)
@@ -26,7 +26,7 @@ test_lattice_spacing (void)
 
   for (int order = 3; order < 30; order++)
     {
-      const double radius = 120 / 0.172 * tan (2 * asin (order / 120.0));
+      const double radius = 120 / 0.172 * tan (order * 2 * asin (1 / 120.0));
       const double x = 50 + 0.8 * radius;
       const double y = 50 + 0.6 * radius;
 

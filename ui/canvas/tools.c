@@ -3,6 +3,7 @@
 #include "canvas/tools.h"
 
 #include "core/number.h"
+#include "render/rings.h"
 
 /* In screen pixels. */
 #define CLICK_REACH 3
@@ -33,13 +34,16 @@ screen_distance (const ScTools *tools, ScPoint a, ScPoint b)
 }
 
 static double
-resolution_at (const ScScene *scene, ScPoint at)
+resolution_at (const ScTools *tools, ScPoint at)
 {
-  const double d = sc_geometry_resolution (scene->geometry, at.x, at.y);
+  const ScGeometry *geometry = sc_view_scene (tools->view).geometry;
+  const double d = sc_geometry_resolution (geometry, at.x, at.y);
 
-  return isnan (d)                      ? NAN
-         : d < SC_UP_TO_THE_BEAM_A / 10 ? sc_round_to_digits (d, 4)
-                                        : SC_UP_TO_THE_BEAM_A;
+  return isnan (d) ? NAN
+         : d < SC_UP_TO_THE_BEAM_A
+                 && screen_distance (tools, at, sc_beam_position (geometry)) > CORNER_REACH
+             ? sc_round_to_digits (d, 4)
+             : SC_UP_TO_THE_BEAM_A;
 }
 
 static void
@@ -137,10 +141,10 @@ sc_tools_move (ScTools *tools, ScPoint at)
             SC_SHAPE_CIRCLE,
             (double[]){ from.x, from.y, fmax (round (hypot (at.x - from.x, at.y - from.y)), 1) },
             3 });
-  else if (tool == SC_TOOL_BAND && !isnan (resolution_at (&scene, at)))
+  else if (tool == SC_TOOL_BAND && !isnan (resolution_at (tools, at)))
     sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_BAND,
-                                               (double[]){ resolution_at (&scene, tools->start),
-                                                           resolution_at (&scene, at) },
+                                               (double[]){ resolution_at (tools, tools->start),
+                                                           resolution_at (tools, at) },
                                                2 });
   else if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA)
     sc_view_set_probe (tools->view,
