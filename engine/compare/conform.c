@@ -138,6 +138,8 @@ reference_side (const ScSide *side, const ScRecipe *recipe)
   for (char **assignment = assignments; *assignment != NULL; assignment++)
     sc_settings_assign (&reference.settings, *assignment, NULL);
   sc_side_set (&reference, "kernel_size", sc_settings_get (&side->settings, "kernel_size"));
+  if (side->algorithm->filters[SC_FATE_TOO_SMALL] == NULL)
+    return reference;
   sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_SMALL], 1);
   sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_LARGE], SC_MAX_PIXELS);
   return reference;

@@ -39,6 +39,7 @@ sc_frame_new_without_pixels (uint32_t width, uint32_t height)
 
   frame->width = width;
   frame->height = height;
+  frame->bin_x = frame->bin_y = 1;
   frame->saturation_value = NAN;
   frame->geometry = sc_geometry_unknown ();
   frame->header = sc_header_new ();
@@ -80,16 +81,23 @@ sc_frame_copy (const ScFrame *frame, GError **error)
 {
   ScFrame *copy = sc_frame_tile (frame, frame->width, frame->height, error);
 
-  if (copy == NULL)
-    return NULL;
-  copy->path = g_strdup (frame->path);
-  copy->index = frame->index;
-  copy->index_in_file = frame->index_in_file;
-  copy->is_whole_file = frame->is_whole_file;
-  copy->combined = frame->combined;
-  copy->combined_by = frame->combined_by;
-  copy->unwritten = frame->unwritten;
+  if (copy != NULL)
+    sc_frame_copy_origin (copy, frame);
   return copy;
+}
+
+void
+sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
+{
+  to->path = g_strdup (from->path);
+  to->index = from->index;
+  to->index_in_file = from->index_in_file;
+  to->is_whole_file = from->is_whole_file;
+  to->combined = from->combined;
+  to->combined_by = from->combined_by;
+  to->unwritten = from->unwritten;
+  to->bin_x = from->bin_x;
+  to->bin_y = from->bin_y;
 }
 
 void
@@ -110,6 +118,7 @@ sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width, uin
   if (part == NULL)
     return NULL;
   part->saturation_value = frame->saturation_value;
+  part->had_fractions = frame->had_fractions || frame->stored != NULL;
   part->geometry = frame->geometry;
   part->geometry.beam_x_px -= x;
   part->geometry.beam_y_px -= y;
@@ -129,6 +138,7 @@ sc_frame_scale (const ScFrame *frame, double scale, GError **error)
     return NULL;
   scaled->saturation_value = rint (frame->saturation_value * scale);
   scaled->geometry = frame->geometry;
+  scaled->had_fractions = frame->stored != NULL;
   for (size_t i = 0; i < sc_frame_size (frame); i++)
     {
       const int32_t pixel = frame->pixels[i];

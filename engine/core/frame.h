@@ -14,6 +14,8 @@ typedef struct
   uint32_t width, height;
   int32_t *pixels;         /* row order; SC_MASKED and SC_SATURATED are markers */
   double *stored;          /* the file's values where @pixels cannot hold them, else NULL */
+  bool had_fractions;      /* it was scaled from a frame with those */
+  uint32_t bin_x, bin_y;   /* detector pixels to each of its own */
   double saturation_value; /* the highest trusted count, or NAN */
   ScGeometry geometry;
   ScHeader *header;
@@ -42,6 +44,8 @@ ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 ScFrame *sc_frame_new_without_pixels (uint32_t width, uint32_t height);
 
 ScFrame *sc_frame_copy (const ScFrame *frame, GError **error);
+/* Where it came from, and how it was combined and binned. */
+void sc_frame_copy_origin (ScFrame *to, const ScFrame *from);
 /* For a frame that is not yet shared. @mask has its size. */
 void sc_frame_apply_mask (ScFrame *frame, const ScMask *mask);
 /* @frame repeated or cropped to the given size. */
@@ -73,6 +77,31 @@ static inline int32_t *
 sc_frame_row (const ScFrame *frame, uint32_t y)
 {
   return frame->pixels + (size_t) y * frame->width;
+}
+
+/* From a position in the frame to one on the detector, which differ if it is binned, and back. */
+static inline double
+sc_detector_x (const ScFrame *frame, double x)
+{
+  return frame->bin_x * x + (frame->bin_x - 1) / 2.0;
+}
+
+static inline double
+sc_detector_y (const ScFrame *frame, double y)
+{
+  return frame->bin_y * y + (frame->bin_y - 1) / 2.0;
+}
+
+static inline double
+sc_binned_x (const ScFrame *frame, double x)
+{
+  return (x - (frame->bin_x - 1) / 2.0) / frame->bin_x;
+}
+
+static inline double
+sc_binned_y (const ScFrame *frame, double y)
+{
+  return (y - (frame->bin_y - 1) / 2.0) / frame->bin_y;
 }
 
 /* The stored value of a pixel that is neither masked nor saturated. */

@@ -1,6 +1,8 @@
 /* A job from start to end, on a real or an emulated device. */
 #pragma once
 
+#include "cuda/corner-finder.hpp"
+#include "cuda/image-operations.hpp"
 #include "cuda/labeller.hpp"
 #include "cuda/ring-finder.hpp"
 #include "cuda/unpacker.hpp"
@@ -12,7 +14,8 @@ template <typename Device> class Context
 {
 public:
   Context (uint32_t index, ScKernelHost host)
-      : space (index, host), rings (space), labeller (space), unpacker (space)
+      : space (index, host), rings (space), corners (space), labeller (space), unpacker (space),
+        operations (space)
   {
   }
 
@@ -56,6 +59,20 @@ public:
     rings.load (from);
   }
 
+  void
+  load_weights (ScSusanTable table)
+  {
+    space.device.select ();
+    corners.load (table);
+  }
+
+  void
+  operate (ScRequest &request)
+  {
+    space.device.select ();
+    operations.run (request);
+  }
+
   ScKernelOutput
   find (const ScJob &job, bool keeps_mask)
   {
@@ -63,6 +80,8 @@ public:
     space.device.start_timer ();
     if (!keeps_mask && job.method == SC_METHOD_RINGS)
       rings.launch (job.rings);
+    else if (!keeps_mask && job.method == SC_METHOD_SUSAN)
+      corners.launch (job.susan);
     else if (!keeps_mask)
       launch_windowed (space, job);
     space.device.stop_timer ();
@@ -117,8 +136,10 @@ public:
 private:
   Workspace<Device> space;
   RingFinder<Device> rings;
+  CornerFinder<Device> corners;
   Labeller<Device> labeller;
   Unpacker<Device> unpacker;
+  ImageOperations<Device> operations;
   Buffer<Device, ScKernelProbe> probes;
   Buffer<Device, ScWarpTime> times;
   Buffer<Device, uint32_t> sink;

@@ -115,8 +115,21 @@ template <typename Device> struct Exports
     return guarded (error, [=] { *ms = unwrap (context)->time_read (); });
   }
 
+  static bool
+  load_weights (ScKernelContext *context, ScSusanTable table, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->load_weights (table); });
+  }
+
+  static bool
+  operate (ScKernelContext *context, ScRequest *request, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->operate (*request); });
+  }
+
   static constexpr ScKernelModule module = {
     SC_MODULE_VERSION, count_devices, describe,   open, close, load_frame, stage,
-    load_staged,       load_allowed,  load_rings, find, fetch, instrument, time_read
+    load_staged,       load_allowed,  load_rings, find, fetch, instrument, time_read,
+    load_weights,      operate
   };
 };

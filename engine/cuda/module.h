@@ -4,6 +4,7 @@
 
 #include "core/packing.h"
 #include "find/job.h"
+#include "imageops/request.h"
 
 #ifdef __cplusplus
 extern "C"
@@ -116,6 +117,10 @@ extern "C"
                         ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
     /* Times one read of the frame. */
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);
+    /* For SUSAN's jobs, until the next table. */
+    bool (*load_weights) (ScKernelContext *context, ScSusanTable table, ScKernelError *error);
+    /* A new input stays on the device until the next. It needs no frame. */
+    bool (*operate) (ScKernelContext *context, ScRequest *request, ScKernelError *error);
   } ScKernelModule;
 
   /* The CUDA module's only export. */

@@ -169,4 +169,4 @@ local (const ScResult *reference, ScMap map, uint32_t x, uint32_t y, ScMoments w
                    &reference->task.job.dispersion);
 }
 
-const ScExplainer sc_dispersion_explainer = { explain, retell, box, local };
+const ScExplainer sc_dispersion_explainer = { explain, retell, box, local, NULL };

@@ -11,6 +11,7 @@ sc_explainer_for (const ScResult *result)
     [SC_METHOD_DISPERSION] = &sc_dispersion_explainer,
     [SC_METHOD_EXTENDED] = &sc_dispersion_explainer,
     [SC_METHOD_RINGS] = &sc_rings_explainer,
+    [SC_METHOD_SUSAN] = &sc_susan_explainer,
   };
 
   return explainers[result->task.job.method];

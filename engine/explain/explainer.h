@@ -23,9 +23,12 @@ typedef struct
    * for it. NULL for a method without one. */
   ScBox (*box) (const ScResult *reference, ScMap map, ScMask **owned);
   ScLocal (*local) (const ScResult *reference, ScMap map, uint32_t x, uint32_t y, ScMoments window);
+  /* For a method that has a response instead of local statistics: a row of it. */
+  void (*responses) (const ScResult *result, uint32_t y, double *row);
 } ScExplainer;
 
-extern const ScExplainer sc_classic_explainer, sc_dispersion_explainer, sc_rings_explainer;
+extern const ScExplainer sc_classic_explainer, sc_dispersion_explainer, sc_rings_explainer,
+    sc_susan_explainer;
 
 const ScExplainer *sc_explainer_for (const ScResult *result);
 

@@ -45,6 +45,16 @@ fill_row (uint32_t y, uint32_t left, uint32_t right, const ScMoments *windows, v
 }
 
 static void
+fill_responses (const Job *job, uint32_t y)
+{
+  double *row = job->image->stored + (size_t) y * job->image->width;
+
+  job->explainer->responses (job->reference, y, row);
+  for (uint32_t x = 0; x < job->image->width; x++)
+    sc_frame_row (job->image, y)[x] = isnan (row[x]) ? SC_MASKED : 0;
+}
+
+static void
 fill_band (uint32_t band, void *data)
 {
   const Job *job = data;
@@ -55,7 +65,10 @@ fill_band (uint32_t band, void *data)
     sc_box_slide (&job->box, region, fill_row, data);
   else
     for (uint32_t y = region.top; y < region.bottom; y++)
-      fill_row (y, region.left, region.right, NULL, data);
+      if (job->explainer->responses != NULL)
+        fill_responses (job, y);
+      else
+        fill_row (y, region.left, region.right, NULL, data);
 }
 
 static bool
@@ -94,14 +107,19 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
                                                 N_ ("Local deviation"),
                                                 N_ ("SNR"),
                                                 N_ ("Variance over mean"),
-                                                N_ ("Threshold") };
+                                                N_ ("Threshold"),
+                                                N_ ("Response") };
   const ScMethod method = result->task.job.method;
 
-  /* The rounds of a ring finder make no mask of their own. */
-  if (map == SC_MAP_FIRST_PASS && method == SC_METHOD_RINGS)
-    map = SC_MAP_SECOND_PASS;
+  const bool has_response = sc_explainer_for (result)->responses != NULL;
 
-  const bool is_own = (map == SC_MAP_FIRST_PASS && result->first != NULL)
+  /* The rounds of a ring finder make no mask of their own. */
+  if (map == SC_MAP_FIRST_PASS && (method == SC_METHOD_RINGS || has_response))
+    map = SC_MAP_SECOND_PASS;
+  if (map >= SC_MAP_MEAN)
+    map = has_response ? SC_MAP_RESPONSE : map == SC_MAP_RESPONSE ? SC_MAP_SNR : map;
+
+  const bool is_own = map == SC_MAP_RESPONSE || (map == SC_MAP_FIRST_PASS && result->first != NULL)
                       || (map == SC_MAP_SECOND_PASS && result->strong != NULL);
   g_autoptr (ScResult) source = is_own ? sc_result_ref (result) : sc_find_reference (result, error);
   g_autoptr (ScFrame) image =
@@ -111,10 +129,10 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
   if (map < SC_MAP_MEAN)
     fill_mask (source->task.frame, map == SC_MAP_FIRST_PASS ? source->first : source->strong,
                image);
-  *title = g_strdup_printf ("%s: %s, %s",
-                            map == SC_MAP_FIRST_PASS && method != SC_METHOD_CLASSIC
-                                ? _ ("Dispersed pixels")
-                                : _ (names[map]),
-                            source->side.algorithm->name, source->label);
+  *title = g_strdup_printf (
+      "%s: %s, %s",
+      map == SC_MAP_FIRST_PASS && method != SC_METHOD_CLASSIC ? _ ("Dispersed pixels")
+                                                              : _ (names[map]),
+      source->side.algorithm->name, map == SC_MAP_RESPONSE ? _ ("Reference") : source->label);
   return g_steal_pointer (&image);
 }

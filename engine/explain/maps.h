@@ -13,6 +13,7 @@ typedef enum
   SC_MAP_SNR,
   SC_MAP_DISPERSION,
   SC_MAP_THRESHOLD,
+  SC_MAP_RESPONSE, /* SUSAN's only figure; for the others, their SNR */
   SC_N_MAPS,
 } ScMap;
 

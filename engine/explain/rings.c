@@ -102,4 +102,4 @@ explain (ScExplanation *self, GError **error)
   return true;
 }
 
-const ScExplainer sc_rings_explainer = { explain, NULL, NULL, local };
+const ScExplainer sc_rings_explainer = { explain, NULL, NULL, local, NULL };

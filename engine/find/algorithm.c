@@ -4,10 +4,16 @@
 #include "find/classic/classic.h"
 #include "find/dispersion/dispersion.h"
 #include "find/rings/rings.h"
+#include "find/susan/susan.h"
 
 const ScAlgorithm *const sc_algorithms[] = {
-  &sc_classic_algorithm,     &sc_dispersion_algorithm, &sc_extended_algorithm,
-  &sc_peakfinder8_algorithm, &sc_adaptive_algorithm,   NULL,
+  &sc_classic_algorithm,
+  &sc_dispersion_algorithm,
+  &sc_extended_algorithm,
+  &sc_peakfinder8_algorithm,
+  &sc_adaptive_algorithm,
+  &sc_susan_algorithm,
+  NULL,
 };
 
 const ScAlgorithm *

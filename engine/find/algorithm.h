@@ -48,6 +48,10 @@ typedef struct
   /* For each filter that it has, the setting behind it, or "" for none. */
   const char *filters[SC_N_FATES];
 
+  /* Its spots' intensities are scores, taken from the frame on the host, and are reported highest
+   * first. */
+  bool gives_scores;
+
   /* Optional: replaces "auto" by what it stands for on @frame, where that is known. */
   void (*resolve) (const ScFrame *frame, ScSettings *settings);
 
@@ -59,7 +63,7 @@ typedef struct
   void (*cpu) (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);
 
   /* Optional: applies its own filters to the spots whose ScFate is still SC_FATE_KEPT. */
-  void (*judge) (const ScJob *job, ScComponents components, ScSpotList *list, uint8_t *fates);
+  void (*judge) (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates);
 } ScAlgorithm;
 
 /* NULL-terminated; the first is the default. */

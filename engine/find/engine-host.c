@@ -3,15 +3,13 @@
 #include "core/system.h"
 #include "find/engine.h"
 #include "find/measure.h"
+#include "imageops/host.h"
 
 #include <stdatomic.h>
 
 #define READ_SHARE ((size_t) 1 << 18)
 
-typedef struct
-{
-  uint32_t threads;
-} Host;
+typedef ScHostOperations Host;
 
 typedef struct
 {
@@ -22,7 +20,7 @@ typedef struct
 static void *
 open_cpu (G_GNUC_UNUSED const char *argument, uint32_t threads, G_GNUC_UNUSED GError **error)
 {
-  return g_memdup2 (&(Host){ threads }, sizeof (Host));
+  return g_memdup2 (&(Host){ .threads = threads }, sizeof (Host));
 }
 
 static void *
@@ -81,6 +79,13 @@ time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError *
   return true;
 }
 
+static void
+close_host (void *state)
+{
+  sc_host_operations_clear (state);
+  g_free (state);
+}
+
 static char *
 label_reference (G_GNUC_UNUSED const char *argument)
 {
@@ -98,7 +103,8 @@ const ScEngine sc_reference_engine = {
   .short_label = N_ ("reference"),
   .label = label_reference,
   .open = open_reference,
-  .close = g_free,
+  .close = close_host,
+  .operate = sc_operate_reference,
   .run = run,
   .time_read = time_read,
 };
@@ -109,7 +115,8 @@ const ScEngine sc_cpu_engine = {
   .is_threaded = true,
   .label = label_cpu,
   .open = open_cpu,
-  .close = g_free,
+  .close = close_host,
+  .operate = sc_operate_cpu,
   .run = run,
   .time_read = time_read,
 };

@@ -4,6 +4,7 @@
 #include "find/engine.h"
 #include "find/gpu.h"
 #include "find/measure.h"
+#include "find/susan/susan.h"
 #include "io/hdf5/chunk.h"
 
 /* With fewer rows a wave does little but prime, and its main loop hardly runs. */
@@ -17,7 +18,8 @@ typedef struct
   ScFrame *frame; /* these four are on the device */
   ScMask *allowed, *masked;
   ScRingMap *rings;
-  uint32_t warm; /* a bit for each set of kernels that has run on a frame of this size */
+  double susan_t; /* of the table there, or 0 */
+  uint32_t warm;  /* a bit for each set of kernels that has run on a frame of this size */
 } Kernels;
 
 static bool
@@ -136,6 +138,20 @@ load_rings (Kernels *kernels, const ScRingMap *map, ScKernelError *failure)
       failure);
 }
 
+static bool
+load_weights (Kernels *kernels, const ScJob *job, ScKernelError *failure)
+{
+  ScSusanTable table;
+
+  if (job->method != SC_METHOD_SUSAN || job->susan.t == kernels->susan_t)
+    return true;
+
+  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (job->susan.t, &table);
+
+  kernels->susan_t = job->susan.t;
+  return kernels->module->load_weights (kernels->context, table, failure);
+}
+
 static uint32_t
 choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
 {
@@ -209,7 +225,7 @@ find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
 
   if (!load_allowed (kernels, result->task.allowed, &failure)
       || !load_rings (kernels, result->task.rings, &failure)
-      || (fetches && !warm_up (kernels, &job, &failure)))
+      || !load_weights (kernels, &job, &failure) || (fetches && !warm_up (kernels, &job, &failure)))
     return fail (kernels, &failure, error);
 
   const double start = sc_now_ms () - result->threshold_ms;
@@ -304,6 +320,16 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
   return true;
 }
 
+static bool
+operate (void *state, ScRequest *request, GError **error)
+{
+  const Kernels *kernels = state;
+  ScKernelError failure;
+
+  return kernels->module->operate (kernels->context, request, &failure)
+         || fail (kernels, &failure, error);
+}
+
 static char *
 label_cuda (const char *argument)
 {
@@ -325,6 +351,7 @@ const ScEngine sc_cuda_engine = {
   .takes_argument = true,
   .runs_kernels = true,
   .label = label_cuda,
+  .operate = operate,
   .instrument = instrument,
   .open = open_cuda,
   .close = close_kernels,
@@ -339,6 +366,7 @@ const ScEngine sc_emulated_engine = {
   .runs_kernels = true,
   .is_threaded = true,
   .label = label_emulated,
+  .operate = operate,
   .instrument = instrument,
   .open = open_emulated,
   .close = close_kernels,

@@ -33,6 +33,8 @@ struct ScEngine
    * no runs. */
   bool (*run_packed) (void *state, const ScPacked *packed, ScResult *result, GError **error);
 
+  /* Only where it is built in: one step of an image operation. Use an ScOperator. */
+  bool (*operate) (void *state, ScRequest *request, GError **error);
   /* Times one read of the frame in the engine's memory. */
   bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
   /* Only where it runs kernels. */

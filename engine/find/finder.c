@@ -127,7 +127,8 @@ sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GErro
 bool
 sc_side_takes_packed (const ScSide *side)
 {
-  return side->engine->run_packed != NULL && sc_settings_get (&side->settings, "scale") == 1;
+  return side->engine->run_packed != NULL && !side->algorithm->gives_scores
+         && sc_settings_get (&side->settings, "scale") == 1;
 }
 
 ScResult *

@@ -5,6 +5,7 @@
 #include "find/classic/rule.h"
 #include "find/dispersion/rule.h"
 #include "find/rings/peak.h"
+#include "find/susan/rule.h"
 #include "find/waves.h"
 
 typedef enum
@@ -13,6 +14,7 @@ typedef enum
   SC_METHOD_DISPERSION,
   SC_METHOD_EXTENDED,
   SC_METHOD_RINGS,
+  SC_METHOD_SUSAN,
 } ScMethod;
 
 typedef struct
@@ -25,6 +27,7 @@ typedef struct
   ScClassicParams classic;
   ScDispersionParams dispersion;
   ScRingParams rings;
+  ScSusanParams susan;
 } ScJob;
 
 SC_SHARED_CODE bool

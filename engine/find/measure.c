@@ -40,7 +40,7 @@ sc_judge_components (const ScResult *result, ScComponents components, ScSpotList
                : list->spots[i].pixels > rule.max_pixels ? SC_FATE_TOO_LARGE
                                                          : SC_FATE_KEPT;
   if (result->side.algorithm->judge != NULL)
-    result->side.algorithm->judge (&result->task.job, components, list, fates);
+    result->side.algorithm->judge (&result->task, components, list, fates);
   sc_spot_list_set_resolution (list, &result->frame->geometry);
   return fates;
 }
@@ -66,9 +66,10 @@ sc_keep_spots (ScResult *result, const uint8_t *fates)
   for (uint32_t i = 0; i < result->list.n_spots; i++)
     surplus += fates[i] == SC_FATE_TOO_MANY;
   if (surplus > 0 && result->note == NULL)
-    result->note = g_strdup_printf (_ ("%s cut off %s more, at the bottom of the frame"),
-                                    result->side.algorithm->filters[SC_FATE_TOO_MANY],
-                                    sc_format_count (surplus).text);
+    result->note = g_strdup_printf (
+        result->side.algorithm->gives_scores ? _ ("%s cut off %s weaker ones")
+                                             : _ ("%s cut off %s more, at the bottom of the frame"),
+        result->side.algorithm->filters[SC_FATE_TOO_MANY], sc_format_count (surplus).text);
   sc_spot_list_filter (&result->list, fates);
 }
 

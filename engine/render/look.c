@@ -9,7 +9,8 @@ const char *const sc_layer_names[SC_N_LAYERS + 1] = { "agreeing", "differences",
                                                       "rejected", "all-ice",     NULL };
 const char *const sc_map_names[SC_N_MAPS + 1] = { "counts",     "first-pass", "second-pass",
                                                   "mean",       "deviation",  "snr",
-                                                  "dispersion", "threshold",  NULL };
+                                                  "dispersion", "threshold",  "response",
+                                                  NULL };
 const char *const sc_probe_names[] = { "none", "line", "rectangle", NULL };
 
 ScLook

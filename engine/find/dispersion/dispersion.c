@@ -157,8 +157,10 @@ offset (ScWideSum weighted, int64_t intensity, int32_t corner, uint32_t peak)
 }
 
 static void
-judge (const ScJob *job, ScComponents components, ScSpotList *list, uint8_t *fates)
+judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates)
 {
+  const ScJob *job = &task->job;
+
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const ScSpotSums *sums = &components.sums[i];

@@ -172,8 +172,10 @@ limit_count (uint32_t most, const ScSpotSums *sums, uint32_t count, uint8_t *fat
 }
 
 static void
-judge (const ScJob *job, ScComponents components, ScSpotList *list, uint8_t *fates)
+judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates)
 {
+  const ScJob *job = &task->job;
+
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const ScPeak *peak = &components.peaks[i];
