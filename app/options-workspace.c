@@ -75,6 +75,11 @@ sc_options_workspace (const ScOptions *options, GError **error)
       workspace->preparation.combine = options->preparation.combine;
       workspace->preparation.frames = options->preparation.frames;
     }
+  if (options->preparation.bin_x > 0)
+    {
+      workspace->preparation.bin_x = options->preparation.bin_x;
+      workspace->preparation.bin_y = options->preparation.bin_y;
+    }
   if (options->mask_file != NULL)
     {
       sc_shapes_unref (workspace->preparation.shapes);

@@ -3,6 +3,7 @@
 #include "exchange/mask-file.h"
 #include "exchange/presets.h"
 #include "find/engine.h"
+#include "imageops/bin.h"
 
 #define EXIT_ERROR 2
 
@@ -46,7 +47,7 @@ describe_settings (GOptionContext *context)
 /* The options for reading, as they were typed. */
 typedef struct
 {
-  char *dataset, *channel, *poni, *poni_rows;
+  char *bin, *dataset, *channel, *poni, *poni_rows;
   char *overrides[SC_N_OVERRIDES];
   char *combines[SC_N_COMBINES];
 } Reading;
@@ -54,6 +55,7 @@ typedef struct
 static void
 reading_clear (Reading *reading)
 {
+  g_free (reading->bin);
   g_free (reading->dataset);
   g_free (reading->channel);
   g_free (reading->poni);
@@ -144,17 +146,40 @@ sc_parse_count_option (const char *flag, const char *text, uint32_t least, uint3
   return true;
 }
 
+bool
+sc_parse_size_option (const char *flag, const char *text, uint32_t *width, uint32_t *height,
+                      GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (text != NULL ? text : "", "x", 2);
+
+  return text == NULL
+         || (g_strv_length (parts) == 2
+             && sc_parse_count_option (flag, parts[0], 1, UINT32_MAX, width, NULL)
+             && sc_parse_count_option (flag, parts[1], 1, UINT32_MAX, height, NULL))
+         || sc_fail (error, SC_ERROR_ARGUMENT,
+                     _ ("--%s cannot be “%s”: it takes a size such as 1200x900"), flag, text);
+}
+
 static bool
 parse_preparation (ScOptions *options, const Reading *reading, GError **error)
 {
   ScPreparation *preparation = &options->preparation;
+  uint32_t factors[3] = { 0, 0, 0 };
+
+  if (reading->bin != NULL && !sc_parse_bin_factors ("bin", reading->bin, factors, error))
+    return false;
+  if (factors[2] > SC_MAX_COMBINED)
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--bin sums at most %u frames"), SC_MAX_COMBINED);
+  *preparation = (ScPreparation){ SC_COMBINE_SUM, factors[2] > 1 ? factors[2] : 0, NULL, factors[0],
+                                  factors[1] };
 
   for (ScCombine combine = 0; combine < SC_N_COMBINES; combine++)
     {
       if (reading->combines[combine] == NULL)
         continue;
       if (preparation->frames > 0)
-        return sc_fail (error, SC_ERROR_ARGUMENT, _ ("choose one of --sum, --mean and --max"));
+        return sc_fail (error, SC_ERROR_ARGUMENT,
+                        _ ("choose one of --sum, --mean, --max and a third factor of --bin"));
       preparation->combine = combine;
       if (!sc_parse_count_option (sc_combine_name (combine), reading->combines[combine], 1,
                                   SC_MAX_COMBINED, &preparation->frames, error))
@@ -239,13 +264,16 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
       { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, NULL } },
     { SC_OPTIONS_CHOICE,
       { "frame", 0, 0, G_OPTION_ARG_STRING, &frame, N_ ("The frame, counted from 1"), "N" } },
-    { SC_OPTIONS_CHOICE,
+    { SC_OPTIONS_PREPARATION,
+      { "bin", 0, 0, G_OPTION_ARG_STRING, &reading.bin,
+        N_ ("Sum blocks of pixels, and of frames, before finding"), "XxY[xN]" } },
+    { SC_OPTIONS_PREPARATION,
       { "sum", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_SUM],
         N_ ("Take the sum of N frames from that one on"), "N" } },
-    { SC_OPTIONS_CHOICE,
+    { SC_OPTIONS_PREPARATION,
       { "mean", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_MEAN],
         N_ ("Take their mean"), "N" } },
-    { SC_OPTIONS_CHOICE,
+    { SC_OPTIONS_PREPARATION,
       { "max", 0, 0, G_OPTION_ARG_STRING, &reading.combines[SC_COMBINE_MAX],
         N_ ("Take their maximum"), "N" } },
     { SC_OPTIONS_FILES,

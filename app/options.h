@@ -7,9 +7,10 @@
 
 typedef enum
 {
-  SC_OPTIONS_FILES = 1 << 0,  /* FILE..., how to read them, and --mask */
-  SC_OPTIONS_CHOICE = 1 << 5, /* --frame, --sum, --mean, --max */
-  SC_OPTIONS_FRAME = SC_OPTIONS_FILES | SC_OPTIONS_CHOICE,
+  SC_OPTIONS_FILES = 1 << 0,       /* FILE..., how to read them, and --mask */
+  SC_OPTIONS_CHOICE = 1 << 5,      /* --frame */
+  SC_OPTIONS_PREPARATION = 1 << 6, /* --sum, --mean, --max, --bin */
+  SC_OPTIONS_FRAME = SC_OPTIONS_FILES | SC_OPTIONS_CHOICE | SC_OPTIONS_PREPARATION,
   SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set, --settings, --preset */
   SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
   SC_OPTIONS_JSON = 1 << 3,
@@ -44,6 +45,9 @@ ScDataset *sc_options_open (const ScOptions *options, GError **error);
 bool sc_parse_count_option (const char *flag, const char *text, uint32_t least, uint32_t most,
                             uint32_t *value, GError **error);
 
+/* The same for "WxH". */
+bool sc_parse_size_option (const char *flag, const char *text, uint32_t *width, uint32_t *height,
+                           GError **error);
 ScSideDefaults sc_options_defaults (const ScOptions *options);
 
 /* Sides A and B. */

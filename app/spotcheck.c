@@ -7,6 +7,8 @@
 #include "remote.h"
 #include "window.h"
 
+#include <glib-unix.h>
+
 /* How long a closing program waits for a finder, which must not outlive the GPU's runtime. */
 #define EXIT_WAIT_MS 5000
 
@@ -48,6 +50,24 @@ load_scan_when_open (Start *start)
   g_autofree char *path = g_steal_pointer (&start->scan_file);
 
   sc_scanner_load (start->scanner, path);
+}
+
+static gboolean
+terminate (void *application)
+{
+  for (GList *windows = gtk_application_get_windows (application); windows != NULL;
+       windows = gtk_application_get_windows (application))
+    {
+      g_autofree char *rescued = NULL;
+
+      if (SC_IS_WINDOW (windows->data))
+        rescued = sc_close_unasked (windows->data);
+      else
+        gtk_window_destroy (windows->data);
+      if (rescued != NULL)
+        g_printerr (_ ("The unsaved mask is kept in %s\n"), rescued);
+    }
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -191,6 +211,8 @@ main (G_GNUC_UNUSED int argc, char **argv)
       adw_application_new (SC_APP_ID, G_APPLICATION_NON_UNIQUE);
 
   g_signal_connect (application, "activate", G_CALLBACK (activate), &start);
+  g_unix_signal_add (SIGTERM, terminate, application);
+  g_unix_signal_add (SIGINT, terminate, application);
 
   const int status = g_application_run (G_APPLICATION (application), 0, NULL);
 

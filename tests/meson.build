@@ -1,7 +1,7 @@
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 
 support = static_library('test-support',
-  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/support.c'),
+  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/support.c', 'support/volumes.c'),
   dependencies: [engine_dep, json_dep],
 )
 
@@ -36,6 +36,9 @@ foreach name : [
   'find/plugin',
   'find/real-frames',
   'find/waves',
+  'imageops/calibration',
+  'imageops/operations',
+  'imageops/susan',
   'io/cbf',
   'io/formats',
   'io/geometry-files',
@@ -80,7 +83,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['shift', 'tuning', 'window']
+  foreach name : ['measuring', 'shift', 'tuning', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

@@ -146,18 +146,88 @@ sc_set_style (GtkWidget *widget, const char *style, bool on)
   (on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, style);
 }
 
-GtkWidget *
-sc_box_new (GtkOrientation orientation, int32_t spacing, ...)
+static GtkWidget *
+append_all (GtkWidget *box, va_list children)
 {
-  GtkWidget *box = gtk_box_new (orientation, spacing);
-  va_list children;
-
-  va_start (children, spacing);
   for (GtkWidget *child = va_arg (children, GtkWidget *); child != NULL;
        child = va_arg (children, GtkWidget *))
     gtk_box_append (GTK_BOX (box), child);
+  return box;
+}
+
+GtkWidget *
+sc_box_new (GtkOrientation orientation, int32_t spacing, ...)
+{
+  va_list children;
+
+  va_start (children, spacing);
+
+  GtkWidget *box = append_all (gtk_box_new (orientation, spacing), children);
+
   va_end (children);
   return box;
+}
+
+void
+sc_box_append (GtkWidget *box, ...)
+{
+  va_list children;
+
+  va_start (children, box);
+  append_all (box, children);
+  va_end (children);
+}
+
+GtkWidget *
+sc_tools_new (GtkWidget *first, ...)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "css-classes",
+                                 (const char *[]){ "linked", "tools", NULL }, NULL);
+  va_list children;
+
+  gtk_box_append (GTK_BOX (box), first);
+  va_start (children, first);
+  append_all (box, children);
+  va_end (children);
+  return box;
+}
+
+GtkWidget *
+sc_button_new (const char *name, const char *label, const char *tooltip, GCallback callback,
+               void *state)
+{
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "name", name, "label", label, "tooltip-text", tooltip, NULL);
+
+  g_signal_connect_swapped (button, "clicked", callback, state);
+  return button;
+}
+
+GtkWidget *
+sc_choice_new (const char *name, const char *label, const char *tooltip, const char *const *choices)
+{
+  GtkWidget *choice = gtk_drop_down_new_from_strings (choices);
+
+  gtk_widget_set_name (choice, name);
+  sc_describe (choice, label, tooltip);
+  return choice;
+}
+
+GtkWidget *
+sc_scrolled_page_new (const char *name, GtkWidget *content)
+{
+  gtk_widget_add_css_class (content, "measure");
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "name", name, "hscrollbar-policy",
+                       GTK_POLICY_NEVER, "vexpand", TRUE, "child", content, NULL);
+}
+
+GtkWidget *
+sc_subpages_new (GtkWidget *stack)
+{
+  GtkWidget *switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, NULL);
+
+  gtk_widget_add_css_class (switcher, "pages");
+  return sc_box_new (GTK_ORIENTATION_VERTICAL, 4, switcher, stack, NULL);
 }
 
 void

@@ -62,5 +62,17 @@ void sc_set_style (GtkWidget *widget, const char *style, bool on);
 /* A box of the given children, up to a NULL. */
 GtkWidget *sc_box_new (GtkOrientation orientation, int32_t spacing, ...) G_GNUC_NULL_TERMINATED;
 
+void sc_box_append (GtkWidget *box, ...) G_GNUC_NULL_TERMINATED;
+/* A row of equal, joined buttons. */
+GtkWidget *sc_tools_new (GtkWidget *first, ...) G_GNUC_NULL_TERMINATED;
+/* A button that calls @callback (@state, button). */
+GtkWidget *sc_button_new (const char *name, const char *label, const char *tooltip,
+                          GCallback callback, void *state);
+GtkWidget *sc_choice_new (const char *name, const char *label, const char *tooltip,
+                          const char *const *choices);
+/* Pads @content, and scrolls it up and down. */
+GtkWidget *sc_scrolled_page_new (const char *name, GtkWidget *content);
+/* @stack under a row of buttons for its pages. */
+GtkWidget *sc_subpages_new (GtkWidget *stack);
 /* Calls @commit (@state) when Enter is pressed in @entry or the focus leaves it. */
 void sc_entry_on_commit (GtkWidget *entry, GCallback commit, void *state);

@@ -12,7 +12,8 @@ typedef struct
   uint32_t slabs; /* likewise; 0 leaves the number */
   int32_t stride;
   uint32_t steps_to_come[2]; /* by frames and by files, once the file is open */
-  bool has_complained;       /* of a dropped connection, since the last good command */
+  bool has_failed;     /* to show the last image, whose spots are then not for the one that stays */
+  bool has_complained; /* of a dropped connection, since the last good command */
 } Remote;
 
 static void
@@ -30,6 +31,7 @@ load (Remote *self, const char *path, uint32_t slab)
 
   self->path = g_strdup (path);
   self->slab = 0;
+  self->has_failed = false;
 
   sc_source_open_within (sc_view_source (self->view), self->path, slab);
 }
@@ -121,6 +123,8 @@ obey (Remote *self, const ScAdxvCommand *command)
   const uint32_t count = (uint32_t) CLAMP (command->number, 1, SC_MAX_FRAMES);
 
   self->has_complained = false;
+  if (verb == SC_ADXV_SLAB || verb == SC_ADXV_INCREMENT_SLABS || verb == SC_ADXV_INCREMENT_FILES)
+    self->has_failed = false;
   if (verb == SC_ADXV_SET_SLAB)
     self->slab = count - 1;
   else if (verb == SC_ADXV_SLABS || verb == SC_ADXV_SET_SLABS)
@@ -132,7 +136,7 @@ obey (Remote *self, const ScAdxvCommand *command)
   else if (verb == SC_ADXV_RAISE_WINDOW)
     raise_window (self, command->text);
   else if (verb == SC_ADXV_SPOTS)
-    sc_view_set_sent_marks (self->view, command->marks);
+    sc_view_set_sent_marks (self->view, self->has_failed ? NULL : command->marks);
   else if (verb == SC_ADXV_SAVE_IMAGE)
     sc_window_announce (self->window,
                         _ ("save_image was ignored: no file is written for another program"));
@@ -148,6 +152,13 @@ obey (Remote *self, const ScAdxvCommand *command)
     }
   if (verb == SC_ADXV_LOAD_IMAGE || verb == SC_ADXV_SLAB || verb == SC_ADXV_SLABS)
     use_slabs (self);
+}
+
+static void
+failed (Remote *self)
+{
+  self->has_failed = true;
+  sc_view_set_sent_marks (self->view, NULL);
 }
 
 static void
@@ -181,6 +192,8 @@ sc_window_obey (ScWindow *window, ScListener *listener)
 
   g_object_set_data_full (G_OBJECT (window), "sc-remote", self, remote_free);
   sc_part_watch (GTK_WIDGET (window), listener, "command", G_CALLBACK (obey), self);
+  sc_part_watch (GTK_WIDGET (window), sc_view_source (self->view), "failed", G_CALLBACK (failed),
+                 self);
   sc_part_watch (GTK_WIDGET (window), listener, "dropped", G_CALLBACK (dropped), self);
   sc_part_watch (GTK_WIDGET (window), sc_view_source (self->view), "changed",
                  G_CALLBACK (source_changed), self);

@@ -83,6 +83,12 @@ sc_view_set_probe (ScView *self, ScProbe probe)
 }
 
 void
+sc_view_pick_ring (ScView *self, ScPoint at)
+{
+  g_signal_emit_by_name (self, "ring-picked", at.x, at.y);
+}
+
+void
 sc_view_set_rings (ScView *self, ScRings rings)
 {
   self->look.rings = rings;
@@ -103,7 +109,8 @@ void
 sc_view_commit_geometry (ScView *self)
 {
   ScSource *source = sc_view_source (self);
-  const ScGeometry *was = &sc_source_picture (source)->frame->geometry;
+  const ScFrame *frame = sc_source_picture (source)->frame;
+  const ScGeometry *was = &frame->geometry;
   ScOpenOptions options = *sc_source_options (source);
 
   if (!self->has_preview)
@@ -113,8 +120,8 @@ sc_view_commit_geometry (ScView *self)
   if (!sc_same_value (was->beam_x_px, self->preview.beam_x_px)
       || !sc_same_value (was->beam_y_px, self->preview.beam_y_px))
     {
-      options.beam_x_px = self->preview.beam_x_px;
-      options.beam_y_px = self->preview.beam_y_px;
+      options.beam_x_px = self->preview.beam_x_px * frame->bin_x;
+      options.beam_y_px = self->preview.beam_y_px * frame->bin_y;
     }
   sc_source_reopen (source, &options);
   self->preview_is_committed = true;

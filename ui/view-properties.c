@@ -19,6 +19,8 @@ typedef enum
   PROP_FOLLOWING,
   PROP_GRID_SNAKES,
   PROP_COMBINED_FRAMES,
+  PROP_BIN_X,
+  PROP_BIN_Y,
   PROP_PLAY_RATE,
   PROP_HIT_SPOTS,
   PROP_GRID_COLUMNS,
@@ -48,6 +50,8 @@ static const struct
   [PROP_FOLLOWING] = { .name = "following" },
   [PROP_GRID_SNAKES] = { .name = "grid-snakes" },
   [PROP_COMBINED_FRAMES] = { "combined-frames", 1, SC_MAX_COMBINED },
+  [PROP_BIN_X] = { "bin-x", 1, SC_MAX_SIDE },
+  [PROP_BIN_Y] = { "bin-y", 1, SC_MAX_SIDE },
   [PROP_PLAY_RATE] = { "play-rate", 1, 100 },
   [PROP_HIT_SPOTS] = { "hit-spots", 0, UINT32_MAX },
   [PROP_GRID_COLUMNS] = { "grid-columns", 0, SC_MAX_FRAMES },
@@ -55,7 +59,7 @@ static const struct
 };
 
 static const char *const tool_names[] = { "rectangle", "circle",   "polygon", "band", "line",
-                                          "area",      "geometry", "pan",     NULL };
+                                          "area",      "geometry", "ring",    "pan",  NULL };
 
 static bool *
 plain_switch (ScView *self, guint id)
@@ -76,18 +80,27 @@ plain_count (ScView *self, guint id)
                                    : NULL;
 }
 
+static uint32_t *
+prepared_count (ScPreparation *preparation, guint id)
+{
+  return id == PROP_BIN_X   ? &preparation->bin_x
+         : id == PROP_BIN_Y ? &preparation->bin_y
+                            : &preparation->frames;
+}
+
 static void
 get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
 {
   ScView *self = SC_VIEW (object);
-  const ScPreparation *preparation = sc_source_preparation (sc_view_source (self));
-  const char *const texts[FIRST_SWITCH] = { [PROP_MODE] = sc_mode_names[self->look.mode],
-                                            [PROP_COLOUR_MAP] = self->look.colours->name,
-                                            [PROP_MAP] = sc_map_names[self->look.map],
-                                            [PROP_SIDE] = self->side == SC_SIDE_A ? "a" : "b",
-                                            [PROP_TOOL] = tool_names[self->tool],
-                                            [PROP_COMBINE] =
-                                                sc_combine_name (preparation->combine) };
+  ScPreparation preparation = *sc_source_preparation (sc_view_source (self));
+  const char *const texts[FIRST_SWITCH] = {
+    [PROP_MODE] = sc_mode_names[self->look.mode],
+    [PROP_COLOUR_MAP] = self->look.colours->name,
+    [PROP_MAP] = sc_map_names[self->look.map],
+    [PROP_SIDE] = self->side == SC_SIDE_A ? "a" : "b",
+    [PROP_TOOL] = tool_names[self->tool],
+    [PROP_COMBINE] = sc_combine_name (preparation.combine)
+  };
   const bool switches[FIRST_COUNT] = { [PROP_LINKED] = self->linked,
                                        [PROP_AUTO_CONTRAST] = self->look.auto_contrast,
                                        [PROP_PLAYING] = self->play_timer != 0,
@@ -100,8 +113,9 @@ get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec
     g_value_set_boolean (value,
                          plain_switch (self, id) != NULL ? *plain_switch (self, id) : switches[id]);
   else if (id < PROP_FIRST_LAYER)
-    g_value_set_uint (value, plain_count (self, id) != NULL ? *plain_count (self, id)
-                                                            : MAX (preparation->frames, 1));
+    g_value_set_uint (value, plain_count (self, id) != NULL
+                                 ? *plain_count (self, id)
+                                 : MAX (*prepared_count (&preparation, id), 1));
   else
     g_value_set_boolean (value, (self->look.layers >> (id - PROP_FIRST_LAYER) & 1) != 0);
 }
@@ -188,7 +202,7 @@ set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GPar
     *plain_count (self, id) = g_value_get_uint (value);
   else
     {
-      preparation.frames = g_value_get_uint (value);
+      *prepared_count (&preparation, id) = g_value_get_uint (value);
       sc_source_prepare (sc_view_source (self), &preparation);
     }
   g_signal_emit_by_name (self, "changed");

@@ -301,6 +301,8 @@ sc_view_class_init (ScViewClass *klass)
 
   objects->finalize = sc_view_finalize;
   sc_view_install_properties (objects);
+  g_signal_new ("ring-picked", SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   for (size_t i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (signal_names[i], SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, i == FAILED, G_TYPE_STRING);

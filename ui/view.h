@@ -2,8 +2,8 @@
  *
  * Its properties, which are also the window's actions, are listed in view-properties.c. Signals:
  * "changed" when the scene does; "reveal" and "reveal-wave" when the selection or the focused wave
- * should come into view; "pointer-moved"; "inspect" when the user asks about a pixel; "failed" with
- * a message. */
+ * should come into view; "pointer-moved"; "inspect" when the user asks about a pixel; "ring-picked"
+ * with its x and y; "failed" with a message. */
 #pragma once
 
 #include "exchange/workspace.h"
@@ -22,6 +22,7 @@ typedef enum
   SC_TOOL_LINE,
   SC_TOOL_AREA,
   SC_TOOL_GEOMETRY,
+  SC_TOOL_RING,
   SC_TOOL_PAN,
 } ScTool;
 
@@ -107,6 +108,8 @@ const char *sc_view_mask_file (ScView *self);
 /* Copies it. One without numbers removes it. */
 void sc_view_set_draft (ScView *self, ScShape draft);
 void sc_view_set_probe (ScView *self, ScProbe probe);
+/* Asks for the ring near a place on the detector to be fitted. */
+void sc_view_pick_ring (ScView *self, ScPoint at);
 void sc_view_set_rings (ScView *self, ScRings rings);
 /* Shows rings and read-outs for @geometry, until sc_view_commit_geometry() has reopened the data
  * with it, or NULL ends it. */

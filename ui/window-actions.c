@@ -1,6 +1,7 @@
 #include "dialogs.h"
 #include "exchange/exchange.h"
 #include "find/engine.h"
+#include "measure/measure-parts.h"
 #include "parts.h"
 #include "reading/reading.h"
 #include "scan/scan-parts.h"
@@ -262,6 +263,7 @@ static const struct
   { "zoom-fit", NULL, G_CALLBACK (zoom_fit) },
   { "zoom-actual", NULL, G_CALLBACK (zoom_actual) },
   { "focus-image", NULL, G_CALLBACK (focus_image) },
+  { "project", NULL, G_CALLBACK (sc_show_projection) },
   { "pin", NULL, G_CALLBACK (pin) },
   { "about", NULL, G_CALLBACK (sc_show_about) },
   { "close", NULL, G_CALLBACK (gtk_window_close) },
@@ -293,6 +295,7 @@ static const char *const keys[][2] = {
   { "l", "win.tool::line" },
   { "t", "win.tool::area" },
   { "g", "win.tool::geometry" },
+  { "v", "win.project" },
   { "space", "win.playing" },
   { "h", "win.step-hit(1)" },
   { "<Shift>h", "win.step-hit(-1)" },

@@ -126,7 +126,7 @@ tool_changed (ScWindow *self)
 {
   const ScTool tool = sc_view_tool (self->view);
 
-  if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA)
+  if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA || tool == SC_TOOL_RING)
     gtk_notebook_set_current_page (self->lists, self->measure_page);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }

@@ -14,7 +14,7 @@ typedef struct
 {
   GStrv engines;
   char *tile, *threads;
-  gboolean all, streams;
+  gboolean all, streams, operations;
   ScFrame *frame;
   ScSide *sides;
   ScTiming *timings;
@@ -37,20 +37,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bench, bench_clear)
 static ScFrame *
 tile_frame (const ScFrame *frame, const char *size, GError **error)
 {
-  uint64_t width = 0;
-  uint64_t height = 0;
+  uint32_t width = 0;
+  uint32_t height = 0;
 
   if (size == NULL)
     return sc_frame_ref (frame);
-
-  g_auto (GStrv) parts = g_strsplit (size, "x", 2);
-  if (g_strv_length (parts) == 2
-      && g_ascii_string_to_unsigned (parts[0], 10, 1, UINT32_MAX, &width, NULL)
-      && g_ascii_string_to_unsigned (parts[1], 10, 1, UINT32_MAX, &height, NULL))
-    return sc_frame_tile (frame, width, height, error);
-  sc_fail (error, SC_ERROR_ARGUMENT, _ ("--tile cannot be “%s”: it takes a size such as 4148x4362"),
-           size);
-  return NULL;
+  return sc_parse_size_option ("tile", size, &width, &height, error)
+             ? sc_frame_tile (frame, width, height, error)
+             : NULL;
 }
 
 static const char *
@@ -225,6 +219,9 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
       N_ ("Time the whole way from an HDF5 file to spot lists, in frames a second"), NULL },
     { "all", 0, 0, G_OPTION_ARG_NONE, &bench.all,
       N_ ("Time every algorithm, and count_threshold=0"), NULL },
+    { "operations", 0, 0, G_OPTION_ARG_NONE, &bench.operations,
+      N_ ("Time the image operations; or choose bin, peak, project or ring-fit with --algorithm"),
+      NULL },
     { "engine", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench.engines,
       N_ ("A side to time; may be repeated (default: cpu, emulated and any GPU)"), "SIDE" },
     { "tile", 0, 0, G_OPTION_ARG_STRING, &bench.tile, N_ ("Repeat the frame to this size"), "WxH" },
@@ -252,8 +249,19 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   if (!sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
   bench.frame = tile_frame (subject.frame, bench.tile, error);
+  g_autofree char *operation =
+      options.algorithm != NULL && g_strv_contains (sc_benched_operations, options.algorithm)
+          ? g_steal_pointer (&options.algorithm)
+          : NULL;
+
   if (bench.frame == NULL || !choose_sides (&bench, &options, error))
     return SC_EXIT_ERROR;
+  if (bench.operations || operation != NULL)
+    return sc_bench_operating (&(ScSubject){ subject.dataset, subject.index, bench.frame },
+                               operation, bench.sides, bench.count, (uint32_t) threads,
+                               options.json, error)
+               ? SC_EXIT_DONE
+               : SC_EXIT_ERROR;
   if (bench.streams)
     return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, (uint32_t) threads,
                                options.json, error)

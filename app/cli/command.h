@@ -20,7 +20,8 @@ typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **err
 ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench,
     sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform, sc_command_sweep,
     sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge, sc_command_mask,
-    sc_command_measure, sc_command_render;
+    sc_command_measure, sc_command_render, sc_command_bin, sc_command_centre, sc_command_drift,
+    sc_command_project;
 
 void sc_print_table (const ScTable *table);
 
@@ -67,6 +68,9 @@ void sc_print_emulation_reason (const ScSide *side);
 bool sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
                          uint32_t count, uint32_t threads, bool as_json, GError **error);
 
+/* bench --operations, or only the one that is @named. */
+bool sc_bench_operating (const ScSubject *subject, const char *named, const ScSide *sides,
+                         uint32_t count, uint32_t threads, bool as_json, GError **error);
 /* What every benchmark starts with. The last two open an object. */
 void sc_print_bench_heading (const char *file, const ScFrame *frame);
 void sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame);

@@ -1,6 +1,7 @@
 #include "compare/conform.h"
 #include "cli/command.h"
 #include "core/number.h"
+#include "find/engine.h"
 
 static void
 print_json (const ScConformance *report)
@@ -24,7 +25,8 @@ print_json (const ScConformance *report)
       sc_json_string (&json, "name", trial->name);
       sc_json_count (&json, "width", trial->width);
       sc_json_count (&json, "height", trial->height);
-      sc_json_count (&json, "strong_pixels", trial->strong_pixels);
+      sc_json_number (&json, "strong_pixels",
+                      trial->is_operation ? NAN : (double) trial->strong_pixels);
       sc_json_string (&json, "failure", trial->failure);
       sc_json_end (&json);
     }
@@ -46,7 +48,8 @@ print_table (const ScConformance *report)
       sc_table_add (table, trial->name);
       sc_table_addf (table, "%u × %u", trial->width, trial->height);
       sc_table_addf (table, trial->waves > 0 ? "%u" : "-", trial->waves);
-      sc_table_add_all (table, sc_format_count (trial->strong_pixels).text,
+      sc_table_add_all (table,
+                        trial->is_operation ? "-" : sc_format_count (trial->strong_pixels).text,
                         trial->failure != NULL ? trial->failure : _ ("passed"), NULL);
     }
   sc_print_table (table);
@@ -88,7 +91,11 @@ sc_command_conform (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
 
   g_autoptr (ScConformance) report = sc_conform (&side, error);
-  if (report == NULL || (junit != NULL && !sc_conformance_save_junit (report, junit, error)))
+  const bool takes_all = options.algorithm == NULL && side.algorithm == sc_algorithms[0]
+                         && side.engine->operate != NULL && sc_side_faults (&side) == 0;
+
+  if (report == NULL || (takes_all && !sc_conform_operations (report, &side, error))
+      || (junit != NULL && !sc_conformance_save_junit (report, junit, error)))
     return SC_EXIT_ERROR;
   (options.json ? print_json : print_table) (report);
   return report->failed == 0 ? SC_EXIT_DONE : SC_EXIT_DIFFER;

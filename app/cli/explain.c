@@ -19,8 +19,8 @@ print_json (const ScExplanation *const *sides)
   ScJson json = { .file = stdout };
 
   sc_json_begin_object (&json, NULL);
-  sc_json_count (&json, "x", sides[0]->x);
-  sc_json_count (&json, "y", sides[0]->y);
+  sc_json_number (&json, "x", sc_detector_x (sides[0]->result->frame, sides[0]->x));
+  sc_json_number (&json, "y", sc_detector_y (sides[0]->result->frame, sides[0]->y));
   sc_json_number (&json, "value", sides[0]->value);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
@@ -76,7 +76,8 @@ sc_command_explain (GOptionContext *context, char **argv, GError **error)
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
   g_autoptr (ScExplanation) a =
       comparison != NULL
-          ? sc_explain (comparison->results[SC_SIDE_A], (uint32_t) at[0], (uint32_t) at[1], error)
+          ? sc_explain (comparison->results[SC_SIDE_A], (uint32_t) at[0] / subject.frame->bin_x,
+                        (uint32_t) at[1] / subject.frame->bin_y, error)
           : NULL;
   g_autoptr (ScExplanation) b =
       a != NULL ? sc_explain (comparison->results[SC_SIDE_B], a->x, a->y, error) : NULL;

@@ -8,16 +8,21 @@ static void
 print_table (const ScResult *result)
 {
   g_autoptr (ScTable) table = sc_table_new ("rrrrrr");
+  g_autofree ScSpot *spots = sc_reported_spots (result);
 
   sc_table_add_all (table, "x", "y", _ ("Intensity"), _ ("Pixels"), _ ("Maximum"), _ ("d (Å)"),
                     NULL);
   for (uint32_t i = 0; i < result->list.n_spots; i++)
     {
-      const ScSpot *spot = &result->list.spots[i];
+      const ScSpot *spot = &spots[i];
 
       sc_table_addf (table, "%.2f", spot->x);
       sc_table_addf (table, "%.2f", spot->y);
-      sc_table_addf (table, isnan (spot->intensity) ? "-" : "%.0f", spot->intensity);
+      sc_table_addf (table,
+                     isnan (spot->intensity)                ? "-"
+                     : result->side.algorithm->gives_scores ? "%.4f"
+                                                            : "%.0f",
+                     spot->intensity);
       sc_table_addf (table, spot->pixels > 0 ? "%u" : "-", spot->pixels);
       sc_table_addf (table, result->strong != NULL ? "%d" : "-", spot->max);
       sc_table_addf (table, isnan (spot->d_a) ? "-" : "%.2f", spot->d_a);

@@ -106,6 +106,8 @@ sc_command_measure (GOptionContext *context, char **argv, GError **error)
       || !sc_parse_count_option ("width", width_text, 1, SC_MAX_LINE_WIDTH, &width, error)
       || !sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
+  for (size_t i = 0; i < G_N_ELEMENTS (points); i++)
+    points[i] = (i % 2 == 0 ? sc_binned_x : sc_binned_y) (subject.frame, points[i]);
   if (rectangle != NULL)
     {
       print_area (subject.frame, points, options.json);

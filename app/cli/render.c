@@ -94,14 +94,15 @@ choose_view (ScPoster *poster, const ScWorkspace *workspace, const Arguments *a,
       poster->view.centre = workspace->centre;
     }
 
-  double centre[] = { poster->view.centre.x, poster->view.centre.y };
+  double centre[] = { sc_detector_x (frame, poster->view.centre.x),
+                      sc_detector_y (frame, poster->view.centre.y) };
 
   if (!sc_parse_count_option ("scale", a->scale, 1, most_scale, &scale, error)
       || !parse_numbers ("zoom", a->zoom, &poster->view.zoom, 1, 0.001, SC_MAX_ZOOM, error)
       || !parse_numbers ("centre", a->centre, centre, 2, -1.0 * SC_MAX_SIDE, 2.0 * SC_MAX_SIDE,
                          error))
     return false;
-  poster->view.centre = (ScPoint){ centre[0], centre[1] };
+  poster->view.centre = (ScPoint){ sc_binned_x (frame, centre[0]), sc_binned_y (frame, centre[1]) };
   poster->scale = (int32_t) scale;
   return true;
 }
@@ -181,8 +182,8 @@ parse (GOptionContext *context, char **argv, ScOptions *options, Arguments *a, G
     { "colours", 0, 0, G_OPTION_ARG_STRING, &a->colours, N_ ("film, grey, heat or ocean"), "NAME" },
     { "mode", 0, 0, G_OPTION_ARG_STRING, &a->mode, N_ ("overlay or split"), "NAME" },
     { "image", 0, 0, G_OPTION_ARG_STRING, &a->image,
-      N_ ("Instead of counts: first-pass, second-pass, mean, deviation, snr, dispersion or "
-          "threshold"),
+      N_ ("Instead of counts: first-pass, second-pass, mean, deviation, snr, dispersion, threshold "
+          "or response"),
       "NAME" },
     { "show", 0, 0, G_OPTION_ARG_STRING_ARRAY, &a->shown, N_ ("Add layers: rejected, all-ice"),
       "LAYER,..." },

@@ -36,6 +36,7 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
   sc_json_string (&json, "b", recipe.sides[SC_SIDE_B]);
   sc_json_count (&json, "shard", recipe.shard + 1);
   sc_json_count (&json, "shards", recipe.n_shards);
+  sc_json_count (&json, "step", recipe.step);
   sc_json_count (&json, "scanned", tally->done);
   sc_json_count (&json, "unreadable", tally->failed);
   sc_json_count (&json, "pending", tally->frames - tally->done - tally->failed);

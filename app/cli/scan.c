@@ -50,20 +50,13 @@ report (const ScScanProgress *progress, G_GNUC_UNUSED void *data)
 
 /* A scan of more frames than before goes on from it, but no record is ever dropped. */
 static bool
-resume (ScScan *scan, const ScDataset *dataset, const char *path, GError **error)
+resume (ScScan *scan, ScScan *stored, const ScDataset *dataset, const char *path, GError **error)
 {
-  g_autoptr (ScScan) stored = sc_scan_load (path, error);
-
-  if (stored == NULL)
-    return false;
-
   const ScRecipe was = sc_scan_recipe (stored);
   const ScRecipe wanted = sc_scan_recipe (scan);
   const char *conflict = sc_recipe_conflict (&was, &wanted, dataset);
 
-  if (conflict == NULL
-      && (sc_scan_begin (stored) < sc_scan_begin (scan)
-          || sc_scan_end (stored) > sc_scan_end (scan)))
+  if (sc_scan_begin (stored) < sc_scan_begin (scan) || sc_scan_end (stored) > sc_scan_end (scan))
     conflict = _ ("it covers other frames, or is another shard");
   if (conflict != NULL)
     return sc_fail (error, SC_ERROR_ARGUMENT,
@@ -74,7 +67,8 @@ resume (ScScan *scan, const ScDataset *dataset, const char *path, GError **error
 }
 
 static ScScan *
-plan (const ScOptions *options, const Arguments *arguments, ScScanRun *run, GError **error)
+plan (const ScOptions *options, const Arguments *arguments, ScScan *stored, ScScanRun *run,
+      GError **error)
 {
   const char *const texts[] = { options->sides[SC_SIDE_A] != NULL ? options->sides[SC_SIDE_A]
                                                                   : sc_default_engine (SC_SIDE_A),
@@ -89,20 +83,27 @@ plan (const ScOptions *options, const Arguments *arguments, ScScanRun *run, GErr
                                     &recipe.end, error))
       || !sc_parse_shard (arguments->shard, &recipe, error))
     return NULL;
+  if (recipe.end - recipe.begin < recipe.step)
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("there are fewer frames than the %u to combine"),
+               recipe.step);
+      return NULL;
+    }
+  /* Later frames don't matter, so shards that start at different times during collection still fit.
+   */
+  sc_recipe_count_frames (&recipe, run->dataset, recipe.end);
+  if (stored != NULL && sc_scan_recipe (stored).witness != recipe.witness)
+    sc_recipe_take_witness (&recipe, run->dataset, &run->preparation,
+                            sc_scan_recipe (stored).witness, NULL);
   return sc_scan_new (&recipe, error);
 }
 
 static bool
-execute (const ScScanRun *run, bool restarts, GError **error)
+execute (const ScScanRun *run, ScScan *stored, GError **error)
 {
   const struct sigaction action = { .sa_handler = interrupt,
                                     .sa_flags = (int) (SA_RESETHAND | SA_RESTART) };
-  g_autoptr (ScLock) lock = run->path != NULL ? sc_lock_take (run->path, error) : NULL;
-
-  if (run->path != NULL
-      && (lock == NULL || !sc_scan_check_replaceable (run->path, error)
-          || (!restarts && sc_file_has_content (run->path)
-              && !resume (run->scan, run->dataset, run->path, error))))
+  if (stored != NULL && !resume (run->scan, stored, run->dataset, run->path, error))
     return false;
   sigaction (SIGINT, &action, NULL);
   sigaction (SIGTERM, &action, NULL);
@@ -150,7 +151,9 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FILES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
+                         SC_OPTIONS_FILES | SC_OPTIONS_PREPARATION | SC_OPTIONS_SETTINGS
+                             | SC_OPTIONS_JSON,
+                         argv, error)
       || !sc_parse_hit_spots (arguments.hit_spots, &hit_spots, error)
       || !sc_parse_count_option ("threads", arguments.threads, 1, 4096, &threads, error))
     return SC_EXIT_ERROR;
@@ -162,10 +165,17 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
                     .threads = threads,
                     .path = arguments.output,
                     .report = report };
-  g_autoptr (ScScan) scan = dataset != NULL ? plan (&options, &arguments, &run, error) : NULL;
+  G_GNUC_UNUSED g_autoptr (ScLock) lock =
+      dataset != NULL && run.path != NULL ? sc_lock_take (run.path, error) : NULL;
+  g_autoptr (ScScan) stored = lock != NULL && sc_scan_check_replaceable (run.path, error)
+                                      && !arguments.restart && sc_file_has_content (run.path)
+                                  ? sc_scan_load (run.path, error)
+                                  : NULL;
+  g_autoptr (ScScan) scan =
+      *error == NULL ? plan (&options, &arguments, stored, &run, error) : NULL;
 
   run.scan = scan;
-  if (scan == NULL || !execute (&run, arguments.restart, error))
+  if (scan == NULL || !execute (&run, stored, error))
     return SC_EXIT_ERROR;
   return sc_report_scan (scan, hit_spots, options.json, run.path != NULL);
 }

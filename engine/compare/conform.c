@@ -172,7 +172,8 @@ run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan
     frame->height,
     result != NULL ? result->partition.waves : 0,
     right->strong_pixels,
-    (sc_now_ms () - start) / 1e3
+    (sc_now_ms () - start) / 1e3,
+    false
   };
   self->failed += trial.failure != NULL;
   g_array_append_val (self->trials, trial);
@@ -207,7 +208,7 @@ make_plan (ScConformance *self, ScFinder *finder, const ScSide *side, Plan *plan
     {
       g_array_append_vals (self->trials,
                            &(ScTrial){ g_strdup ("first-run"), g_strdup (failure->message), 300,
-                                       PROBE_HEIGHT, 0, 0, 0 },
+                                       PROBE_HEIGHT, 0, 0, 0, false },
                            1);
       self->failed++;
     }

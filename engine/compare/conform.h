@@ -10,6 +10,7 @@ typedef struct
   uint32_t width, height, waves;
   uint32_t strong_pixels; /* the reference's */
   double seconds;
+  bool is_operation; /* and so has no strong pixels */
 } ScTrial;
 
 typedef enum
@@ -38,6 +39,8 @@ typedef struct
 
 /* The cases bring their own finder settings. Fails only if the engine cannot be run at all. */
 ScConformance *sc_conform (const ScSide *side, GError **error);
+/* Adds cases for SUSAN and the image operations, which only built-in engines have. */
+bool sc_conform_operations (ScConformance *self, const ScSide *side, GError **error);
 void sc_conformance_free (ScConformance *self);
 
 /* For JSON, and for people. */

@@ -98,6 +98,8 @@ sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
   to->unwritten = from->unwritten;
   to->bin_x = from->bin_x;
   to->bin_y = from->bin_y;
+  to->spare_x = from->spare_x;
+  to->spare_y = from->spare_y;
 }
 
 void

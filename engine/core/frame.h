@@ -12,11 +12,12 @@
 typedef struct
 {
   uint32_t width, height;
-  int32_t *pixels;         /* row order; SC_MASKED and SC_SATURATED are markers */
-  double *stored;          /* the file's values where @pixels cannot hold them, else NULL */
-  bool had_fractions;      /* it was scaled from a frame with those */
-  uint32_t bin_x, bin_y;   /* detector pixels to each of its own */
-  double saturation_value; /* the highest trusted count, or NAN */
+  int32_t *pixels;           /* row order; SC_MASKED and SC_SATURATED are markers */
+  double *stored;            /* the file's values where @pixels cannot hold them, else NULL */
+  bool had_fractions;        /* it was scaled from a frame with those */
+  uint32_t bin_x, bin_y;     /* detector pixels to each of its own */
+  uint32_t spare_x, spare_y; /* those past its last block */
+  double saturation_value;   /* the highest trusted count, or NAN */
   ScGeometry geometry;
   ScHeader *header;
 
@@ -77,6 +78,24 @@ static inline int32_t *
 sc_frame_row (const ScFrame *frame, uint32_t y)
 {
   return frame->pixels + (size_t) y * frame->width;
+}
+
+static inline bool
+sc_frame_is_binned (const ScFrame *frame)
+{
+  return frame->bin_x > 1 || frame->bin_y > 1;
+}
+
+static inline uint32_t
+sc_detector_width (const ScFrame *frame)
+{
+  return frame->width * frame->bin_x + frame->spare_x;
+}
+
+static inline uint32_t
+sc_detector_height (const ScFrame *frame)
+{
+  return frame->height * frame->bin_y + frame->spare_y;
 }
 
 /* From a position in the frame to one on the detector, which differ if it is binned, and back. */

@@ -71,7 +71,7 @@ sc_choose_name (const char *name, const char *const *names, const char *what, GE
       return i;
 
   /* Translators: the first is a kind of thing, such as "layer". */
-  g_autofree char *complaint = g_strdup_printf (_ ("there is no %s “%.60s”"), what, name);
+  g_autofree char *complaint = g_strdup_printf (_ ("there is no %s"), what);
 
   sc_fail_choice (error, complaint, name, names);
   return -1;

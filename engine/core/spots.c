@@ -155,3 +155,17 @@ sc_spot_equal (const ScSpot *a, const ScSpot *b)
          && a->max == b->max && a->left == b->left && a->right == b->right && a->top == b->top
          && a->bottom == b->bottom;
 }
+
+ScSpot
+sc_spot_on_detector (const ScSpot *spot, const ScFrame *frame)
+{
+  ScSpot placed = *spot;
+
+  placed.x = sc_detector_x (frame, spot->x);
+  placed.y = sc_detector_y (frame, spot->y);
+  placed.left = (uint16_t) (spot->left * frame->bin_x);
+  placed.right = (uint16_t) (spot->right * frame->bin_x);
+  placed.top = (uint16_t) (spot->top * frame->bin_y);
+  placed.bottom = (uint16_t) (spot->bottom * frame->bin_y);
+  return placed;
+}

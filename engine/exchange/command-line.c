@@ -56,6 +56,10 @@ add_frames (GString *line, const ScFrame *frame, const ScCommandExtras *extras)
     add_path (line, NULL, sc_dataset_file (extras->dataset, i));
   if (frame->index_in_file > 0)
     add (line, "frame", sc_format_exact (frame->index_in_file + 1).text);
+  g_autofree char *factors = g_strdup_printf ("%ux%u", frame->bin_x, frame->bin_y);
+
+  if (sc_frame_is_binned (frame))
+    add (line, "bin", factors);
   if (frame->combined > 0)
     add (line, sc_combine_name (extras->combine), sc_format_exact (frame->combined).text);
 }

@@ -1,6 +1,7 @@
 #include "exchange/mask-file.h"
 
 #include "core/names.h"
+#include "exchange/workspace.h"
 #include "io/dataset.h"
 #include "io/document.h"
 #include "io/format.h"
@@ -121,9 +122,13 @@ sc_mask_load (const char *path, ScShapes **shapes, GError **error)
   if (sc_is_image_file (path))
     return load_image (path, shapes, error);
 
-  g_autoptr (JsonObject) root = sc_document_load (path, SC_MASK_FORMAT, SC_MASK_VERSION, error);
+  const bool is_workspace = sc_is_workspace (path);
+  g_autoptr (JsonObject) root =
+      is_workspace ? sc_document_load (path, SC_WORKSPACE_FORMAT, SC_WORKSPACE_VERSION, error)
+                   : sc_document_load (path, SC_MASK_FORMAT, SC_MASK_VERSION, error);
 
-  if (root != NULL && sc_mask_from_json (root, shapes, error))
+  if (root != NULL
+      && sc_mask_from_json (is_workspace ? sc_json_object (root, "mask") : root, shapes, error))
     return true;
   sc_error_name_file (error, path);
   return false;

@@ -20,7 +20,8 @@ const ScMaskFormat *sc_mask_format_lookup (const char *name, const char *path, G
 /* Refuses to write over a detector image, or over a file of ours that is no mask. */
 bool sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const char *path,
                    GError **error);
-/* Our JSON, or any image, whose pixels that aren't 0 are masked. An error names the file. */
+/* Our JSON, a workspace's mask, or any image, whose pixels that aren't 0 are masked. An error names
+ * the file. */
 bool sc_mask_load (const char *path, ScShapes **shapes, GError **error);
 
 /* The keys of a mask, in an object of any of our files. */

@@ -64,12 +64,16 @@ row_of (const ScSpot *spot, int32_t image)
                 .intensity = spot->intensity };
 }
 
-/* Each has a panel, its bounds, a 1, and then counts, mask and background for the whole box. */
+/* Each has a panel, its bounds, a 1, and then counts, mask and background for the whole box. A
+ * binned pixel's counts are shared out evenly. */
 static GByteArray *
 make_shoeboxes (const ScResult *result, Row *rows)
 {
   const ScSpotList *list = &result->list;
   const ScSpotRule rule = result->task.job.spot_rule;
+  const ScFrame *frame = result->frame;
+  const int32_t bin_x = (int32_t) frame->bin_x;
+  const int32_t bin_y = (int32_t) frame->bin_y;
   GByteArray *boxes = g_byte_array_new ();
 
   for (Row *row = rows; row < rows + list->n_spots; row++)
@@ -88,16 +92,21 @@ make_shoeboxes (const ScResult *result, Row *rows)
         Row *row = &rows[list->runs[i].spot];
         const int32_t pixel = sc_frame_row (result->task.frame, (uint32_t) y)[x];
         const double w = pixel >= rule.saturated_from ? rule.saturated_worth : pixel;
-        uint8_t *at =
-            boxes->data + row->shoebox
-            + 4 * (size_t) ((y - row->bbox[2]) * (row->bbox[1] - row->bbox[0]) + x - row->bbox[0]);
+        for (int32_t k = 0; k < bin_x * bin_y; k++)
+          {
+            const int32_t line = y * bin_y + k / bin_x - row->bbox[2];
+            uint8_t *at = boxes->data + row->shoebox
+                          + 4
+                                * (size_t) (line * (row->bbox[1] - row->bbox[0]) + x * bin_x
+                                            + k % bin_x - row->bbox[0]);
 
-        memcpy (at, &(float){ (float) w }, 4);
-        memcpy (at + 4 * area_of (row), &(int32_t){ PIXEL_VALID_AND_FOREGROUND }, 4);
+            memcpy (at, &(float){ (float) (w / (bin_x * bin_y)) }, 4);
+            memcpy (at + 4 * area_of (row), &(int32_t){ PIXEL_VALID_AND_FOREGROUND }, 4);
+          }
         row->weight += w;
         row->weight_squared += w * w;
-        row->spread[0] += w * pow (x + 0.5 - row->position[0], 2);
-        row->spread[1] += w * pow (y + 0.5 - row->position[1], 2);
+        row->spread[0] += w * pow (sc_detector_x (frame, x) + 0.5 - row->position[0], 2);
+        row->spread[1] += w * pow (sc_detector_y (frame, y) + 0.5 - row->position[1], 2);
       }
   return boxes;
 }
@@ -146,7 +155,9 @@ sc_spots_to_refl (const ScResult *result, GError **error)
 
   for (uint32_t i = 0; i < count; i++)
     {
-      rows[i] = row_of (&result->list.spots[i], (int32_t) sc_image_number (result->frame));
+      const ScSpot spot = sc_spot_on_detector (&result->list.spots[i], result->frame);
+
+      rows[i] = row_of (&spot, (int32_t) sc_image_number (result->frame));
       area += area_of (&rows[i]) + 12;
     }
   if (area > MAX_SHOEBOX_PIXELS)

@@ -69,6 +69,7 @@ static void
 print_json (FILE *file, const void *data)
 {
   const ScResult *result = data;
+  g_autofree ScSpot *spots = sc_reported_spots (result);
   ScJson json = { .file = file };
 
   sc_json_begin_object (&json, NULL);
@@ -77,7 +78,7 @@ print_json (FILE *file, const void *data)
   for (uint32_t i = 0; i < result->list.n_spots; i++)
     {
       sc_json_begin_object (&json, NULL);
-      sc_json_spot (&json, &result->list.spots[i]);
+      sc_json_spot (&json, &spots[i]);
       sc_json_end (&json);
     }
   sc_json_end (&json);
@@ -87,15 +88,16 @@ print_json (FILE *file, const void *data)
 static void
 print_csv (FILE *file, const void *data)
 {
-  const ScSpotList *list = data;
+  const ScResult *result = data;
+  g_autofree ScSpot *spots = sc_reported_spots (result);
 
   for (size_t column = 0; column < G_N_ELEMENTS (column_names); column++)
     fprintf (file, "%s%s", column > 0 ? "," : "", column_names[column]);
   fputc ('\n', file);
-  for (uint32_t i = 0; i < list->n_spots; i++)
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
     for (size_t column = 0; column < G_N_ELEMENTS (column_names); column++)
       {
-        const double value = column_of (&list->spots[i], column);
+        const double value = column_of (&spots[i], column);
 
         fputs (isfinite (value) ? sc_format_exact (value).text : "", file);
         fputc (column + 1 < G_N_ELEMENTS (column_names) ? ',' : '\n', file);
@@ -122,7 +124,7 @@ static void
 print_xds (FILE *file, const void *data)
 {
   const ScResult *result = data;
-  g_autofree ScSpot *spots = g_memdup2 (result->list.spots, result->list.n_spots * sizeof *spots);
+  g_autofree ScSpot *spots = sc_reported_spots (result);
 
   g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, strongest_first, NULL);
   for (uint32_t i = 0; i < result->list.n_spots; i++)
@@ -146,7 +148,7 @@ make_json (const ScResult *result, G_GNUC_UNUSED GError **error)
 static GBytes *
 make_csv (const ScResult *result, G_GNUC_UNUSED GError **error)
 {
-  return sc_capture (print_csv, &result->list);
+  return sc_capture (print_csv, result);
 }
 
 static GBytes *
@@ -165,6 +167,7 @@ make_cxi (const ScResult *result, GError **error)
   const int32_t count = (int32_t) result->list.n_spots;
   const hsize_t capacity = MAX (result->list.n_spots, CXI_LEAST_CAPACITY);
   const hsize_t row = result->frame->index_in_file;
+  g_autofree ScSpot *spots = sc_reported_spots (result);
   g_autofree float *values = g_new0 (float, capacity);
 
   SC_H5_LOCKED;
@@ -173,7 +176,7 @@ make_cxi (const ScResult *result, GError **error)
   for (size_t column = 0; column < G_N_ELEMENTS (names); column++)
     {
       for (int32_t i = 0; i < count; i++)
-        values[i] = (float) column_of (&result->list.spots[i], column);
+        values[i] = (float) column_of (&spots[i], column);
       filled =
           filled
           && sc_h5_put_row (file, names[column], H5T_NATIVE_FLOAT, row + 1, capacity, row, values);

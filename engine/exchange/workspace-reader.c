@@ -62,6 +62,8 @@ read_files (JsonObject *root, const char *folder, ScWorkspace *workspace, GError
   uint32_t frame = 1;
 
   if (combine < 0 || !read_count (root, "frame", 1, SC_MAX_FRAMES, &frame, error)
+      || !read_count (root, "bin_x", 1, SC_MAX_SIDE, &workspace->preparation.bin_x, error)
+      || !read_count (root, "bin_y", 1, SC_MAX_SIDE, &workspace->preparation.bin_y, error)
       || !read_count (root, "combined_frames", 1, SC_MAX_COMBINED, &workspace->preparation.frames,
                       error))
     return false;

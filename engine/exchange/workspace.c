@@ -134,6 +134,8 @@ print_workspace (FILE *file, const void *data)
   sc_json_count (&json, "frame", workspace->index + 1);
   sc_json_string (&json, "combine", sc_combine_name (workspace->preparation.combine));
   sc_json_count (&json, "combined_frames", MAX (workspace->preparation.frames, 1));
+  sc_json_count (&json, "bin_x", MAX (workspace->preparation.bin_x, 1));
+  sc_json_count (&json, "bin_y", MAX (workspace->preparation.bin_y, 1));
   json_reading (&json, &workspace->options, saving->folder);
   json_sides (&json, workspace, saving->folder);
   json_view (&json, workspace);

@@ -90,10 +90,17 @@ sc_explanation_append_heading (const ScExplanation *self, GString *text)
   const int32_t value = self->value;
   const ScNumberText number = sc_format_count (value);
 
-  g_string_append_printf (text, _ ("Pixel %u,%u: %s\n"), self->x, self->y,
-                          value == SC_MASKED      ? _ ("masked")
-                          : value == SC_SATURATED ? _ ("saturated")
-                                                  : number.text);
+  const ScFrame *frame = self->result->frame;
+
+  if (sc_frame_is_binned (frame))
+    g_string_append_printf (text, _ ("On the detector: %u × %u pixels from %u,%u\n"), frame->bin_x,
+                            frame->bin_y, self->x * frame->bin_x, self->y * frame->bin_y);
+  g_string_append_printf (
+      text, sc_frame_is_binned (frame) ? _ ("Binned pixel %u,%u: %s\n") : _ ("Pixel %u,%u: %s\n"),
+      self->x, self->y,
+      value == SC_MASKED      ? _ ("masked")
+      : value == SC_SATURATED ? _ ("saturated")
+                              : number.text);
 }
 
 static void

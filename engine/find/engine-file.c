@@ -104,8 +104,8 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
   for (uint32_t i = 0; i < file->spots->len; i++)
     {
       const ScListedSpot *listed = &g_array_index (file->spots, ScListedSpot, i);
-      const double x = listed->x - origin;
-      const double y = listed->y - origin;
+      const double x = sc_binned_x (result->frame, listed->x - origin);
+      const double y = sc_binned_y (result->frame, listed->y - origin);
 
       if (!(fabs (listed->entry - entry) > 0))
         result->list.spots[result->list.n_spots++] = (ScSpot){

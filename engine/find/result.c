@@ -54,3 +54,25 @@ sc_result_unref (ScResult *result)
 {
   g_atomic_rc_box_release_full (result, result_clear);
 }
+
+static int
+by_score (const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+  const double first = ((const ScSpot *) a)->intensity;
+  const double second = ((const ScSpot *) b)->intensity;
+
+  return (first < second) - (first > second);
+}
+
+/* The sort is stable, so ties stay in raster order. */
+ScSpot *
+sc_reported_spots (const ScResult *result)
+{
+  ScSpot *spots = g_new0 (ScSpot, result->list.n_spots + 1);
+
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
+    spots[i] = sc_spot_on_detector (&result->list.spots[i], result->frame);
+  if (result->side.algorithm->gives_scores)
+    g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, by_score, NULL);
+  return spots;
+}

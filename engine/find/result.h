@@ -27,6 +27,9 @@ ScResult *sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindT
 
 /* Gives a new result the threshold of an @earlier one, with its partition and time. */
 void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
+/* Its spots as users are given them, for g_free(): on the detector, and the highest score first if
+ * they have scores. */
+ScSpot *sc_reported_spots (const ScResult *result);
 ScResult *sc_result_ref (const ScResult *result);
 void sc_result_unref (ScResult *result);
 

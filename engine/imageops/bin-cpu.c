@@ -62,6 +62,41 @@ widen (double *restrict to, const uint32_t *totals, size_t count, double divisor
     to[x] = (int32_t) totals[x] / divisor;
 }
 
+static inline __attribute__ ((always_inline)) uint32_t
+sum_squares (uint32_t *restrict totals, uint32_t *restrict bits, const uint32_t *rows, size_t pitch,
+             size_t count, size_t side)
+{
+  uint32_t all = 0;
+
+  for (size_t x = 0; x < count; x++)
+    {
+      uint32_t total = 0;
+      uint32_t seen = 0;
+
+#pragma GCC unroll 16
+      for (size_t i = 0; i < side * side; i++)
+        {
+          total += rows[i / side * pitch + x * side + i % side];
+          seen |= rows[i / side * pitch + x * side + i % side];
+        }
+      totals[x] = (int32_t) seen < 0 ? (uint32_t) SC_MASKED : total;
+      bits[x] = (int32_t) seen < 0 ? 0 : seen;
+      all |= bits[x];
+    }
+  return all;
+}
+
+/* What comes before finding, in one pass: the sum of a small square, which any invalid pixel
+ * spoils. Returns all the bits. */
+SC_VECTORISED static uint32_t
+sum_whole_squares (uint32_t *restrict totals, uint32_t *restrict bits, const uint32_t *rows,
+                   size_t pitch, size_t count, size_t side)
+{
+  return side == 2   ? sum_squares (totals, bits, rows, pitch, count, 2)
+         : side == 3 ? sum_squares (totals, bits, rows, pitch, count, 3)
+                     : sum_squares (totals, bits, rows, pitch, count, 4);
+}
+
 /* The input's rows and frames of one row of the output. */
 typedef struct
 {
@@ -94,7 +129,7 @@ bin_with_care (Job *job, const Rows *rows, size_t x)
 
 /* Returns how many blocks from the left are done, apart from those with unsafe @bits. */
 static size_t
-bin_quickly (const Job *job, const Rows *rows, uint32_t *spare, uint32_t *bits)
+bin_quickly (const Job *job, const Rows *rows, uint32_t *spare, uint32_t *bits, uint32_t *all_bits)
 {
   const ScRequest *request = job->request;
   const ScSamples *input = &request->input;
@@ -106,6 +141,17 @@ bin_quickly (const Job *job, const Rows *rows, uint32_t *spare, uint32_t *bits)
 
   if (input->is_float || samples < step->min_valid)
     return 0;
+  if (step->is_narrow && step->op == SC_BIN_SUM && request->counts == NULL
+      && samples == step->min_valid && step->factors[0] >= 2 && step->factors[0] <= 4
+      && rows->bottom - rows->top == step->factors[0] && rows->back - rows->front == 1)
+    {
+      *all_bits =
+          sum_whole_squares (totals, bits,
+                             (const uint32_t *) input->samples
+                                 + (rows->front * input->size[1] + rows->top) * input->size[0],
+                             input->size[0], count, step->factors[0]);
+      return count;
+    }
   memset (totals, 0, count * sizeof *totals);
   memset (bits, 0, count * sizeof *bits);
   for (size_t z = rows->front; z < rows->back; z++)
@@ -137,9 +183,10 @@ bin_rows (uint32_t task, void *data)
       const size_t front = row / step->size[1] * step->factors[2];
       const Rows rows = { top, MIN (top + step->factors[1], size[1]), front,
                           MIN (front + step->factors[2], size[2]), row * step->size[0] };
-      const size_t done = bin_quickly (job, &rows, spare, bits);
+      uint32_t all_bits = UINT32_MAX;
+      const size_t done = bin_quickly (job, &rows, spare, bits, &all_bits);
 
-      for (size_t left = 0; left < done; left += STRETCH)
+      for (size_t left = 0; (all_bits & job->unsafe_bits) != 0 && left < done; left += STRETCH)
         {
           uint32_t seen = 0;
 

@@ -122,6 +122,8 @@ sc_frame_bin (ScOperator *op, const ScFrame *frame, uint32_t x, uint32_t y, GErr
   binned->header = sc_header_copy (frame->header);
   binned->bin_x *= x;
   binned->bin_y *= y;
+  binned->spare_x += frame->width % x * frame->bin_x;
+  binned->spare_y += frame->height % y * frame->bin_y;
   binned->saturation_value = frame->saturation_value * x * y;
   binned->geometry = rescale (frame->geometry, x, y);
   return binned;

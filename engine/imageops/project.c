@@ -127,3 +127,16 @@ sc_cube_of_ones (uint32_t size, GError **error)
     sc_volume_floats (cube)[i] = 1;
   return cube;
 }
+
+void
+sc_projection_fit (ScProjection *projection, const ScVolume *volume)
+{
+  const uint32_t *size = volume->size;
+  ScVector axes[3];
+
+  find_axes (projection->angles, axes);
+  projection->width =
+      MAX (size[0], (uint32_t) MIN (round (size[2] * fabs (axes[0].z)), SC_MAX_SIDE));
+  projection->height =
+      MAX (size[1], (uint32_t) MIN (round (size[2] * fabs (axes[1].z)), SC_MAX_SIDE));
+}

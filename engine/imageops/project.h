@@ -30,3 +30,6 @@ ScVolume *sc_project (ScOperator *op, const ScVolume *volume, const ScProjection
 ScVolume *sc_cube_of_ones (uint32_t size, GError **error);
 /* Turns the view about its own vertical and horizontal axes, by degrees. */
 void sc_projection_turn (ScProjection *projection, double about_vertical, double about_horizontal);
+/* Gives the picture the size of the volume's planes, or more where the volume is deeper than that.
+ */
+void sc_projection_fit (ScProjection *projection, const ScVolume *volume);

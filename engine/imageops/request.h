@@ -4,6 +4,7 @@
 #include "core/pixel.h"
 
 #include <math.h>
+#include <stddef.h>
 
 /* Zeros round a prepared volume: the spline's tails, and room for every tap. */
 #define SC_SPLINE_REACH 12

@@ -32,10 +32,10 @@ ScVolume *
 sc_volume_from_frame (const ScFrame *frame, bool wants_floats, GError **error)
 {
   if (frame->stored == NULL && !wants_floats)
-    return g_atomic_rc_box_dup (sizeof (ScVolume), &(ScVolume){ { frame->width, frame->height, 1 },
-                                                                SC_VOXEL_WHOLE,
-                                                                frame->pixels,
-                                                                sc_frame_ref (frame) });
+    return g_atomic_rc_box_dup (sizeof (ScVolume), (&(ScVolume){ { frame->width, frame->height, 1 },
+                                                                 SC_VOXEL_WHOLE,
+                                                                 frame->pixels,
+                                                                 sc_frame_ref (frame) }));
 
   ScVolume *volume = sc_volume_new (frame->width, frame->height, 1, SC_VOXEL_FLOAT, error);
 

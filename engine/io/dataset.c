@@ -3,6 +3,9 @@
 #include "io/format.h"
 #include "io/listing.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 /* A series may start with files that cannot be read, but not with many. */
 #define MAX_BAD_FIRST_FILES 8
 
@@ -17,9 +20,11 @@ struct ScDataset
   bool is_widened;  /* by the siblings of the one file named */
   GPtrArray *files; /* shared with its twins */
   uint32_t *starts; /* each file's first frame, and then the count of all */
-  bool counted;     /* else each file is taken to hold one frame */
+  bool is_container;
+  bool counted; /* else each file is taken to hold one frame */
   uint32_t named_index;
   const char *format;
+  uint64_t stamp;
 
   GMutex lock; /* for the rest */
   ScOpenOptions options;
@@ -92,6 +97,22 @@ count_frames (ScDataset *self, const ScDataset *earlier, GError **error)
   return true;
 }
 
+/* A file of several frames may grow and still be the same one. */
+static uint64_t
+take_stamp (const ScDataset *self)
+{
+  g_autofree char *path = g_canonicalize_filename (self->files->pdata[0], NULL);
+  struct statx status = { 0 };
+
+  statx (AT_FDCWD, path, 0, STATX_INO | STATX_BTIME | STATX_MTIME, &status);
+
+  const struct statx_timestamp time =
+      self->counted || self->is_container ? status.stx_btime : status.stx_mtime;
+
+  return ((uint64_t) g_str_hash (path) << 32) + status.stx_ino
+         + 1000000007U * (uint64_t) time.tv_sec + time.tv_nsec;
+}
+
 static void
 add_siblings (ScDataset *self)
 {
@@ -122,6 +143,7 @@ sc_dataset_open_all (const char *const *paths, const ScOpenOptions *options, GEr
   if (self->files == NULL || !open_first (self, error))
     return NULL;
   self->format = self->reader->format;
+  self->is_container = self->reader->is_container;
   self->is_widened = self->options.with_siblings && self->files->len == 1
                      && g_str_equal (paths[0], self->files->pdata[0]) && self->reader->count == 1
                      && !self->reader->is_container;
@@ -135,6 +157,7 @@ sc_dataset_open_all (const char *const *paths, const ScOpenOptions *options, GEr
   if (!count_frames (self, NULL, error))
     return NULL;
   self->named_index = self->starts[named_file];
+  self->stamp = take_stamp (self);
   return g_steal_pointer (&self);
 }
 
@@ -148,6 +171,8 @@ dataset_like (ScDataset *other, const char *const *paths)
   self->is_widened = other->is_widened;
   self->counted = other->counted;
   self->format = other->format;
+  self->is_container = other->is_container;
+  self->stamp = other->stamp;
   return self;
 }
 
@@ -173,10 +198,12 @@ sc_dataset_refresh (ScDataset *dataset, uint32_t *unchanged, GError **error)
   if (now == NULL)
     return NULL;
   self->files = sc_list_arrivals (dataset->files, now);
-  if (!count_frames (self, dataset, error))
+  self->stamp = take_stamp (self);
+  if (!count_frames (self, self->stamp == dataset->stamp ? dataset : NULL, error))
     return NULL;
   *unchanged = 0;
-  for (file = 0; has_same_file (self, dataset, file) && self->starts[file] == dataset->starts[file];
+  for (file = 0; self->stamp == dataset->stamp && has_same_file (self, dataset, file)
+                 && self->starts[file] == dataset->starts[file];
        file++)
     *unchanged = MIN (self->starts[file + 1], dataset->starts[file + 1]);
   return g_steal_pointer (&self);
@@ -222,6 +249,12 @@ uint32_t
 sc_dataset_count (const ScDataset *dataset)
 {
   return dataset->starts[dataset->files->len];
+}
+
+uint64_t
+sc_dataset_stamp (const ScDataset *dataset)
+{
+  return dataset->stamp;
 }
 
 uint32_t

@@ -27,6 +27,9 @@ void sc_dataset_unref (ScDataset *dataset);
 const char *sc_dataset_format (const ScDataset *dataset);
 uint32_t sc_dataset_count (const ScDataset *dataset);
 
+/* Tells runs apart by their first file: it changes when that is replaced, but not as the run grows.
+ */
+uint64_t sc_dataset_stamp (const ScDataset *dataset);
 /* The file that holds a frame. Its name may not be printable. */
 const char *sc_dataset_file (const ScDataset *dataset, uint32_t index);
 

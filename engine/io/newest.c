@@ -1,18 +1,27 @@
 #include "io/newest.h"
 
 /* Some detectors leave the same part of every frame unwritten. */
+bool
+sc_dataset_check_complete (ScDataset *dataset, const ScFrame *frame, GError **error)
+{
+  const uint32_t index = frame->index;
+  g_autoptr (ScFrame) neighbour =
+      frame->unwritten > 0 ? sc_dataset_read (dataset, index > 0 ? index - 1 : 1, NULL) : NULL;
+  const uint32_t usual = neighbour != NULL ? neighbour->unwritten : 0;
+
+  return (index > 0 ? frame->unwritten <= usual : frame->unwritten == usual)
+         || sc_fail (error, SC_ERROR_IO, _ ("%s: frame %u is only partly written"), frame->path,
+                     index + 1);
+}
+
 static ScFrame *
 read_complete (ScDataset *dataset, uint32_t index, GError **error)
 {
   g_autoptr (ScFrame) frame = sc_dataset_read (dataset, index, error);
-  g_autoptr (ScFrame) before = frame != NULL && frame->unwritten > 0 && index > 0
-                                   ? sc_dataset_read (dataset, index - 1, NULL)
-                                   : NULL;
 
-  if (frame == NULL || frame->unwritten <= (before != NULL ? before->unwritten : 0))
-    return g_steal_pointer (&frame);
-  sc_fail (error, SC_ERROR_IO, _ ("%s: frame %u is only partly written"), frame->path, index + 1);
-  return NULL;
+  return frame != NULL && sc_dataset_check_complete (dataset, frame, error)
+             ? g_steal_pointer (&frame)
+             : NULL;
 }
 
 /* A master file lists frames long before they exist. So this tries the last two, then further and

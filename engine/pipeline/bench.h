@@ -30,3 +30,17 @@ bool sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads,
 /* Runs rotate over copies of the frame, so that no cache holds the one being read. */
 bool sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTiming *timing,
                GError **error);
+
+typedef struct
+{
+  const char *name, *work; /* the second is translated */
+  double ms, floor_ms; /* medians; the floor is one read of the input, or NAN where that is tiny */
+  uint32_t threads;
+} ScOperationTiming;
+
+/* Up to a NULL. */
+extern const char *const sc_benched_operations[];
+
+/* Times the operation that has this @index in that list. */
+bool sc_bench_operation (const ScSide *side, uint32_t index, const ScFrame *frame, uint32_t threads,
+                         ScOperationTiming *timing, GError **error);

@@ -15,7 +15,7 @@ typedef struct
 {
   ScScanRun run; /* holds its dataset and shapes */
   uint32_t n_sides, frames;
-  bool is_afresh;
+  bool is_following;
   ScScan *earlier;       /* to extend, or NULL */
   uint32_t kept;         /* its frames that still hold */
   char *load_path;       /* of a scan to load instead */
@@ -41,7 +41,7 @@ struct _ScScanner
   /* What it was made with. It is only extended if there are sides. */
   ScSide sides[SC_N_SIDES];
   uint32_t n_sides;
-  ScShapes *shapes;
+  ScPreparation preparation;
   ScOpenOptions options;
   bool has_other_pixels;
   uint32_t kept; /* its frames that the dataset's growth has left as they were */
@@ -87,10 +87,22 @@ load_saved (Job *job)
                stored.dataset_frames, stored.file);
       return;
     }
-  job->has_other_pixels =
-      !sc_recipe_make (job->run.dataset, &job->run.preparation, NULL, 0, &present, NULL)
-      || sc_recipe_other_data (&stored, &present, job->run.dataset) != NULL;
+  job->has_other_pixels = !sc_recipe_take_witness (&present, job->run.dataset,
+                                                   &job->run.preparation, stored.witness, NULL)
+                          || sc_recipe_other_data (&stored, &present, job->run.dataset) != NULL;
   publish (job, scan);
+}
+
+/* The files of a finished scan may have changed in ways that only a new one would show. */
+static bool
+is_worth_resuming (const Job *job, ScScan *cached, const ScRecipe *recipe)
+{
+  const ScRecipe stored = sc_scan_recipe (cached);
+  const ScScanTally tally = sc_scan_tally (cached, 0);
+
+  return sc_recipe_conflict (&stored, recipe, job->run.dataset) == NULL
+         && (job->is_following || stored.end < recipe->end
+             || tally.done + tally.failed < tally.frames);
 }
 
 static void
@@ -115,15 +127,13 @@ scan_work (void *data)
 
   g_autofree char *path = sc_scan_cache_path (&recipe, run->dataset);
   g_autoptr (ScScan) scan = sc_scan_new (&recipe, &job->error);
-  g_autoptr (ScScan) cached =
-      job->earlier == NULL && !job->is_afresh ? sc_scan_load (path, NULL) : NULL;
-  const ScRecipe stored = cached != NULL ? sc_scan_recipe (cached) : recipe;
+  g_autoptr (ScScan) cached = job->earlier == NULL ? sc_scan_load (path, NULL) : NULL;
 
   if (scan == NULL)
     return;
   if (job->earlier != NULL)
     sc_scan_absorb (scan, job->earlier, job->kept);
-  else if (cached != NULL && sc_recipe_conflict (&stored, &recipe, run->dataset) == NULL)
+  else if (cached != NULL && is_worth_resuming (job, cached, &recipe))
     sc_scan_absorb (scan, cached, UINT32_MAX);
   publish (job, scan);
   run->retry_from = job->earlier != NULL ? job->kept - MIN (job->kept, RETRIED_FRAMES) : 0;
@@ -187,12 +197,14 @@ submit (ScScanner *self, Job *job)
 {
   drop_job (self);
   job->run = (ScScanRun){ .dataset = sc_dataset_ref (sc_source_dataset (self->source)),
-                          .preparation.shapes = sc_shapes_ref (self->shapes),
+                          .preparation = self->preparation,
                           .sides = { self->sides[SC_SIDE_A], self->sides[SC_SIDE_B] },
                           .is_background = true,
                           .report = report,
                           .data = job };
+  sc_shapes_ref (self->preparation.shapes);
   job->n_sides = self->n_sides;
+  job->is_following = sc_source_is_following (self->source);
   job->frames = sc_source_count (self->source);
   self->progress = job->progress = (ScScanProgress){ job->kept, job->frames, NAN, NAN };
   g_mutex_init (&job->lock);
@@ -242,8 +254,9 @@ scan_done (void *owner, void *data)
 static void
 remember_source (ScScanner *self)
 {
-  sc_shapes_unref (self->shapes);
-  self->shapes = sc_shapes_ref (sc_source_preparation (self->source)->shapes);
+  sc_shapes_unref (self->preparation.shapes);
+  self->preparation = *sc_source_preparation (self->source);
+  sc_shapes_ref (self->preparation.shapes);
   self->options = *sc_source_options (self->source);
   self->document = sc_source_document (self->source);
 }
@@ -255,12 +268,7 @@ sc_scanner_start (ScScanner *self, const ScSide *sides, uint32_t n_sides)
     return;
 
   Job *job = g_new0 (Job, 1);
-  const ScScanTally tally = self->scan != NULL ? sc_scan_tally (self->scan, 0) : (ScScanTally){ 0 };
-
-  job->is_afresh = tally.done + tally.failed == sc_source_count (self->source)
-                   && n_sides == self->n_sides && !sc_scanner_is_stale (self, sides)
-                   && !sc_source_is_following (self->source);
-  memcpy (self->sides, sides, n_sides * sizeof *sides);
+  memmove (self->sides, sides, n_sides * sizeof *sides);
   self->n_sides = n_sides;
   g_clear_pointer (&self->scan, sc_scan_unref);
   remember_source (self);
@@ -305,7 +313,11 @@ source_grew (ScScanner *self, guint unchanged)
 {
   source_changed (self);
   self->kept = MIN (self->kept, unchanged);
-  extend (self);
+  if (self->n_sides > 0
+      && !sc_open_options_equal (&self->options, sc_source_options (self->source)))
+    sc_scanner_start (self, self->sides, self->n_sides);
+  else
+    extend (self);
 }
 
 ScScan *
@@ -318,6 +330,12 @@ bool
 sc_scanner_is_running (ScScanner *self)
 {
   return self->job != NULL;
+}
+
+bool
+sc_scanner_is_keeping_up (ScScanner *self)
+{
+  return self->job != NULL && self->job->earlier != NULL;
 }
 
 bool
@@ -361,7 +379,8 @@ sc_scanner_is_stale (ScScanner *self, const ScSide *sides)
 
   const ScRecipe recipe = sc_scan_recipe (self->scan);
 
-  return self->has_other_pixels || self->shapes != sc_source_preparation (self->source)->shapes
+  return self->has_other_pixels
+         || !sc_preparation_equal (&self->preparation, sc_source_preparation (self->source))
          || !sc_open_options_equal (&self->options, sc_source_options (self->source))
          || (sides != NULL && !has_sides (&recipe, sides));
 }
@@ -381,7 +400,7 @@ sc_scanner_finalize (GObject *object)
   ScScanner *self = SC_SCANNER (object);
 
   g_clear_pointer (&self->scan, sc_scan_unref);
-  sc_shapes_unref (self->shapes);
+  sc_shapes_unref (self->preparation.shapes);
   g_object_unref (self->source);
   G_OBJECT_CLASS (sc_scanner_parent_class)->finalize (object);
 }

@@ -12,8 +12,7 @@ G_DECLARE_FINAL_TYPE (ScScanner, sc_scanner, SC, SCANNER, GObject)
 
 ScScanner *sc_scanner_new (ScSource *source);
 
-/* With the source's mask, and its frames one by one. Asking for a scan that is shown and finished
- * does it afresh. */
+/* With the source's preparation. An unfinished scan is resumed, and a finished one done afresh. */
 void sc_scanner_start (ScScanner *self, const ScSide *sides, uint32_t n_sides);
 void sc_scanner_cancel (ScScanner *self);
 /* Shows a saved scan, if that is of the open dataset. */
@@ -22,6 +21,8 @@ void sc_scanner_load (ScScanner *self, const char *path);
 /* NULL without one. Opening other data drops it. */
 ScScan *sc_scanner_scan (ScScanner *self);
 bool sc_scanner_is_running (ScScanner *self);
+/* Whether it only runs to add the frames that following has found. */
+bool sc_scanner_is_keeping_up (ScScanner *self);
 /* Also while a cancelled run ends. */
 bool sc_scanner_is_busy (ScScanner *self);
 ScScanProgress sc_scanner_progress (ScScanner *self);

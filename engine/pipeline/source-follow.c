@@ -68,8 +68,11 @@ take_growth (ScSource *self, Look *look)
 {
   ScFollowing *following = &self->following;
   const uint32_t frames = MAX (self->preparation.frames, 1);
-  const bool is_at_end = look->paths != NULL || following->complete == 0
-                         || self->wanted_index + frames >= following->complete;
+  const bool stays = following->stays && self->wanted_index <= look->newest->index;
+  const bool is_at_end =
+      !stays && (look->kept == 0 || self->wanted_index + frames >= following->complete);
+
+  following->stays = false;
 
   if (look->paths != NULL)
     sc_source_adopt (self, look->dataset, g_steal_pointer (&following->paths), &look->options);
@@ -91,7 +94,9 @@ take_growth (ScSource *self, Look *look)
       self->unmasked = g_steal_pointer (&look->newest);
     }
   g_signal_emit_by_name (self, "grown", look->kept);
-  if (is_at_end || self->wanted_index >= following->complete)
+  if (stays)
+    sc_source_want (self, self->wanted_index);
+  else if (is_at_end || self->wanted_index >= following->complete)
     {
       self->direction = 0;
       sc_source_want (self, following->complete - MIN (frames, following->complete));
@@ -148,7 +153,7 @@ sc_source_end_following (ScSource *self)
 {
   ScFollowing *following = &self->following;
 
-  following->on = false;
+  following->on = following->stays = false;
   following->complete = 0;
   g_clear_handle_id (&following->timer, g_source_remove);
   g_clear_pointer (&following->paths, g_strfreev);

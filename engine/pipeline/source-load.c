@@ -29,7 +29,9 @@ read_picture (ScLoad *load, GError **error)
   if (load->unmasked == NULL)
     return;
 
-  g_autoptr (ScFrame) frame = mask_copy (load->unmasked, load->preparation.shapes, error);
+  g_autoptr (ScFrame) masked = mask_copy (load->unmasked, load->preparation.shapes, error);
+  g_autoptr (ScFrame) frame =
+      masked != NULL ? sc_frame_bin_as_prepared (masked, &load->preparation, error) : NULL;
 
   load->picture = frame != NULL ? sc_picture_new (frame, error) : NULL;
   if (load->picture == NULL)

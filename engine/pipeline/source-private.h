@@ -8,6 +8,7 @@
 typedef struct
 {
   bool on;
+  bool stays; /* at the wanted frame, once the paths are open again */
   ScLane lane;
   guint timer;
   uint32_t complete; /* frames; 0 until the first look */

@@ -108,7 +108,7 @@ sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths, const ScOpenOp
   g_autoptr (ScDataset) old = self->dataset;
 
   self->document += old == NULL || options->dataset != self->options.dataset
-                    || !g_str_equal (sc_dataset_file (old, 0), sc_dataset_file (dataset, 0));
+                    || sc_dataset_stamp (old) != sc_dataset_stamp (dataset);
   g_strfreev (self->paths);
   self->paths = paths;
   self->options = *options;
@@ -208,15 +208,25 @@ sc_source_open (ScSource *self, const char *path, uint32_t index)
 void
 sc_source_open_within (ScSource *self, const char *path, uint32_t within)
 {
+  ScOpenOptions options = self->options;
+
+  if (self->dataset == NULL || !g_str_equal (path, sc_dataset_file (self->dataset, self->index)))
+    options.dataset = options.channel = NULL;
   sc_source_end_following (self);
-  start_opening (self, (const char *[]){ path, NULL }, NULL, SC_NAMED_FRAME, within);
+  start_opening (self, (const char *[]){ path, NULL }, &options, SC_NAMED_FRAME, within);
 }
 
 void
 sc_source_reopen (ScSource *self, const ScOpenOptions *options)
 {
+  const bool has_gone_back =
+      self->wanted_index + MAX (self->preparation.frames, 1) < self->following.complete;
+
   if (self->paths != NULL && self->following.on)
-    sc_source_follow (self, sc_source_paths (self), options);
+    {
+      sc_source_follow (self, sc_source_paths (self), options);
+      self->following.stays = has_gone_back;
+    }
   else if (self->paths != NULL)
     start_opening (self, sc_source_paths (self), options,
                    options->dataset == self->options.dataset ? self->index : 0, 0);
@@ -253,7 +263,7 @@ sc_source_prepare (ScSource *self, const ScPreparation *preparation)
   self->preparation = *preparation;
   sc_shapes_ref (preparation->shapes);
   sc_shapes_unref (old.shapes);
-  if (old.shapes == NULL && self->picture != NULL
+  if (old.shapes == NULL && !sc_preparation_bins (&old) && self->picture != NULL
       && sc_picture_cache_find (&self->cache, self->index) == self->picture)
     {
       g_clear_pointer (&self->unmasked, sc_frame_unref);
@@ -264,7 +274,7 @@ sc_source_prepare (ScSource *self, const ScPreparation *preparation)
       g_clear_pointer (&self->unmasked, sc_frame_unref);
       cancel_other_than (self, SC_NAMED_FRAME);
     }
-  if (!combines_alike || old.shapes != self->preparation.shapes)
+  if (!sc_preparation_equal (&old, &self->preparation))
     {
       sc_source_invalidate (self);
       self->waiting = self->dataset != NULL;

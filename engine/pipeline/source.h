@@ -22,7 +22,7 @@ void sc_source_open_all (ScSource *self, const char *const *paths, const ScOpenO
                          uint32_t index);
 void sc_source_open (ScSource *self, const char *path, uint32_t index);
 /* The same at the frame @within that file; past the first of a file that has only one, within its
- * series. */
+ * series. The user's geometry and saturation stay. */
 void sc_source_open_within (ScSource *self, const char *path, uint32_t within);
 /* The same files with other options, at the same frame unless those choose other data. */
 void sc_source_reopen (ScSource *self, const ScOpenOptions *options);

@@ -58,7 +58,7 @@ find_in (const Worker *worker, uint32_t index, ScResult **results, GError **erro
       worker->n_sides == 1 && sc_side_takes_packed (worker->sides)
       && sc_locate_prepared (stream->dataset, index, &stream->preparation, &packed);
   g_autoptr (ScFrame) frame =
-      is_packed ? NULL : sc_read_prepared (worker->twin, index, &stream->preparation, error);
+      is_packed ? NULL : sc_read_finished (worker->twin, index, &stream->preparation, error);
 
   if (!is_packed && frame == NULL)
     return false;

@@ -2,6 +2,8 @@
 
 #include "core/parallel.h"
 #include "core/system.h"
+#include "imageops/bin.h"
+#include "io/newest.h"
 
 static const char *const combine_texts[SC_N_COMBINES][2] = { { "sum", N_ ("Sum") },
                                                              { "mean", N_ ("Mean") },
@@ -76,6 +78,7 @@ add_frame (Adder *adder, ScDataset *dataset, uint32_t index, GError **error)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("%s: frames of different sizes cannot be combined"), next->path);
   adder->next = next;
+  adder->into->unwritten = MAX (adder->into->unwritten, next->unwritten);
   sc_parallel_for (next->height, SC_ALL_THREADS, add_row, adder);
   return true;
 }
@@ -130,6 +133,24 @@ sc_frame_mask_shapes (ScFrame *frame, const ScShapes *shapes)
 }
 
 ScFrame *
+sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation, GError **error)
+{
+  if (!sc_preparation_bins (preparation))
+    return sc_frame_ref (frame);
+
+  g_autoptr (ScOperator) op = sc_operator_new_cpu ();
+  ScFrame *binned =
+      sc_frame_bin (op, frame, MAX (preparation->bin_x, 1), MAX (preparation->bin_y, 1), error);
+
+  if (binned != NULL)
+    sc_header_warn (
+        binned->header,
+        _ ("Binned %u × %u: positions are in the detector’s pixels, and sizes in binned ones"),
+        binned->bin_x, binned->bin_y);
+  return binned;
+}
+
+ScFrame *
 sc_read_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
                   GError **error)
 {
@@ -144,14 +165,31 @@ sc_read_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *prepa
       return NULL;
     }
   sc_frame_mask_shapes (frame, preparation->shapes);
-  return g_steal_pointer (&frame);
+
+  ScFrame *binned = sc_frame_bin_as_prepared (frame, preparation, error);
+
+  if (binned == NULL)
+    sc_error_name_file (error, frame->path);
+  return binned;
+}
+
+ScFrame *
+sc_read_finished (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
+                  GError **error)
+{
+  g_autoptr (ScFrame) frame = sc_read_prepared (dataset, index, preparation, error);
+
+  return frame != NULL && sc_dataset_check_complete (dataset, frame, error)
+             ? g_steal_pointer (&frame)
+             : NULL;
 }
 
 bool
 sc_locate_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
                     ScPacked *packed)
 {
-  if (preparation->frames > 1 || !sc_dataset_locate (dataset, index, packed)
+  if (preparation->frames > 1 || sc_preparation_bins (preparation)
+      || !sc_dataset_locate (dataset, index, packed)
       || !sc_shapes_check_fit (preparation->shapes, packed->frame, NULL))
     return false;
   if (preparation->shapes != NULL)
@@ -161,4 +199,12 @@ sc_locate_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *pre
       packed->masked = sc_shapes_cover (preparation->shapes, packed->frame, of_file);
     }
   return true;
+}
+
+bool
+sc_preparation_equal (const ScPreparation *a, const ScPreparation *b)
+{
+  return MAX (a->frames, 1) == MAX (b->frames, 1) && (a->combine == b->combine || a->frames <= 1)
+         && a->shapes == b->shapes && MAX (a->bin_x, 1) == MAX (b->bin_x, 1)
+         && MAX (a->bin_y, 1) == MAX (b->bin_y, 1);
 }

@@ -1,4 +1,5 @@
-/* What is done to frames between reading and finding: several become one, and that is masked. */
+/* What is done to frames between reading and finding: several become one, and that is masked and
+ * then binned. */
 #pragma once
 
 #include "io/dataset.h"
@@ -22,7 +23,14 @@ typedef struct
   ScCombine combine;
   uint32_t frames; /* 0 and 1 both leave a frame alone */
   ScShapes *shapes;
+  uint32_t bin_x, bin_y; /* likewise */
 } ScPreparation;
+
+static inline bool
+sc_preparation_bins (const ScPreparation *preparation)
+{
+  return preparation->bin_x > 1 || preparation->bin_y > 1;
+}
 
 /* "sum", "mean" or "max", and the same for people. */
 const char *sc_combine_name (ScCombine combine);
@@ -38,9 +46,16 @@ ScFrame *sc_read_combined (ScDataset *dataset, uint32_t index, uint32_t end,
 /* Masks a frame that is not yet shared, as far as @shapes fit it. */
 void sc_frame_mask_shapes (ScFrame *frame, const ScShapes *shapes);
 
-/* Both steps. It refuses shapes that don't fit. An error names the file. */
+/* A binned copy, or another reference if the preparation doesn't bin. */
+ScFrame *sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation,
+                                   GError **error);
+/* Every step. It refuses shapes that don't fit. An error names the file. */
 ScFrame *sc_read_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
+                           GError **error);
+/* The same, also refusing a frame that is only partly written. */
+ScFrame *sc_read_finished (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
                            GError **error);
 /* sc_dataset_locate(), with the shapes added to the file's mask. */
 bool sc_locate_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *preparation,
                          ScPacked *packed);
+bool sc_preparation_equal (const ScPreparation *a, const ScPreparation *b);

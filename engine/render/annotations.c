@@ -8,10 +8,13 @@
 #define MAX_RINGED_RUNS 2000
 #define SMALL_RUN 3
 
+/* Everything here is in the detector's pixels. */
 static ScPoint
 place (const ScPainter *painter, double x, double y)
 {
-  const ScPoint at = sc_viewport_to_view (&painter->view, (ScPoint){ x, y });
+  const ScFrame *frame = painter->scene->picture->frame;
+  const ScPoint at = sc_viewport_to_view (
+      &painter->view, (ScPoint){ sc_binned_x (frame, x), sc_binned_y (frame, y) });
 
   return (ScPoint){ CLAMP (at.x, -FARTHEST, FARTHEST), CLAMP (at.y, -FARTHEST, FARTHEST) };
 }
@@ -50,6 +53,20 @@ trace_corners (const ScPainter *painter, const double *numbers, uint32_t count)
 }
 
 static void
+trace_disc (const ScPainter *painter, const double *n)
+{
+  const ScFrame *frame = painter->scene->picture->frame;
+  const ScPoint at = place (painter, n[0], n[1]);
+
+  cairo_save (painter->cr);
+  cairo_translate (painter->cr, 0, at.y);
+  cairo_scale (painter->cr, 1, (double) frame->bin_x / frame->bin_y);
+  cairo_translate (painter->cr, 0, -at.y);
+  trace_circle (painter, at, n[2] * painter->view.zoom / frame->bin_x);
+  cairo_restore (painter->cr);
+}
+
+static void
 trace_shape (const ScPainter *painter, ScShape shape)
 {
   const double *n = shape.numbers;
@@ -58,7 +75,7 @@ trace_shape (const ScPainter *painter, ScShape shape)
   if (shape.kind == SC_SHAPE_RECTANGLE)
     trace_rectangle (painter, n);
   else if (shape.kind == SC_SHAPE_CIRCLE)
-    trace_circle (painter, place (painter, n[0], n[1]), n[2] * painter->view.zoom);
+    trace_disc (painter, n);
   else if (shape.kind == SC_SHAPE_POLYGON)
     {
       trace_corners (painter, n, shape.count);

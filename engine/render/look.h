@@ -50,7 +50,7 @@ typedef enum
 typedef struct
 {
   ScProbeKind kind;
-  double points[4]; /* x and y of its two ends or corners */
+  double points[4]; /* x and y of its two ends or corners, on the detector */
   uint32_t width;   /* of a line */
 } ScProbe;
 

@@ -152,5 +152,5 @@ sc_paint_rings (const ScPainter *painter)
   for (uint32_t i = 0; i < rings.count; i++)
     paint_ring (painter, &panel, 1 / (rings.d[i] * rings.d[i]), -G_PI / 4, false);
   for (uint32_t i = 0; i < n_ice; i++)
-    paint_ring (painter, &panel, ice[i], G_PI / 4 + (i % 3) * G_PI / 2 + 0.04 * i, true);
+    paint_ring (painter, &panel, ice[i], G_PI / 4 + (i % 3) * G_PI / 2 + 0.12 * i, true);
 }

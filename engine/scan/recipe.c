@@ -43,28 +43,38 @@ sc_recipe_count_frames (ScRecipe *recipe, const ScDataset *dataset, uint32_t fra
 }
 
 bool
+sc_recipe_take_witness (ScRecipe *recipe, ScDataset *dataset, const ScPreparation *preparation,
+                        uint32_t index, GError **error)
+{
+  g_autoptr (ScFrame) frame = sc_read_finished (dataset, index, preparation, error);
+
+  if (frame == NULL)
+    return false;
+  recipe->witness = index;
+  recipe->witness_checksum = frame_checksum (frame);
+  recipe->frame_pixels = sc_detector_width (frame) * sc_detector_height (frame);
+  return true;
+}
+
+bool
 sc_recipe_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
                 uint32_t n_sides, ScRecipe *recipe, GError **error)
 {
   const uint32_t count = sc_dataset_count (dataset);
   g_autofree char *name = g_filename_display_basename (sc_dataset_file (dataset, 0));
   g_autoptr (GError) first_failure = NULL;
-  g_autoptr (ScFrame) frame = sc_read_prepared (dataset, 0, preparation, &first_failure);
-
-  *recipe = (ScRecipe){ .file = g_intern_string (name), .end = count, .n_shards = 1 };
-  while (frame == NULL && recipe->witness + 1 < count
-         && !g_error_matches (first_failure, SC_ERROR, SC_ERROR_ARGUMENT))
-    {
-      recipe->witness = MIN (recipe->witness + 1 + recipe->witness / 8, count - 1);
-      frame = sc_read_prepared (dataset, recipe->witness, preparation, NULL);
-    }
-  if (frame == NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&first_failure));
-      return false;
-    }
-  recipe->witness_checksum = frame_checksum (frame);
-  recipe->frame_pixels = (uint32_t) sc_frame_size (frame);
+  *recipe = (ScRecipe){ .file = g_intern_string (name),
+                        .end = count,
+                        .step = MAX (preparation->frames, 1),
+                        .n_shards = 1 };
+  for (uint32_t index = 0; !sc_recipe_take_witness (recipe, dataset, preparation, index,
+                                                    index == 0 ? &first_failure : NULL);
+       index = MIN (index + 1 + index / 8, count - 1))
+    if (index + 1 == count || g_error_matches (first_failure, SC_ERROR, SC_ERROR_ARGUMENT))
+      {
+        g_propagate_error (error, g_steal_pointer (&first_failure));
+        return false;
+      }
   sc_recipe_count_frames (recipe, dataset, count);
   for (uint32_t id = 0; id < n_sides; id++)
     {
@@ -98,7 +108,8 @@ sc_recipe_other_data (const ScRecipe *stored, const ScRecipe *wanted, const ScDa
   if (stored->dataset_frames != then.dataset_frames
       || stored->names_checksum != then.names_checksum)
     return _ ("it is of other files");
-  if (stored->witness != wanted->witness || stored->witness_checksum != wanted->witness_checksum)
+  if (stored->step != wanted->step || stored->witness != wanted->witness
+      || stored->witness_checksum != wanted->witness_checksum)
     return _ ("it is of other data, or was made with another mask or geometry");
   return NULL;
 }

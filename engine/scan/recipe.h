@@ -17,12 +17,24 @@ typedef struct
   uint32_t frame_pixels;
 
   uint32_t begin, end;      /* the frames of the whole scan */
+  uint32_t step;            /* the frames that are combined for each record */
   uint32_t shard, n_shards; /* its share of them */
 } ScRecipe;
 
 /* For all of the dataset, as one shard. It reads a frame, and refuses shapes that don't fit it. */
 bool sc_recipe_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
                      uint32_t n_sides, ScRecipe *recipe, GError **error);
+/* Makes that frame the witness, if it can be read. */
+bool sc_recipe_take_witness (ScRecipe *recipe, ScDataset *dataset, const ScPreparation *preparation,
+                             uint32_t index, GError **error);
+
+/* A group of combined frames has its record at the first. What is left over at the end has none. */
+static inline bool
+sc_recipe_has_record (const ScRecipe *recipe, uint32_t index)
+{
+  return (index - recipe->begin) % recipe->step == 0 && index + recipe->step <= recipe->end;
+}
+
 /* Sets @dataset_frames and @names_checksum. */
 void sc_recipe_count_frames (ScRecipe *recipe, const ScDataset *dataset, uint32_t frames);
 

@@ -35,10 +35,12 @@ static bool
 is_finished (uint32_t index, void *data)
 {
   const ScScanRun *run = ((const State *) data)->run;
+  const ScRecipe recipe = sc_scan_recipe (run->scan);
   uint8_t state = SC_RECORD_PENDING;
 
   sc_scan_read_states (run->scan, index, 1, &state);
-  return state == SC_RECORD_DONE || (state == SC_RECORD_FAILED && index < run->retry_from);
+  return !sc_recipe_has_record (&recipe, index) || state == SC_RECORD_DONE
+         || (state == SC_RECORD_FAILED && index < run->retry_from);
 }
 
 static bool
@@ -149,13 +151,13 @@ sc_scan_run (const ScScanRun *run, GError **error)
   const ScRecipe recipe = sc_scan_recipe (run->scan);
   const bool has_b = recipe.sides[SC_SIDE_B] != NULL;
   State state = { .run = run };
-  ScScanProgress progress = { 0, sc_scan_end (run->scan) - sc_scan_begin (run->scan), NAN, NAN };
+  ScScanProgress progress = { 0, sc_scan_tally (run->scan, 0).frames, NAN, NAN };
   g_autoptr (GError) failure = NULL;
   uint32_t first = sc_scan_end (run->scan);
 
   for (uint32_t index = first; index-- > sc_scan_begin (run->scan);)
     if (is_finished (index, &state))
-      progress.finished++;
+      progress.finished += sc_recipe_has_record (&recipe, index);
     else
       first = index;
   if (progress.finished == 0

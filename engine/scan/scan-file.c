@@ -21,6 +21,7 @@ static const struct
   { "scan/dataset_frames", offsetof (ScRecipe, dataset_frames), 0 },
   { "scan/first_frame", offsetof (ScRecipe, begin), 1 },
   { "scan/last_frame", offsetof (ScRecipe, end), 0 },
+  { "scan/step", offsetof (ScRecipe, step), 0 },
   { "scan/shard", offsetof (ScRecipe, shard), 1 },
   { "scan/shards", offsetof (ScRecipe, n_shards), 0 },
   { "identity/names", offsetof (ScRecipe, names_checksum), 0 },
@@ -169,7 +170,8 @@ read_recipe (hid_t file, ScRecipe *recipe, GError **error)
     }
   return (recipe->file != NULL && recipe->sides[SC_SIDE_A] != NULL && recipe->begin < recipe->end
           && recipe->end <= recipe->dataset_frames && recipe->dataset_frames <= SC_MAX_FRAMES
-          && recipe->shard < recipe->n_shards && recipe->n_shards <= SC_MAX_FRAMES)
+          && recipe->step > 0 && recipe->step <= SC_MAX_COMBINED && recipe->shard < recipe->n_shards
+          && recipe->n_shards <= SC_MAX_FRAMES)
          || sc_fail (error, SC_ERROR_CORRUPT, _ ("the scan’s description contradicts itself"));
 }
 

@@ -147,7 +147,7 @@ sc_scan_absorb (ScScan *scan, ScScan *from, uint32_t end)
       g_autofree char *failure =
           record.state == SC_RECORD_FAILED ? sc_scan_failure (from, index) : NULL;
 
-      if (record.state != SC_RECORD_PENDING)
+      if (record.state != SC_RECORD_PENDING && sc_recipe_has_record (&scan->recipe, index))
         sc_scan_set (scan, index, &record, failure);
     }
 }
@@ -184,11 +184,12 @@ ScScanTally
 sc_scan_tally (ScScan *scan, uint32_t hit_spots)
 {
   LOCKED (scan);
-  ScScanTally tally = { .frames = scan->count };
+  ScScanTally tally = { 0 };
   double most = -1;
 
   for (uint32_t row = 0; row < scan->count; row++)
     {
+      tally.frames += sc_recipe_has_record (&scan->recipe, scan->begin + row);
       tally.done += scan->states[row] == SC_RECORD_DONE;
       tally.failed += scan->states[row] == SC_RECORD_FAILED;
       tally.hits += is_such (scan, row, SC_SEEK_HIT, hit_spots);

@@ -77,7 +77,7 @@ test_maps (void)
   g_autoptr (ScFrame) frame = noisy_frame (70, 300, 5, 9);
   g_autoptr (ScResult) result = find (frame, "emulated");
 
-  for (ScMap map = SC_MAP_FIRST_PASS; map < SC_N_MAPS; map++)
+  for (ScMap map = SC_MAP_FIRST_PASS; map < SC_MAP_RESPONSE; map++)
     {
       g_autofree char *title = NULL;
       g_autoptr (ScFrame) image = sc_map_new (result, map, &title, NULL);

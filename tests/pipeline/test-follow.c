@@ -97,6 +97,8 @@ test_swmr (void)
   assert_at (41, 40);
   g_assert_cmpint (PIXEL (sc_source_picture (source)->frame, 63, 47), ==, 41);
   assert_scanned (41);
+  assert_contains (cli (0, format ("scan %s --frames 41:", scratch ("swmr.h5"))),
+                   "frame 42 is only partly written");
   /* Someone who has gone back is left there. */
   sc_source_seek (source, 7);
   write_halves (writer, 3);
@@ -161,6 +163,34 @@ test_folder (void)
   stop ();
 }
 
+static void
+test_replaced_run (void)
+{
+  const ScSide side = side_of ("cpu");
+  ScOpenOptions options = sc_open_options_default ();
+
+  write_spotted_series ("old", 5);
+  run ("mkdir again && cp old_000[1-3].cbf again");
+  follow (scratch ("again"));
+  sc_scanner_start (scanner, &side, 1);
+  assert_at (3, 2);
+  run ("for i in 1 2 3; do cp old_0004.cbf new && mv new again/old_000$i.cbf; done");
+  assert_at (3, 2);
+  for (int i = 0; i < 3; i++)
+    g_assert_cmpfloat (sc_scan_get (sc_scanner_scan (scanner), i).metrics[SC_METRIC_SPOTS], ==,
+                       spots_in (3));
+
+  /* Moving the beam keeps the frame, and the plot goes on. */
+  sc_source_seek (source, 0);
+  options.beam_x_px = 10;
+  sc_source_reopen (source, &options);
+  assert_at (3, 0);
+  run ("cp old_0005.cbf again");
+  assert_at (4, 0);
+  assert_scanned (4);
+  stop ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -168,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_func ("/follow/swmr", test_swmr);
   g_test_add_func ("/follow/data-files-appear", test_data_files_appear);
   g_test_add_func ("/follow/folder", test_folder);
+  g_test_add_func ("/follow/replaced-run", test_replaced_run);
   return g_test_run ();
 }

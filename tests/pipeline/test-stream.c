@@ -124,12 +124,13 @@ test_real (const void *engine)
     return;
   g_assert_cmpuint (check_stream (path, engine, "snr=4", true, &found), ==, 1);
   for (size_t i = 0; sc_algorithms[i] != NULL; i++)
-    g_assert_cmpuint (
-        check_stream (master, engine,
-                      format ("algorithm=%s,d_min=2%s", sc_algorithms[i]->name,
-                              sc_algorithms[i]->starter != NULL ? ",threshold=9" : ""),
-                      true, &found),
-        ==, 3);
+    g_assert_cmpuint (check_stream (master, engine,
+                                    format ("algorithm=%s,d_min=2%s", sc_algorithms[i]->name,
+                                            sc_algorithms[i]->starter != NULL ? ",threshold=9"
+                                            : sc_algorithms[i]->gives_scores  ? ",t=3"
+                                                                              : ""),
+                                    !sc_algorithms[i]->gives_scores, &found),
+                      ==, 3);
 }
 
 /* Under the sanitizers this also shows that no damage leads out of bounds. */

@@ -98,7 +98,7 @@ test_combining (void)
   for (ScCombine combine = 0; combine < SC_N_COMBINES; combine++)
     {
       g_autoptr (ScFrame) frame =
-          sc_read_prepared (dataset, 0, &(ScPreparation){ combine, 3, NULL }, NULL);
+          sc_read_prepared (dataset, 0, &(ScPreparation){ .combine = combine, .frames = 3 }, NULL);
 
       g_assert_cmpfloat (sc_frame_value (frame, 0), ==, expected[combine][0]);
       g_assert_cmpint (PIXEL (frame, 1, 1), ==, SC_MASKED);

@@ -270,6 +270,25 @@ test_digest (void)
   g_assert_false (sc_scan_seek (scan, SC_SEEK_HIT, 10, -1, &index));
 }
 
+static void
+test_changing_files (void)
+{
+  const char *files = write_spotted_series ("live", 4);
+  const GString *first = read_string (scratch ("live_0001.cbf"));
+
+  write_file ("live_0001.cbf", first->str, first->len / 2);
+  assert_contains (cli (0, format ("scan %s -o %s", files, scratch ("repaired.h5"))),
+                   "1 unreadable");
+  write_string ("live_0001.cbf", first);
+  assert_contains (cli (0, format ("scan %s -o %s", files, scratch ("repaired.h5"))), "1 hit in 4");
+  for (int shard = 1; shard <= 2; shard++)
+    cli (0, format ("scan %s --frames 1:4 --shard %d/2 -o %s",
+                    write_spotted_series ("live", 3 + shard), shard,
+                    scratch (format ("part%d.h5", shard))));
+  assert_contains (cli (0, format ("merge %s %s", scratch ("part1.h5"), scratch ("part2.h5"))),
+                   "1 hit in 4");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -282,5 +301,6 @@ main (int argc, char **argv)
   g_test_add_func ("/scan/resuming-checks", test_resuming_checks);
   g_test_add_func ("/scan/released-sample", test_released_sample);
   g_test_add_func ("/scan/digest", test_digest);
+  g_test_add_func ("/scan/changing-files", test_changing_files);
   return g_test_run ();
 }

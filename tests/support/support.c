@@ -243,3 +243,46 @@ check_parity (const ScFrame *frame, const char *engine, const char *settings)
   sc_isa_limit (SC_ISA_AVX512);
   return expected->strong_pixels;
 }
+
+const char *
+shared_file (const char *folder, const char *name)
+{
+  return data_file (format ("../%s/%s", folder, name));
+}
+
+JsonObject *
+shared_json (const char *folder, const char *name)
+{
+  static JsonObject *kept[256];
+  static size_t count;
+  const char *path = shared_file (folder, name);
+  g_autofree char *text = NULL;
+
+  if (path == NULL)
+    return NULL;
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_cmpuint (count, <, G_N_ELEMENTS (kept));
+  kept[count] = sc_json_parse_object (text, NULL);
+  return kept[count++];
+}
+
+static size_t
+flatten (JsonNode *node, double *values)
+{
+  size_t count = 0;
+
+  if (!JSON_NODE_HOLDS_ARRAY (node))
+    {
+      *values = JSON_NODE_HOLDS_NULL (node) ? NAN : json_node_get_double (node);
+      return 1;
+    }
+  for (guint i = 0; i < json_array_get_length (json_node_get_array (node)); i++)
+    count += flatten (json_array_get_element (json_node_get_array (node), i), values + count);
+  return count;
+}
+
+size_t
+json_numbers (JsonObject *object, const char *key, double *values)
+{
+  return flatten (json_object_get_member (object, key), values);
+}

@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "find/finder.h"
 #include "io/dataset.h"
+#include "io/json.h"
 
 #include <json-glib/json-glib.h>
 
@@ -17,6 +18,11 @@ const char *scratch (const char *name);
 
 /* A file of the optional test data. Without them it marks the test skipped and returns NULL. */
 const char *data_file (const char *name);
+/* The same from another folder of the test data; and such a file's JSON object. */
+const char *shared_file (const char *folder, const char *name);
+JsonObject *shared_json (const char *folder, const char *name);
+/* Nested lists of numbers, flattened. Returns how many there are. */
+size_t json_numbers (JsonObject *object, const char *key, double *values);
 JsonArray *data_list (const char *name);
 
 /* Marks the test skipped if the engine cannot run here. */
@@ -56,5 +62,13 @@ ScFrame *flat_frame (uint32_t width, uint32_t height, int32_t value);
 /* Holds an engine to the reference, on each instruction set that it has. Returns the strong pixels,
  * so that callers can rule out agreeing on nothing. */
 uint32_t check_parity (const ScFrame *frame, const char *engine, const char *settings);
+
+/* Runs the body with each object of a list as @item. */
+#define FOR_EACH_OBJECT(item, parent, key)                                                         \
+  for (JsonObject *item = NULL, *once = (parent); once != NULL; once = NULL)                       \
+    for (guint at_ = 0;                                                                            \
+         at_ < json_array_get_length (sc_json_array (once, key))                                   \
+         && (item = json_array_get_object_element (sc_json_array (once, key), at_)) != NULL;       \
+         at_++)
 
 #define PIXEL(frame, x, y) (sc_frame_row ((frame), (y))[(x)])

@@ -112,8 +112,9 @@ test_funnel_adds_up (void)
 
       g_assert_cmpuint (survey->funnel->counts[SC_FATE_KEPT], ==, result->list.n_spots);
       g_assert_cmpuint (survey->funnel->within_limits, ==, result->strong_pixels);
-      g_assert_cmpuint (survey->funnel->n_rejected, >, 0);
-      g_assert_cmpuint (survey->overloaded, >, 0);
+      g_assert_cmpuint (result->list.n_spots, >, 0);
+      g_assert_true (sc_algorithms[i]->gives_scores
+                     || (survey->funnel->n_rejected > 0 && survey->overloaded > 0));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "pipeline/background.h"
 
 ScWindow *window;
+bool waits_for_backgrounds;
 
 static GtkApplication *application;
 
@@ -52,7 +53,8 @@ settle (void)
 {
   int frames = 0;
 
-  WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window))));
+  WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window)))
+            && (!waits_for_backgrounds || !sc_backgrounds_are_busy ()));
   gtk_widget_add_tick_callback (GTK_WIDGET (window), count_frame, &frames, NULL);
   WAIT_FOR (frames == 3);
 }

@@ -5,6 +5,7 @@
 #include "window.h"
 
 extern ScWindow *window;
+extern bool waits_for_backgrounds; /* in settle() */
 
 /* Returns false without a display. */
 bool driver_init (void);

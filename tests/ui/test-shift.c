@@ -57,7 +57,7 @@ test_scan (void)
   gtk_spin_button_set_value (widget ("hit-spots"), 14);
   assert_contains (label_text ("scan-summary"), "2 hits in 20 (10.0%)");
   sc_view_parse_sides (view (), "cpu", "emulated,count_threshold=101");
-  assert_contains (label_text ("scan-summary"), "For other settings");
+  assert_contains (label_text ("scan-summary"), "Out of date");
   scan ("toggle-scan");
   assert_contains (label_text ("scan-summary"), "A and B differ on 15");
   act ("step-disagreement(1)");

@@ -105,7 +105,10 @@ test_algorithms (const void *engine)
       while (run->spot == SC_NO_SPOT)
         run++;
       sc_view_inspect (view (), (ScPoint){ run->begin, run->y });
-      WAIT_FOR (strstr (label_text ("explanation"), "Reference: strong") != NULL);
+      WAIT_FOR (strstr (label_text ("explanation"), sc_algorithms[i]->gives_scores
+                                                        ? "Reference: a corner"
+                                                        : "Reference: strong")
+                != NULL);
       g_assert_null (strstr (label_text ("explanation"), "differs"));
     }
   close_window ();

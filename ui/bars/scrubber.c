@@ -7,7 +7,7 @@
 typedef struct
 {
   ScSource *source;
-  GtkWidget *bar, *total;
+  GtkWidget *bar, *total, *entry;
   GtkAdjustment *number; /* counts from 1 */
   bool updating;
 } Scrubber;
@@ -23,7 +23,9 @@ update (Scrubber *self)
                             MAX (count / 20, 1), 0);
   self->updating = false;
   sc_label_update (self->total, total);
-  gtk_widget_set_visible (self->bar, count > 1 || sc_source_is_following (self->source));
+  gtk_widget_set_visible (self->bar, sc_source_count (self->source) > 0
+                                         || sc_source_is_following (self->source));
+  gtk_editable_set_width_chars (GTK_EDITABLE (self->entry), MAX ((int) log10 (count) + 1, 3));
 }
 
 static void
@@ -92,7 +94,7 @@ sc_scrubber_new (ScView *view)
   GtkWidget *bar = sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_scan_panel_new (view), row, NULL);
   Scrubber *self = sc_part_state (bar, sizeof *self);
 
-  *self = (Scrubber){ sc_view_source (view), bar, total, number, false };
+  *self = (Scrubber){ sc_view_source (view), bar, total, entry, number, false };
   gtk_widget_add_css_class (bar, "strip");
   gtk_widget_add_css_class (bar, "scrubber");
   gtk_widget_set_valign (follow, GTK_ALIGN_CENTER);

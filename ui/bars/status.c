@@ -20,7 +20,8 @@ describe_value (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
   const size_t index = (size_t) y * frame->width + x;
   const double d = sc_geometry_resolution (scene->geometry, x, y);
 
-  g_string_append_printf (text, "x %u" GAP "y %u" GAP, x, y);
+  g_string_append_printf (text, "x %g" GAP "y %g" GAP, sc_detector_x (frame, x),
+                          sc_detector_y (frame, y));
   if (frame->pixels[index] == SC_MASKED)
     g_string_append (text, _ ("masked"));
   else if (frame->pixels[index] == SC_SATURATED)
@@ -86,11 +87,11 @@ update_readout (Status *self)
         describe_finding (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
     }
   if (scene.picture != NULL && tool == SC_TOOL_GEOMETRY)
-    g_string_append_printf (g_string_append (text, text->len > 0 ? GAP : ""),
-                            _ ("beam %s, %s px, distance %s mm"),
-                            format_tenths (scene.geometry->beam_x_px).text,
-                            format_tenths (scene.geometry->beam_y_px).text,
-                            format_tenths (scene.geometry->distance_mm).text);
+    g_string_append_printf (
+        g_string_append (text, text->len > 0 ? GAP : ""), _ ("beam %s, %s px, distance %s mm"),
+        format_tenths (scene.geometry->beam_x_px * scene.picture->frame->bin_x).text,
+        format_tenths (scene.geometry->beam_y_px * scene.picture->frame->bin_y).text,
+        format_tenths (scene.geometry->distance_mm).text);
   if (scene.picture != NULL && (text->len == 0 || tool != SC_TOOL_PAN))
     g_string_append (g_string_append (text, text->len > 0 ? GAP : ""), sc_tool_hint (tool));
   sc_label_update (self->readout, text->str);

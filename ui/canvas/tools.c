@@ -21,6 +21,7 @@ sc_tool_hint (ScTool tool)
     [SC_TOOL_AREA] = N_ ("Drag from corner to corner; Esc ends"),
     [SC_TOOL_GEOMETRY] =
         N_ ("Drag the beam centre or a ring; an ice ring sets the distance; Esc ends"),
+    [SC_TOOL_RING] = N_ ("Click near a powder or ice ring; Esc ends"),
     [SC_TOOL_PAN] = N_ ("Scroll to zoom, drag to pan"),
   };
 
@@ -31,6 +32,16 @@ static double
 screen_distance (const ScTools *tools, ScPoint a, ScPoint b)
 {
   return hypot (a.x - b.x, a.y - b.y) * tools->zoom;
+}
+
+static ScPoint
+on_detector (const ScTools *tools, ScPoint at)
+{
+  const ScPicture *picture = sc_view_scene (tools->view).picture;
+
+  return picture != NULL ? (ScPoint){ sc_detector_x (picture->frame, at.x),
+                                      sc_detector_y (picture->frame, at.y) }
+                         : at;
 }
 
 static double
@@ -51,8 +62,8 @@ add_shape (const ScTools *tools, ScShape shape)
 {
   const ScFrame *frame = sc_view_scene (tools->view).picture->frame;
   g_autoptr (GError) error = NULL;
-  ScShapes *longer =
-      sc_shapes_add (sc_view_shapes (tools->view), shape, frame->width, frame->height, &error);
+  ScShapes *longer = sc_shapes_add (sc_view_shapes (tools->view), shape, sc_detector_width (frame),
+                                    sc_detector_height (frame), &error);
 
   sc_view_set_draft (tools->view, (ScShape){ 0 });
   sc_view_take_shapes (tools->view, longer, error);
@@ -121,11 +132,13 @@ sc_tools_move (ScTools *tools, ScPoint at)
 {
   const ScScene scene = sc_view_scene (tools->view);
   const ScTool tool = sc_view_tool (tools->view);
-  const ScPoint from = { floor (tools->start.x + 0.5), floor (tools->start.y + 0.5) };
-  const ScPoint to = { floor (at.x + 0.5), floor (at.y + 0.5) };
+  const ScPoint start = on_detector (tools, tools->start);
+  const ScPoint end = on_detector (tools, at);
+  const ScPoint from = { floor (start.x + 0.5), floor (start.y + 0.5) };
+  const ScPoint to = { floor (end.x + 0.5), floor (end.y + 0.5) };
 
   if (tool == SC_TOOL_POLYGON && scene.draft.count > 0)
-    move_corner (tools, at, false);
+    move_corner (tools, end, false);
   if (!tools->is_pressed)
     return;
   if (tool == SC_TOOL_RECTANGLE)
@@ -139,7 +152,7 @@ sc_tools_move (ScTools *tools, ScPoint at)
         tools->view,
         (ScShape){
             SC_SHAPE_CIRCLE,
-            (double[]){ from.x, from.y, fmax (round (hypot (at.x - from.x, at.y - from.y)), 1) },
+            (double[]){ from.x, from.y, fmax (round (hypot (end.x - from.x, end.y - from.y)), 1) },
             3 });
   else if (tool == SC_TOOL_BAND && !isnan (resolution_at (tools, at)))
     sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_BAND,
@@ -172,7 +185,9 @@ sc_tools_release (ScTools *tools, ScPoint at)
   const ScScene scene = sc_view_scene (tools->view);
 
   if (tool == SC_TOOL_POLYGON)
-    click_corner (tools, at);
+    click_corner (tools, on_detector (tools, at));
+  else if (tool == SC_TOOL_RING)
+    sc_view_pick_ring (tools->view, on_detector (tools, at));
   else if (tool == SC_TOOL_GEOMETRY)
     sc_view_commit_geometry (tools->view);
   else if (tool == SC_TOOL_BAND && scene.draft.count == 0)

@@ -58,6 +58,8 @@ void sc_load_mask (ScWindow *window, const char *path);
 void sc_secure_mask (ScWindow *window, void (*go_on) (ScWindow *window, const char *path),
                      const char *path);
 
+/* For when the user cannot be asked. Returns where it kept an unsaved mask, or NULL. */
+char *sc_close_unasked (ScWindow *window);
 void sc_add_workspace_actions (ScWindow *window);
 /* Opens a workspace, a mask or settings, whichever the file holds; or else frames. */
 void sc_open_any (ScWindow *window, const char *path);

@@ -87,7 +87,15 @@ export_xds (ScWindow *window, const char *path)
 static void
 rescue (ScWindow *window, const char *path)
 {
-  send_mask (window, "json", path, mask_secured);
+  /* Only our own format can be loaded again. */
+  g_autofree char *own = g_strconcat (path,
+                                      sc_mask_format_lookup (NULL, path, NULL)
+                                              == sc_mask_format_lookup ("json", NULL, NULL)
+                                          ? ""
+                                          : ".json",
+                                      NULL);
+
+  send_mask (window, "json", own, mask_secured);
 }
 
 static void
@@ -164,6 +172,23 @@ close_requested (ScWindow *window)
     return GDK_EVENT_PROPAGATE;
   sc_secure_mask (window, close_now, NULL);
   return GDK_EVENT_STOP;
+}
+
+char *
+sc_close_unasked (ScWindow *window)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *name = g_date_time_format (now, "mask-%F-%H%M%S.json");
+  g_autofree char *folder = g_build_filename (g_get_user_state_dir (), "spotcheck", NULL);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  ScView *view = sc_window_view (window);
+  const bool is_rescued = sc_view_has_unsaved_mask (view)
+                          && g_mkdir_with_parents (folder, 0700) == 0
+                          && sc_mask_save (sc_mask_format_lookup ("json", NULL, NULL),
+                                           sc_view_shapes (view), path, NULL);
+
+  gtk_window_destroy (GTK_WINDOW (window));
+  return is_rescued ? g_steal_pointer (&path) : NULL;
 }
 
 void

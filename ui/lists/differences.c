@@ -17,13 +17,15 @@ kind_of (const void *records, uint32_t index)
 static double
 x_of (const void *records, uint32_t index)
 {
-  return at (records, index)->x;
+  return sc_detector_x (((const ScComparison *) records)->results[0]->frame,
+                        at (records, index)->x);
 }
 
 static double
 y_of (const void *records, uint32_t index)
 {
-  return at (records, index)->y;
+  return sc_detector_y (((const ScComparison *) records)->results[0]->frame,
+                        at (records, index)->y);
 }
 
 static double

@@ -21,13 +21,13 @@ fate_of (const void *records, uint32_t index)
 static double
 x_of (const void *records, uint32_t index)
 {
-  return at (records, index)->x;
+  return sc_detector_x (((const ScFunnel *) records)->result->frame, at (records, index)->x);
 }
 
 static double
 y_of (const void *records, uint32_t index)
 {
-  return at (records, index)->y;
+  return sc_detector_y (((const ScFunnel *) records)->result->frame, at (records, index)->y);
 }
 
 static double
@@ -70,7 +70,7 @@ static void
 reveal (ScView *view, const void *records, uint32_t index)
 {
   g_object_set (view, "show-rejected", TRUE, NULL);
-  sc_view_reveal (view, (ScPoint){ x_of (records, index), y_of (records, index) });
+  sc_view_reveal (view, (ScPoint){ at (records, index)->x, at (records, index)->y });
 }
 
 GtkWidget *

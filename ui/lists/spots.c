@@ -11,13 +11,13 @@ at (const void *records, uint32_t index)
 static double
 x_of (const void *records, uint32_t index)
 {
-  return at (records, index)->x;
+  return sc_detector_x (((const ScResult *) records)->frame, at (records, index)->x);
 }
 
 static double
 y_of (const void *records, uint32_t index)
 {
-  return at (records, index)->y;
+  return sc_detector_y (((const ScResult *) records)->frame, at (records, index)->y);
 }
 
 static double
@@ -59,7 +59,7 @@ count (const void *records)
 static void
 reveal (ScView *view, const void *records, uint32_t index)
 {
-  sc_view_reveal (view, (ScPoint){ x_of (records, index), y_of (records, index) });
+  sc_view_reveal (view, (ScPoint){ at (records, index)->x, at (records, index)->y });
 }
 
 GtkWidget *

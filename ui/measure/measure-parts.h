@@ -1,13 +1,24 @@
-/* The Measure page: a line, a rectangle and the radial profile. */
+/* The Measure page and its parts, and the window that projects a stack. */
 #pragma once
 
-#include "measure/profile.h"
-#include "view.h"
-
-#include <gtk/gtk.h>
+#include "imageops/deviation.h"
+#include "imageops/operators.h"
+#include "window.h"
 
 GtkWidget *sc_measure_page_new (ScView *view);
+GtkWidget *sc_profiles_page_new (ScView *view);
+GtkWidget *sc_centre_page_new (ScView *view);
+GtkWidget *sc_drift_page_new (ScView *view);
+GtkWidget *sc_binning_page_new (ScView *view);
+void sc_show_projection (ScWindow *window);
 
-GtkWidget *sc_profile_plot_new (const char *name, const char *label);
-/* Copies @profile, which may be NULL. */
-void sc_profile_plot_show (GtkWidget *plot, const ScProfile *profile);
+/* A reference to operators with the view's engines, which @owner keeps for the next time. */
+ScOperators *sc_view_operators (ScView *view, GtkWidget *owner);
+/* Appends the engines' times and, if there are two, their @deviation. */
+void sc_append_agreement (GString *text, ScOperators *operators, ScDeviation deviation);
+
+/* Shows one plane of numbers, as large as fits, with their range beneath. */
+GtkWidget *sc_plane_view_new (const char *name, const char *label, int32_t height);
+/* @plane may be NULL. A @tolerance that isn't NAN shows it as differences, in blue and red up to
+ * that. */
+void sc_plane_view_show (GtkWidget *view, const ScVolume *plane, double tolerance);

@@ -1,177 +1,49 @@
-#include "core/number.h"
-#include "core/table.h"
-#include "measure/area.h"
 #include "measure/measure-parts.h"
 #include "parts.h"
 
-typedef struct
+ScOperators *
+sc_view_operators (ScView *view, GtkWidget *owner)
 {
-  ScView *view;
-  GtkWidget *page, *line, *line_plot, *text, *radial_plot;
-  ScBackground *prober, *averager;
-  const ScFrame *frame; /* only compared, and held by the jobs */
-  ScProbe probe;
-} Page;
+  ScPipeline *pipeline = sc_view_pipeline (view);
+  ScOperators *operators = g_object_steal_data (G_OBJECT (owner), "sc-operators");
 
-typedef struct
+  sc_operators_choose (&operators, sc_pipeline_side (pipeline, SC_SIDE_A),
+                       sc_pipeline_side (pipeline, SC_SIDE_B));
+  g_object_set_data_full (G_OBJECT (owner), "sc-operators", operators,
+                          (GDestroyNotify) sc_operators_unref);
+  return sc_operators_ref (operators);
+}
+
+void
+sc_append_agreement (GString *text, ScOperators *operators, ScDeviation deviation)
 {
-  ScFrame *frame;
-  ScProbe probe;
-  ScProfile profile;
-  char *text;
-} Job;
+  g_autofree char *times = sc_operators_take_times (operators);
+  g_autofree char *verdict = sc_deviation_text (&deviation);
 
-static void
-measure_probe (void *data, G_GNUC_UNUSED GCancellable *cancellable)
-{
-  Job *job = data;
-  const double *n = job->probe.points;
-  ScFact facts[SC_N_AREA_FACTS];
-
-  if (job->probe.kind == SC_PROBE_LINE)
-    {
-      job->profile = sc_line_profile (job->frame, n, job->probe.width);
-      job->text = sc_line_profile_text (&job->profile);
-      return;
-    }
-
-  g_autoptr (ScTable) table = sc_table_new ("lr");
-  GString *text = g_string_new (NULL);
-
-  sc_area_facts (job->frame, n, facts);
-  for (size_t i = 0; i < SC_N_AREA_FACTS; i++)
-    sc_table_add_all (table, facts[i].label, sc_format_figure (facts[i].value).text, NULL);
-  g_string_printf (text, _ ("(%g, %g) to (%g, %g)\n"), n[0], n[1], n[2], n[3]);
-  sc_table_append (table, text);
-  job->text = g_strchomp (g_string_free (text, FALSE));
+  g_string_append_printf (text, "\n\n%s", times);
+  if (operators->count == SC_N_SIDES)
+    g_string_append_printf (text, "\n%s", verdict);
 }
 
 static void
-measure_radially (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+tool_changed (GtkStack *stack, G_GNUC_UNUSED GParamSpec *spec, ScView *view)
 {
-  Job *job = data;
+  const ScTool tool = sc_view_tool (view);
 
-  job->profile = sc_radial_profile (job->frame);
-}
-
-static void
-job_free (void *data)
-{
-  Job *job = data;
-
-  sc_frame_unref (job->frame);
-  sc_profile_clear (&job->profile);
-  g_free (job->text);
-  g_free (job);
-}
-
-static void
-submit (const Page *self, ScBackground *background, ScWorkFunc work)
-{
-  sc_background_submit (
-      background, work,
-      work != NULL ? g_memdup2 (&(Job){ .frame = sc_frame_ref (self->frame), .probe = self->probe },
-                                sizeof (Job))
-                   : NULL,
-      job_free);
-}
-
-static bool
-same_probe (const ScProbe *a, const ScProbe *b)
-{
-  bool same = a->kind == b->kind && a->width == b->width;
-
-  for (size_t i = 0; i < G_N_ELEMENTS (a->points); i++)
-    same = same && a->points[i] == b->points[i];
-  return same;
-}
-
-static void
-update (Page *self)
-{
-  const ScScene scene = sc_view_scene (self->view);
-  const bool is_new_frame = scene.picture != NULL && scene.picture->frame != self->frame;
-
-  if (scene.picture == NULL || !gtk_widget_get_mapped (self->page)
-      || (!is_new_frame && same_probe (&scene.probe, &self->probe)))
-    return;
-  self->frame = scene.picture->frame;
-  self->probe = scene.probe;
-  gtk_widget_set_visible (self->line, self->probe.kind == SC_PROBE_LINE);
-  if (self->probe.kind == SC_PROBE_NONE)
-    sc_label_update (self->text, _ ("Choose a tool, then drag on the image."));
-  submit (self, self->prober, self->probe.kind != SC_PROBE_NONE ? measure_probe : NULL);
-  if (is_new_frame)
-    submit (self, self->averager, measure_radially);
-}
-
-static void
-probed (Page *self)
-{
-  const Job *job = sc_background_answer (self->prober);
-
-  if (job == NULL)
-    return;
-  sc_profile_plot_show (self->line_plot, &job->profile);
-  sc_label_update (self->text, job->text);
-  sc_set_style (self->text, "monospace", job->probe.kind == SC_PROBE_RECTANGLE);
-}
-
-static void
-averaged (Page *self)
-{
-  const Job *job = sc_background_answer (self->averager);
-
-  if (job != NULL)
-    sc_profile_plot_show (self->radial_plot, &job->profile);
+  if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA || tool == SC_TOOL_RING)
+    gtk_stack_set_visible_child_name (stack, tool == SC_TOOL_RING ? "centre" : "profiles");
 }
 
 GtkWidget *
 sc_measure_page_new (ScView *view)
 {
-  GtkWidget *tools = sc_box_new (
-      GTK_ORIENTATION_HORIZONTAL, 0,
-      sc_toggle_new (
-          _ ("Line"), "win.tool::line",
-          _ ("A profile, and the lattice spacing along it (L; spotcheck-cli measure --line)")),
-      sc_toggle_new (_ ("Rectangle"), "win.tool::area",
-                     _ ("Statistics of a rectangle (T; spotcheck-cli measure --rectangle)")),
-      sc_toggle_new (_ ("Move Beam"), "win.tool::geometry",
-                     _ ("Drag the beam centre and the rings (G; --beam-x, --beam-y, --distance)")),
-      NULL);
-  GtkWidget *content =
-      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8,
-                    "css-classes", (const char *[]){ "measure", NULL }, NULL);
-  GtkWidget *page = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "name", "measure", "hscrollbar-policy",
-                                  GTK_POLICY_NEVER, "child", content, NULL);
-  Page *self = sc_part_state (page, sizeof *self);
+  GtkStack *stack = g_object_new (GTK_TYPE_STACK, "name", "measure-pages", NULL);
 
-  *self =
-      (Page){ .view = view,
-              .page = page,
-              .line_plot = sc_profile_plot_new ("line-plot", _ ("Line profile")),
-              .text = sc_paragraph_new ("measured"),
-              .radial_plot = sc_profile_plot_new ("radial-plot", _ ("Radial profile")),
-              .prober = sc_part_background (page, "sc-prober", G_CALLBACK (probed), self),
-              .averager = sc_part_background (page, "sc-averager", G_CALLBACK (averaged), self) };
-  self->line =
-      sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->line_plot,
-                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, sc_label_new (_ ("Width (px)"), NULL),
-                              sc_spin_new (view, "line-width", _ ("Width of the line"),
-                                           _ ("Pixels averaged across the line (--width)")),
-                              NULL),
-                  NULL);
-  g_object_set (tools, "homogeneous", TRUE, "css-classes",
-                (const char *[]){ "linked", "tools", NULL }, NULL);
-  gtk_label_set_selectable (GTK_LABEL (self->text), TRUE);
-
-  GtkWidget *const parts[] = { tools, self->line, self->text,
-                               sc_label_new (_ ("Radial profile: mean counts"), "caption-heading"),
-                               self->radial_plot };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (parts); i++)
-    gtk_box_append (GTK_BOX (content), parts[i]);
-  sc_part_watch (page, page, "map", G_CALLBACK (update), self);
-  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
-  return page;
+  gtk_stack_add_titled (stack, sc_profiles_page_new (view), "profiles", _ ("Profiles"));
+  gtk_stack_add_titled (stack, sc_centre_page_new (view), "centre", _ ("Centre"));
+  gtk_stack_add_titled (stack, sc_drift_page_new (view), "drift", _ ("Drift"));
+  gtk_stack_add_titled (stack, sc_binning_page_new (view), "bin", _ ("Bin"));
+  g_signal_connect_object (view, "notify::tool", G_CALLBACK (tool_changed), stack,
+                           G_CONNECT_SWAPPED);
+  return sc_subpages_new (GTK_WIDGET (stack));
 }

@@ -27,7 +27,8 @@ start (ScWindow *window, GVariant *n_sides)
 static void
 toggle (ScWindow *window)
 {
-  if (sc_scanner_is_running (scanner_of (window)))
+  if (sc_scanner_is_running (scanner_of (window))
+      && !sc_scanner_is_keeping_up (scanner_of (window)))
     sc_scanner_cancel (scanner_of (window));
   else
     sc_view_scan (sc_window_view (window), 0);

@@ -14,8 +14,8 @@ typedef struct
 static void
 update_button (GtkWidget *button)
 {
-  ScView *view = *(ScView **) sc_part_of (button);
-  const bool is_running = sc_scanner_is_running (sc_view_scanner (view));
+  ScScanner *scanner = sc_view_scanner (*(ScView **) sc_part_of (button));
+  const bool is_running = sc_scanner_is_running (scanner) && !sc_scanner_is_keeping_up (scanner);
   const char *label = is_running ? _ ("Cancel") : _ ("Scan");
 
   if (g_strcmp0 (adw_split_button_get_label (ADW_SPLIT_BUTTON (button)), label) == 0)
@@ -73,7 +73,7 @@ update (Panel *self)
   else if (!is_running && tally.done + tally.failed < tally.frames)
     g_string_prepend (text, _ ("Unfinished · "));
   if (self->is_stale)
-    g_string_prepend (text, _ ("For other settings · "));
+    g_string_prepend (text, _ ("Out of date: scan again · "));
   sc_label_update (self->summary, text->str);
   gtk_widget_set_tooltip_text (self->summary, text->str);
   gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress),

@@ -45,7 +45,7 @@ lay_out (Plot *self, ScScan *scan, int32_t width, int32_t height)
 {
   const ScScanLook look = sc_view_scan_look (self->view);
   const uint32_t count = MAX (sc_source_count (sc_view_source (self->view)), 1);
-  const uint32_t room_x = (uint32_t) MAX (width - LEFT - 1, 1);
+  uint32_t room_x = (uint32_t) MAX (width - LEFT - 1, 1);
   const uint32_t room_y = (uint32_t) MAX (height - TOP - (is_map (self) ? 1 : AXIS), 1);
   ScScanGrid *grid = &self->grid;
 
@@ -55,6 +55,10 @@ lay_out (Plot *self, ScScan *scan, int32_t width, int32_t height)
                         .count = self->shown > 0 ? self->shown : count,
                         .snakes = look.grid_snakes };
   grid->columns = is_map (self) ? MIN (look.grid_columns, count) : grid->count;
+  /* A map with more rows than there is room for keeps its shape. */
+  if (sc_scan_grid_rows (grid) > room_y)
+    room_x = (uint32_t) CLAMP ((uint64_t) grid->columns * room_y / sc_scan_grid_rows (grid),
+                               MIN (LEFT, room_x), room_x);
   grid->width = MIN (grid->columns, room_x);
   grid->height = MIN (sc_scan_grid_rows (grid), room_y);
   self->cell_width = (double) room_x / grid->width;

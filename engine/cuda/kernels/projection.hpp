@@ -68,15 +68,21 @@ template <bool CUBIC> struct CastRays
   SC_DEVICE float
   sample (const ScRay &ray, int32_t w) const
   {
+    float past[3];
+    const float *at = volume + sc_ray_place (&view, &ray, w, past);
+
+    return CUBIC ? sample_spline (at, past)
+                 : sc_sample_linear (at, view.padded[0], view.padded[0] * view.padded[1], past);
+  }
+
+  SC_DEVICE float
+  sample_spline (const float *at, const float *past) const
+  {
     const uint32_t row = view.padded[0];
     const uint32_t plane = row * view.padded[1];
-    float past[3];
     float weights[3][4];
-    const float *at = volume + sc_ray_place (&view, &ray, w, past);
     float sum = 0;
 
-    if (!CUBIC)
-      return sc_sample_linear (at, row, plane, past);
     SC_UNROLL_ALWAYS
     for (uint32_t axis = 0; axis < 3; axis++)
       sc_spline_weights (past[axis], weights[axis]);

@@ -1,6 +1,8 @@
 /* The list of demos, and the small cases with known answers. */
 #include "io/demo/demo.h"
 
+#include "core/names.h"
+
 #define BLOB_RING 25
 
 typedef struct
@@ -21,7 +23,8 @@ typedef struct
 typedef struct
 {
   ScReader base;
-  const Case *small; /* NULL for the crystal */
+  const Case *small; /* or else: */
+  ScFrame *(*make) (uint32_t index, GError **error);
 } Demo;
 
 static const Case cases[] = {
@@ -29,6 +32,17 @@ static const Case cases[] = {
   { "short", 100, 100, 5, true, { { 50, 50, 300 }, { 22, 74, 300 } } },
   { "tall", 128, 1024, 5, true, { { 64, 80, 300 }, { 64, 400, 100000 }, { 64, 720, 300 } } },
   { "plateau", 128, 1024, 50005, false, { { 64, 400, 60000 } } },
+};
+
+static const struct
+{
+  const char *name;
+  uint32_t frames;
+  ScFrame *(*make) (uint32_t index, GError **error);
+} scenes[] = {
+  { "crystal", SC_DEMO_CRYSTAL_FRAMES, sc_demo_crystal },
+  { "target", 1, sc_demo_target },
+  { "powder", SC_DEMO_POWDER_FRAMES, sc_demo_powder },
 };
 
 ScFrame *
@@ -50,11 +64,8 @@ fill_square (ScFrame *frame, Feature at, uint32_t reach, int32_t value)
 }
 
 static ScFrame *
-generate (const Case *small, uint32_t index, GError **error)
+generate (const Case *small, GError **error)
 {
-
-  if (small == NULL)
-    return sc_demo_crystal (index, error);
 
   ScFrame *frame = sc_demo_background (small->width, small->height, small->base, error);
   for (size_t i = 0;
@@ -70,7 +81,8 @@ generate (const Case *small, uint32_t index, GError **error)
 static ScFrame *
 demo_read (ScReader *reader, uint32_t index, GError **error)
 {
-  ScFrame *frame = generate (((const Demo *) reader)->small, index, error);
+  const Demo *demo = (const Demo *) reader;
+  ScFrame *frame = demo->small != NULL ? generate (demo->small, error) : demo->make (index, error);
 
   for (size_t i = 0;
        frame != NULL && !isnan (reader->saturation_override) && i < sc_frame_size (frame); i++)
@@ -88,26 +100,26 @@ demo_free (ScReader *reader)
 ScReader *
 sc_demo_open (const char *name, GError **error)
 {
-  Demo demo = { { .format = "demo",
-                  .count = SC_DEMO_CRYSTAL_FRAMES,
-                  .read = demo_read,
-                  .free = demo_free,
-                  .is_container = true },
-                NULL };
-  g_autoptr (GString) known = g_string_new ("crystal");
+  Demo demo = { .base = { .format = "demo",
+                          .count = 1,
+                          .read = demo_read,
+                          .free = demo_free,
+                          .is_container = true } };
+  const char *names[G_N_ELEMENTS (scenes) + G_N_ELEMENTS (cases) + 1] = { NULL };
 
-  if (g_str_equal (name, known->str))
-    return g_memdup2 (&demo, sizeof demo);
-  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+  for (size_t i = 0; i + 1 < G_N_ELEMENTS (names); i++)
+    names[i] = i < G_N_ELEMENTS (scenes) ? scenes[i].name : cases[i - G_N_ELEMENTS (scenes)].name;
+
+  const int32_t found = sc_choose_name (name, names, _ ("demo"), error);
+
+  if (found < 0)
+    return NULL;
+  if ((size_t) found >= G_N_ELEMENTS (scenes))
+    demo.small = &cases[(size_t) found - G_N_ELEMENTS (scenes)];
+  else
     {
-      if (g_str_equal (name, cases[i].name))
-        {
-          demo.small = &cases[i];
-          demo.base.count = 1;
-          return g_memdup2 (&demo, sizeof demo);
-        }
-      g_string_append_printf (known, ", %s", cases[i].name);
+      demo.make = scenes[found].make;
+      demo.base.count = scenes[found].frames;
     }
-  sc_fail (error, SC_ERROR_ARGUMENT, _ ("there is no such demo: choose from %s"), known->str);
-  return NULL;
+  return g_memdup2 (&demo, sizeof demo);
 }

@@ -1,0 +1,101 @@
+#include "ui/driver.h"
+
+static void
+show_page (const char *name)
+{
+  act ("tool::line");
+  act ("focus-image");
+  gtk_stack_set_visible_child_name (widget ("measure-pages"), name);
+  settle ();
+}
+
+static void
+press (const char *name)
+{
+  g_signal_emit_by_name (widget (name), "clicked");
+  settle ();
+}
+
+static const ScFrame *
+shown (void)
+{
+  return sc_view_scene (sc_window_view (window)).picture->frame;
+}
+
+static void
+test_centre (void)
+{
+  open_window ("demo:powder", "cpu", "emulated");
+  show_page ("centre");
+  press ("use-symmetry");
+  assert_contains (label_text ("centre-caveat"), "beamstop");
+  choose ("calibrant", "CeO₂");
+  sc_view_pick_ring (sc_window_view (window), (ScPoint){ 630, 388 });
+  settle ();
+  assert_contains (label_text ("centre-text"), "Header: 400.00, 400.00");
+  assert_contains (label_text ("centre-text"), "1.913 Å");
+  assert_contains (label_text ("centre-text"), "A and B agree");
+  g_assert_cmpfloat (shown ()->geometry.beam_x_px, ==, 400);
+  press ("apply-centre");
+  g_assert_cmpfloat_with_epsilon (shown ()->geometry.beam_x_px, 407.25, 0.05);
+  show_page ("drift");
+  press ("measure-drift");
+  assert_contains (label_text ("drift-text"), "at frame 12");
+  close_window ();
+}
+
+static void
+test_binning (void)
+{
+  open_window ("demo:short", "cpu", "emulated");
+  show_page ("bin");
+  g_object_set (sc_window_view (window), "bin-x", 3, "bin-y", 2, NULL);
+  settle ();
+  assert_contains (label_text ("bin-text"), "become 33 × 50");
+  assert_contains (label_text ("bin-text"), "largest error 0,");
+  sc_view_set_pointer (sc_window_view (window), (ScPoint){ 16, 25 });
+  assert_contains (label_text ("readout"), "x 49");
+  gtk_expander_set_expanded (widget ("shapes"), TRUE);
+  type_into ("shape-numbers", "48 50 48 50");
+  g_assert_cmpint (PIXEL (shown (), 16, 25), ==, SC_MASKED);
+  g_assert_cmpint (PIXEL (shown (), 17, 25), !=, SC_MASKED);
+  act ("clear-mask");
+  close_window ();
+}
+
+static void
+test_projection (void)
+{
+  open_window ("demo:short", "cpu", "emulated");
+  act ("project");
+  assert_contains (label_text ("projection-text"), "100 × 100 × 1");
+  press ("from-side");
+  g_assert_cmpfloat (gtk_spin_button_get_value (widget ("theta")), ==, 90);
+  choose ("projection-side", "B − A");
+  assert_contains (label_text ("projection-text"), "A and B agree");
+  close_window ();
+}
+
+static void
+test_response (void)
+{
+  open_window ("demo:target", "cpu,algorithm=susan", "emulated,algorithm=susan");
+  assert_contains (label_text ("verdict"), "144 spots");
+  act ("map::response");
+  g_assert_cmpfloat (sc_view_scene (sc_window_view (window)).map->max, ==, 1);
+  close_window ();
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  if (!driver_init ())
+    return skip_without_display ("/measuring");
+  waits_for_backgrounds = true;
+  g_test_add_func ("/measuring/centre", test_centre);
+  g_test_add_func ("/measuring/binning", test_binning);
+  g_test_add_func ("/measuring/projection", test_projection);
+  g_test_add_func ("/measuring/response", test_response);
+  return g_test_run ();
+}

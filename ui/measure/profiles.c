@@ -1,0 +1,206 @@
+/* A line, a rectangle and the radial profile. */
+#include "chart.h"
+#include "core/number.h"
+#include "core/table.h"
+#include "measure/area.h"
+#include "measure/measure-parts.h"
+#include "measure/profile.h"
+#include "parts.h"
+
+typedef struct
+{
+  ScView *view;
+  GtkWidget *page, *line, *line_plot, *text, *radial_plot;
+  ScBackground *prober, *averager;
+  const ScFrame *frame; /* only compared, and held by the jobs */
+  ScProbe probe;
+} Page;
+
+typedef struct
+{
+  ScFrame *frame;
+  ScProbe probe;
+  ScProfile profile;
+  char *text;
+} Job;
+
+static void
+measure_probe (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+  const double *n = job->probe.points;
+  const double binned[] = { sc_binned_x (job->frame, n[0]), sc_binned_y (job->frame, n[1]),
+                            sc_binned_x (job->frame, n[2]), sc_binned_y (job->frame, n[3]) };
+  ScFact facts[SC_N_AREA_FACTS];
+
+  if (job->probe.kind == SC_PROBE_LINE)
+    {
+      job->profile = sc_line_profile (job->frame, binned, job->probe.width);
+      job->text = sc_line_profile_text (&job->profile);
+      return;
+    }
+
+  g_autoptr (ScTable) table = sc_table_new ("lr");
+  GString *text = g_string_new (NULL);
+
+  sc_area_facts (job->frame, binned, facts);
+  for (size_t i = 0; i < SC_N_AREA_FACTS; i++)
+    sc_table_add_all (table, facts[i].label, sc_format_figure (facts[i].value).text, NULL);
+  g_string_printf (text, _ ("(%g, %g) to (%g, %g)\n"), n[0], n[1], n[2], n[3]);
+  sc_table_append (table, text);
+  job->text = g_strchomp (g_string_free (text, FALSE));
+}
+
+static void
+measure_radially (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->profile = sc_radial_profile (job->frame);
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_frame_unref (job->frame);
+  sc_profile_clear (&job->profile);
+  g_free (job->text);
+  g_free (job);
+}
+
+static void
+submit (const Page *self, ScBackground *background, ScWorkFunc work)
+{
+  sc_background_submit (
+      background, work,
+      work != NULL ? g_memdup2 (&(Job){ .frame = sc_frame_ref (self->frame), .probe = self->probe },
+                                sizeof (Job))
+                   : NULL,
+      job_free);
+}
+
+static bool
+same_probe (const ScProbe *a, const ScProbe *b)
+{
+  bool same = a->kind == b->kind && a->width == b->width;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (a->points); i++)
+    same = same && a->points[i] == b->points[i];
+  return same;
+}
+
+static void
+update (Page *self)
+{
+  const ScScene scene = sc_view_scene (self->view);
+  const bool is_new_frame = scene.picture != NULL && scene.picture->frame != self->frame;
+
+  if (scene.picture == NULL || !gtk_widget_get_mapped (self->page)
+      || (!is_new_frame && same_probe (&scene.probe, &self->probe)))
+    return;
+  self->frame = scene.picture->frame;
+  self->probe = scene.probe;
+  gtk_widget_set_visible (self->line, self->probe.kind == SC_PROBE_LINE);
+  if (self->probe.kind == SC_PROBE_NONE)
+    sc_label_update (self->text, _ ("Choose a tool, then drag on the image."));
+  submit (self, self->prober, self->probe.kind != SC_PROBE_NONE ? measure_probe : NULL);
+  if (is_new_frame)
+    submit (self, self->averager, measure_radially);
+}
+
+/* Near the beam a shell is so small that one spot would flatten the rest of a radial profile. */
+static double
+usual_ceiling (const ScProfile *profile)
+{
+  g_autofree double *values = g_new (double, profile->count + 1);
+  uint32_t count = 0;
+
+  for (uint32_t i = 0; i < profile->count; i++)
+    if (!isnan (profile->values[i]))
+      values[count++] = profile->values[i];
+  sc_sort_numbers (values, count);
+  return count > 0 ? 2 * values[(size_t) (0.97 * (count - 1))] - fmin (values[0], 0) : 0;
+}
+
+static void
+plot (GtkWidget *chart, const ScProfile *profile, bool is_line)
+{
+  sc_chart_show (
+      chart,
+      &(ScChart){ .count = profile->count,
+                  .step = profile->step,
+                  .axis = profile->is_reciprocal ? SC_AXIS_RECIPROCAL : SC_AXIS_PLAIN,
+                  .unit = profile->is_reciprocal ? " Å" : " px",
+                  .series = { { profile->values, is_line ? SC_PROBE_COLOUR : SC_BLUE, NULL } },
+                  .ceiling = is_line ? 0 : usual_ceiling (profile),
+                  .marks = profile->peaks,
+                  .n_marks = profile->n_peaks });
+}
+
+static void
+probed (Page *self)
+{
+  const Job *job = sc_background_answer (self->prober);
+
+  if (job == NULL)
+    return;
+  plot (self->line_plot, &job->profile, true);
+  sc_label_update (self->text, job->text);
+  sc_set_style (self->text, "monospace", job->probe.kind == SC_PROBE_RECTANGLE);
+}
+
+static void
+averaged (Page *self)
+{
+  const Job *job = sc_background_answer (self->averager);
+
+  if (job != NULL)
+    plot (self->radial_plot, &job->profile, false);
+}
+
+GtkWidget *
+sc_profiles_page_new (ScView *view)
+{
+  GtkWidget *tools = sc_tools_new (
+      sc_toggle_new (
+          _ ("Line"), "win.tool::line",
+          _ ("A profile, and the lattice spacing along it (L; spotcheck-cli measure --line)")),
+      sc_toggle_new (_ ("Rectangle"), "win.tool::area",
+                     _ ("Statistics of a rectangle (T; spotcheck-cli measure --rectangle)")),
+      sc_toggle_new (_ ("Move Beam"), "win.tool::geometry",
+                     _ ("Drag the beam centre and the rings (G; --beam-x, --beam-y, --distance)")),
+      NULL);
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
+  GtkWidget *page = sc_scrolled_page_new ("measure", content);
+  Page *self = sc_part_state (page, sizeof *self);
+
+  *self =
+      (Page){ .view = view,
+              .page = page,
+              .line_plot = sc_chart_new ("line-plot", _ ("Line profile")),
+              .text = sc_paragraph_new ("measured"),
+              .radial_plot = sc_chart_new ("radial-plot", _ ("Radial profile")),
+              .prober = sc_part_background (page, "sc-prober", G_CALLBACK (probed), self),
+              .averager = sc_part_background (page, "sc-averager", G_CALLBACK (averaged), self) };
+  self->line =
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->line_plot,
+                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, sc_label_new (_ ("Width (px)"), NULL),
+                              sc_spin_new (view, "line-width", _ ("Width of the line"),
+                                           _ ("Pixels averaged across the line (--width)")),
+                              NULL),
+                  NULL);
+  gtk_label_set_selectable (GTK_LABEL (self->text), TRUE);
+  sc_box_append (
+      content, tools, self->line, self->text,
+      sc_label_new (_ ("Radial profile: mean counts"), "caption-heading"), self->radial_plot,
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Project the Stack…"), "action-name",
+                    "win.project", "tooltip-text",
+                    _ ("See the frames as a volume, from any side (V; spotcheck-cli project)"),
+                    NULL),
+      NULL);
+  sc_part_watch (page, page, "map", G_CALLBACK (update), self);
+  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
+  return page;
+}
