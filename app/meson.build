@@ -2,6 +2,7 @@ app_options = static_library('options', 'options.c', 'options-workspace.c', c_ar
 
 cli = executable('spotcheck-cli',
   files(
+    'cli/bench-event.c',
     'cli/bench-operations.c',
     'cli/bench-read.c',
     'cli/bench-stream.c',
@@ -12,8 +13,10 @@ cli = executable('spotcheck-cli',
     'cli/compare.c',
     'cli/conform.c',
     'cli/drift.c',
+    'cli/events.c',
     'cli/explain.c',
     'cli/find.c',
+    'cli/fit.c',
     'cli/info.c',
     'cli/main.c',
     'cli/mask.c',

@@ -4,6 +4,9 @@
 #include "exchange/presets.h"
 #include "find/engine.h"
 #include "imageops/bin.h"
+#include "io/demo/demo.h"
+#include "io/event-file.h"
+#include "track/triplets.h"
 
 #define EXIT_ERROR 2
 
@@ -41,6 +44,10 @@ describe_settings (GOptionContext *context)
       else
         describe_table (&(*algorithm)->settings, algorithm == sc_algorithms, text);
     }
+  g_string_append (text, "\n\n");
+  g_string_append_printf (text, _ ("Settings of %s, with their defaults:"),
+                          sc_triplets_algorithm.name);
+  describe_table (&sc_triplets_algorithm.settings, true, text);
   g_option_context_set_description (context, text->str);
 }
 
@@ -247,6 +254,20 @@ apply_preset (ScOptions *options, GError **error)
   return true;
 }
 
+static void
+notice_event (ScOptions *options)
+{
+  const char *name = sc_triplets_algorithm.name;
+
+  options->names_event = options->files != NULL && options->files[1] == NULL
+                         && (sc_is_event_file (options->files[0])
+                             || (g_strcmp0 (options->algorithm, name) == 0
+                                 && !g_str_has_suffix (options->files[0], ".json")
+                                 && !g_str_has_prefix (options->files[0], SC_DEMO_PREFIX)));
+  if (options->names_event && options->algorithm == NULL)
+    options->algorithm = g_strdup (name);
+}
+
 /* Texts that may hold a path are taken as file names, which keeps their bytes. */
 bool
 sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, char **argv,
@@ -300,6 +321,12 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     { SC_OPTIONS_ENGINE,
       { "engine", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A],
         N_ ("The side to run (default: cpu)"), "SIDE" } },
+    { SC_OPTIONS_SECOND_SIDE,
+      { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A], N_ ("The same as --engine"),
+        "SIDE" } },
+    { SC_OPTIONS_SECOND_SIDE,
+      { "b", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_B],
+        N_ ("A side to compare it with (default: none)"), "SIDE" } },
     { SC_OPTIONS_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, N_ ("Print one JSON object"), NULL } },
   };
@@ -316,6 +343,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     return false;
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("unexpected argument “%s”"), arguments[1]);
+  notice_event (options);
   return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error)
          && parse_preparation (options, &reading, error) && apply_preset (options, error);
 }

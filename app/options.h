@@ -14,13 +14,15 @@ typedef enum
   SC_OPTIONS_SETTINGS = 1 << 1, /* --algorithm, --set, --settings, --preset */
   SC_OPTIONS_SIDES = 1 << 2,    /* --a, --b */
   SC_OPTIONS_JSON = 1 << 3,
-  SC_OPTIONS_ENGINE = 1 << 4, /* --engine, as side A */
+  SC_OPTIONS_ENGINE = 1 << 4,      /* --engine, as side A */
+  SC_OPTIONS_SECOND_SIDE = 1 << 7, /* --a for the same, and --b with no default */
 } ScOptionSet;
 
 /* Starts zeroed. */
 typedef struct
 {
   GStrv files;
+  bool names_event;     /* they are one tracker event, whose algorithm is then the default */
   uint32_t frame_index; /* from 0 */
   bool frame_given;
   ScOpenOptions open;

@@ -57,6 +57,9 @@ foreach name : [
   'render/scene',
   'scan/scan',
   'survey/survey',
+  'track/events',
+  'track/fits',
+  'track/seeding',
 ]
   parts = name.split('/')
   program = executable('test-' + parts[1], parts[0] / 'test-' + parts[1] + '.c',
@@ -83,7 +86,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['measuring', 'shift', 'tuning', 'window']
+  foreach name : ['event', 'measuring', 'shift', 'tuning', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

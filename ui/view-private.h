@@ -38,6 +38,13 @@ struct _ScView
   GArray *sent_marks;
   uint64_t marked_frame; /* the document and index that they are for; 0 until it has loaded */
 
+  ScSeed seed;
+  bool has_seed;
+  ScPlane pointer_plane;
+  ScFitMethod fit_method;
+  bool is_for_events;
+  ScSetup other_setup; /* the sides that the other kind of document had, without shapes */
+
   ScScanner *scanner;
   ScScanLook scan_look;
   bool was_following, scans_when_open;
@@ -60,3 +67,5 @@ void sc_view_adopt_case (ScView *self, const ScFrame *frame);
 void sc_view_update_drawing (ScView *self);
 void sc_view_update_following (ScView *self);
 void sc_view_set_playing (ScView *self, bool playing);
+/* Gives the sides an algorithm for the kind of document that has been opened. */
+void sc_view_suit_document (ScView *self);

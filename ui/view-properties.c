@@ -11,7 +11,9 @@ typedef enum
   PROP_SIDE,
   PROP_TOOL,
   PROP_COMBINE,
+  PROP_FIT,
   PROP_LINKED,
+  PROP_RUNS_B,
   PROP_AUTO_CONTRAST,
   PROP_SHOW_CURVES,
   PROP_SHOW_MAGNIFIER,
@@ -42,7 +44,9 @@ static const struct
   [PROP_SIDE] = { .name = "side" },
   [PROP_TOOL] = { .name = "tool" },
   [PROP_COMBINE] = { .name = "combine" },
+  [PROP_FIT] = { .name = "fit" },
   [PROP_LINKED] = { .name = "linked" },
+  [PROP_RUNS_B] = { .name = "runs-b" },
   [PROP_AUTO_CONTRAST] = { .name = "auto-contrast" },
   [PROP_SHOW_CURVES] = { .name = "show-curves" },
   [PROP_SHOW_MAGNIFIER] = { .name = "show-magnifier" },
@@ -93,15 +97,16 @@ get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec
 {
   ScView *self = SC_VIEW (object);
   ScPreparation preparation = *sc_source_preparation (sc_view_source (self));
-  const char *const texts[FIRST_SWITCH] = {
-    [PROP_MODE] = sc_mode_names[self->look.mode],
-    [PROP_COLOUR_MAP] = self->look.colours->name,
-    [PROP_MAP] = sc_map_names[self->look.map],
-    [PROP_SIDE] = self->side == SC_SIDE_A ? "a" : "b",
-    [PROP_TOOL] = tool_names[self->tool],
-    [PROP_COMBINE] = sc_combine_name (preparation.combine)
-  };
+  const char *const texts[FIRST_SWITCH] = { [PROP_MODE] = sc_mode_names[self->look.mode],
+                                            [PROP_COLOUR_MAP] = self->look.colours->name,
+                                            [PROP_MAP] = sc_map_names[self->look.map],
+                                            [PROP_SIDE] = self->side == SC_SIDE_A ? "a" : "b",
+                                            [PROP_TOOL] = tool_names[self->tool],
+                                            [PROP_FIT] = sc_fit_method_names[self->fit_method],
+                                            [PROP_COMBINE] =
+                                                sc_combine_name (preparation.combine) };
   const bool switches[FIRST_COUNT] = { [PROP_LINKED] = self->linked,
+                                       [PROP_RUNS_B] = sc_pipeline_runs_b (self->pipeline),
                                        [PROP_AUTO_CONTRAST] = self->look.auto_contrast,
                                        [PROP_PLAYING] = self->play_timer != 0,
                                        [PROP_FOLLOWING] =
@@ -126,7 +131,8 @@ set_tool (ScView *self, const char *name)
 {
   const int32_t tool = sc_choose_name (name, tool_names, "", NULL);
 
-  self->tool = tool < 0 || (ScTool) tool == self->tool ? SC_TOOL_PAN : (ScTool) tool;
+  self->tool =
+      tool < 0 || self->is_for_events || (ScTool) tool == self->tool ? SC_TOOL_PAN : (ScTool) tool;
   sc_view_set_draft (self, (ScShape){ 0 });
   if (self->tool == SC_TOOL_GEOMETRY)
     g_object_set (self, "show-rings", TRUE, NULL);
@@ -141,6 +147,10 @@ set_text (ScView *self, guint id, const char *text)
     sc_look_set_mode (&self->look, text, NULL);
   else if (id == PROP_COLOUR_MAP)
     sc_look_set_colours (&self->look, text, NULL);
+  else if (id == PROP_FIT)
+    self->fit_method = g_strcmp0 (text, sc_fit_method_names[SC_FIT_RIEMANN]) == 0
+                           ? SC_FIT_RIEMANN
+                           : SC_FIT_BROKEN_LINE;
   else if (id == PROP_TOOL)
     set_tool (self, text);
   else if (id == PROP_SIDE)
@@ -171,6 +181,8 @@ set_switch (ScView *self, guint id, bool on)
     *plain_switch (self, id) = on;
   else if (id == PROP_LINKED)
     sc_view_set_linked (self, on);
+  else if (id == PROP_RUNS_B)
+    sc_pipeline_set_runs_b (self->pipeline, on);
   else if (id == PROP_PLAYING)
     sc_view_set_playing (self, on);
   else if (id == PROP_FOLLOWING && on)

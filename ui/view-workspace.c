@@ -7,7 +7,7 @@ sc_view_workspace (ScView *self)
   ScSource *source = sc_view_source (self);
   const ScSetup setup = sc_view_setup (self);
 
-  if (sc_source_picture (source) == NULL)
+  if (sc_source_paths (source) == NULL)
     return NULL;
 
   ScWorkspace *workspace = sc_workspace_new ();

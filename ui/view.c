@@ -122,8 +122,11 @@ void
 sc_view_select_difference (ScView *self, uint32_t index)
 {
   const ScComparison *comparison = sc_pipeline_comparison (self->pipeline);
+  const ScSeedComparison *of_seeds = sc_pipeline_judgement (self->pipeline).of_seeds;
 
-  if (comparison != NULL && index < comparison->n_differences)
+  if (of_seeds != NULL && index < of_seeds->n_differences)
+    sc_view_select_seed (self, &of_seeds->differences[index].seed);
+  else if (comparison != NULL && index < comparison->n_differences)
     select_place (self,
                   (ScPoint){ comparison->differences[index].x, comparison->differences[index].y },
                   index);
@@ -132,8 +135,8 @@ sc_view_select_difference (ScView *self, uint32_t index)
 void
 sc_view_step_difference (ScView *self, int32_t step)
 {
-  const ScComparison *comparison = sc_pipeline_comparison (self->pipeline);
-  const int64_t count = comparison != NULL ? comparison->n_differences : 0;
+  const int64_t count =
+      sc_judgement_standing (sc_pipeline_judgement (self->pipeline)).n_differences;
   const int64_t from = self->difference != SC_NO_DIFFERENCE ? (int64_t) self->difference
                        : step > 0                           ? -1
                                                             : 0;
@@ -244,19 +247,20 @@ pipeline_changed (ScView *self)
   ScSource *source = sc_view_source (self);
   const ScPicture *picture = sc_source_picture (source);
 
-  if (sc_pipeline_comparison (self->pipeline) == NULL)
+  if (!sc_judgement_standing (sc_pipeline_judgement (self->pipeline)).exists)
     self->difference = SC_NO_DIFFERENCE;
   sc_view_update_map (self);
   sc_view_update_survey (self);
   /* When following, the first frame comes a moment after its dataset. */
-  if (sc_source_document (source) != self->document && picture != NULL
-      && !sc_source_is_loading (source))
+  if (sc_source_document (source) != self->document
+      && (sc_source_event (source) != NULL || (picture != NULL && !sc_source_is_loading (source))))
     {
       self->document = sc_source_document (source);
+      sc_view_suit_document (self);
       self->selected = (ScPoint){ NAN, NAN };
       if (!self->is_restoring && !self->keeps_contrast)
         g_object_set (self, "auto-contrast", TRUE, NULL);
-      if (!self->is_restoring && sc_frame_is_case (picture->frame))
+      if (!self->is_restoring && picture != NULL && sc_frame_is_case (picture->frame))
         sc_view_adopt_case (self, picture->frame);
       self->keeps_sides = false;
     }

@@ -10,7 +10,7 @@
 #include "pipeline/curves.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/scanner.h"
-#include "render/scene.h"
+#include "render/event-scene.h"
 
 /* What dragging on the image does. The first four draw the ScShapeKind of the same number. */
 typedef enum
@@ -82,6 +82,9 @@ uint32_t sc_view_selected_difference (ScView *self);
 ScPoint sc_view_pointer (ScView *self);
 void sc_view_set_pointer (ScView *self, ScPoint pixel);
 
+/* The same for an event, in mm. */
+void sc_view_set_event_pointer (ScView *self, ScPlane plane, ScPoint at);
+ScPlane sc_view_pointer_plane (ScView *self);
 /* Selects a pixel without moving the view. */
 void sc_view_inspect (ScView *self, ScPoint pixel);
 
@@ -119,6 +122,11 @@ void sc_view_commit_geometry (ScView *self);
 void sc_view_set_sent_marks (ScView *self, GArray *marks);
 /* A fixed contrast then outlasts the opening of other data. */
 void sc_view_keep_contrast (ScView *self);
+
+/* A tracker event. The scene's is NULL unless one is open. */
+ScEventScene sc_view_event_scene (ScView *self);
+/* Copies @seed, which may be NULL. */
+void sc_view_select_seed (ScView *self, const ScSeed *seed);
 
 /* The whole dataset. */
 ScScanner *sc_view_scanner (ScView *self);

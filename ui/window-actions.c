@@ -356,6 +356,20 @@ add_undo_action (ScWindow *self, const char *name, GCallback callback)
 }
 
 void
+sc_window_suit_actions (ScWindow *self, bool is_event)
+{
+  static const char *const for_frames[] = { "overrides",    "shrink",         "project",
+                                            "export-spots", "export-picture", "export-settings",
+                                            "copy-command", "toggle-scan",    "reset-rings" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (for_frames); i++)
+    g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self), for_frames[i]), "enabled",
+                  !is_event, NULL);
+  g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self), "export-seeds"), "enabled",
+                is_event, NULL);
+}
+
+void
 sc_window_add_actions (ScWindow *self)
 {
   guint n_properties = 0;
@@ -379,6 +393,7 @@ sc_window_add_actions (ScWindow *self)
 
       g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
     }
+  sc_window_suit_actions (self, false);
   add_keys (self);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (dropped), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));

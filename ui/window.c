@@ -3,6 +3,7 @@
 #include "bars/bars.h"
 #include "controls/controls.h"
 #include "core/number.h"
+#include "event/event-parts.h"
 #include "exchange/exchange.h"
 #include "inspect/inspect.h"
 #include "lists/lists.h"
@@ -18,7 +19,9 @@ struct _ScWindow
 {
   AdwApplicationWindow parent;
   ScView *view;
-  ScCanvas *canvas;
+  ScCanvas *canvas, *side_canvas; /* the second is only for events */
+  GPtrArray *parts_for[2];        /* the widgets that only show for frames, and for events */
+  uint32_t document;
   const ScPicture *titled; /* only compared */
   uint32_t titled_count;
 
@@ -30,7 +33,7 @@ struct _ScWindow
   GtkNotebook *lists;
   AdwToastOverlay *toasts;
   GtkWidget *diagnosis;
-  int pixel_page, measure_page;
+  int pixel_page, measure_page, event_page;
 };
 
 G_DEFINE_FINAL_TYPE (ScWindow, sc_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -44,7 +47,7 @@ sc_window_view (ScWindow *self)
 ScCanvas *
 sc_window_canvas (ScWindow *self)
 {
-  return self->canvas;
+  return gtk_widget_has_focus (GTK_WIDGET (self->side_canvas)) ? self->side_canvas : self->canvas;
 }
 
 void
@@ -77,12 +80,50 @@ dismiss_error (ScWindow *self)
 }
 
 static void
+set_titles (ScWindow *self, const char *path, const char *subtitle)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *title = g_strdup_printf (_ ("%s – Spotcheck"), name);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, name);
+  adw_window_title_set_subtitle (self->title, subtitle);
+}
+
+static void
+suit_document (ScWindow *self, const ScEvent *event)
+{
+  for (size_t kind = 0; kind < G_N_ELEMENTS (self->parts_for); kind++)
+    for (guint i = 0; i < self->parts_for[kind]->len; i++)
+      gtk_widget_set_visible (self->parts_for[kind]->pdata[i], kind == (event != NULL));
+  sc_window_suit_actions (self, event != NULL);
+  if (event == NULL)
+    return;
+
+  g_autofree char *subtitle = g_strdup_printf (
+      ngettext ("A tracker event of %s point", "A tracker event of %s points", event->count),
+      sc_format_count (event->count).text);
+
+  self->titled = NULL;
+  dismiss_error (self);
+  set_titles (self, event->path, subtitle);
+}
+
+static void
 source_changed (ScWindow *self)
 {
   ScSource *source = sc_view_source (self->view);
   const ScPicture *picture = sc_source_picture (source);
+  const bool was_event = gtk_widget_get_visible (GTK_WIDGET (self->side_canvas));
 
   gtk_spinner_set_spinning (self->spinner, sc_source_is_loading (source));
+  if (self->document != sc_source_document (source))
+    {
+      self->document = sc_source_document (source);
+      suit_document (self, sc_source_event (source));
+      if (was_event != (sc_source_event (source) != NULL))
+        gtk_notebook_set_current_page (self->lists, was_event ? 0 : self->event_page);
+    }
   if (picture == NULL
       || (picture == self->titled && sc_source_count (source) == self->titled_count))
     return;
@@ -91,15 +132,12 @@ source_changed (ScWindow *self)
   self->titled = picture;
   self->titled_count = sc_source_count (source);
 
-  g_autofree char *name = g_filename_display_basename (picture->frame->path);
   g_autofree char *frames = sc_frame_title (picture->frame);
-  g_autofree char *title = g_strdup_printf (_ ("%s – Spotcheck"), name);
   g_autofree char *subtitle =
       g_strdup_printf (_ ("%s of %s · %u × %u"), frames, sc_format_count (self->titled_count).text,
                        picture->frame->width, picture->frame->height);
-  gtk_window_set_title (GTK_WINDOW (self), title);
-  adw_window_title_set_title (self->title, name);
-  adw_window_title_set_subtitle (self->title, subtitle);
+
+  set_titles (self, picture->frame->path, subtitle);
 }
 
 static void
@@ -139,40 +177,67 @@ add_panel_action (ScWindow *self, const char *name, GtkWidget *panel)
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
+static GtkWidget *
+only_for (ScWindow *self, bool events, GtkWidget *part)
+{
+  g_ptr_array_add (self->parts_for[events], part);
+  gtk_widget_set_visible (part, !events);
+  return part;
+}
+
+static int
+add_page (ScWindow *self, bool for_events, const char *title, GtkWidget *page)
+{
+  return gtk_notebook_append_page (self->lists, only_for (self, for_events, page),
+                                   gtk_label_new (title));
+}
+
+static void
+add_pages (ScWindow *self)
+{
+  ScView *view = self->view;
+
+  self->diagnosis = sc_diagnosis_box_new (view);
+  add_page (self, false, _ ("Differences"),
+            sc_box_new (GTK_ORIENTATION_VERTICAL, 0, self->diagnosis,
+                        sc_differences_page_new (view), NULL));
+  add_page (self, false, _ ("Spots"), sc_spots_page_new (view));
+  self->pixel_page = add_page (self, false, _ ("Pixel"), sc_pixel_page_new (view));
+  add_page (self, false, _ ("Waves"), sc_waves_page_new (view));
+  self->measure_page = add_page (self, false, _ ("Measure"), sc_measure_page_new (view));
+  add_page (self, false, _ ("Header"), sc_header_page_new (view));
+  self->event_page = add_page (self, true, _ ("Differences"), sc_seed_differences_page_new (view));
+  add_page (self, true, _ ("Seeds"), sc_seeds_page_new (view));
+  add_page (self, true, _ ("Grid"), sc_grid_page_new (view));
+  add_page (self, true, _ ("Fits"), sc_fits_page_new (view));
+}
+
 static void
 add_parts (ScWindow *self)
 {
   ScView *view = self->view;
 
-  gtk_box_append (self->controls, sc_finder_panel_new (view, sc_add_presets (self)));
-  gtk_box_append (self->controls, sc_sides_panel_new (view));
-  gtk_box_append (self->controls, sc_contrast_panel_new (view));
+  self->canvas = SC_CANVAS (sc_canvas_new (view, SC_PLANE_XY));
+  self->side_canvas = SC_CANVAS (only_for (self, true, sc_canvas_new (view, SC_PLANE_RZ)));
 
-  gtk_box_append (self->controls, sc_mask_panel_new (view));
-  self->canvas = SC_CANVAS (sc_canvas_new (view));
-  gtk_box_append (self->centre, sc_verdict_bar_new (view));
-  gtk_box_append (self->centre, sc_notes_bar_new (view));
   GtkOverlay *stage = g_object_new (GTK_TYPE_OVERLAY, "child", self->canvas, NULL);
 
   gtk_overlay_add_overlay (stage, sc_magnifier_new (view));
-  self->toasts = g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", stage, NULL);
-  gtk_box_append (self->centre, GTK_WIDGET (self->toasts));
-  gtk_box_append (self->centre, sc_legend_new (view));
-  gtk_box_append (self->centre, sc_scrubber_new (view));
+  self->toasts = g_object_new (
+      ADW_TYPE_TOAST_OVERLAY, "child",
+      g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child", stage,
+                    "end-child", self->side_canvas, "resize-end-child", FALSE, "shrink-start-child",
+                    FALSE, "shrink-end-child", FALSE, NULL),
+      NULL);
+  sc_box_append (GTK_WIDGET (self->controls), sc_finder_panel_new (view, sc_add_presets (self)),
+                 sc_sides_panel_new (view), only_for (self, false, sc_contrast_panel_new (view)),
+                 only_for (self, false, sc_mask_panel_new (view)), NULL);
+  sc_box_append (
+      GTK_WIDGET (self->centre), sc_verdict_bar_new (view),
+      only_for (self, false, g_object_new (ADW_TYPE_BIN, "child", sc_notes_bar_new (view), NULL)),
+      self->toasts, sc_legend_new (view), sc_scrubber_new (view), NULL);
   gtk_box_append (self->content, sc_status_bar_new (view, self->canvas));
-
-  self->diagnosis = sc_diagnosis_box_new (view);
-  gtk_notebook_append_page (self->lists,
-                            sc_box_new (GTK_ORIENTATION_VERTICAL, 0, self->diagnosis,
-                                        sc_differences_page_new (view), NULL),
-                            gtk_label_new (_ ("Differences")));
-  gtk_notebook_append_page (self->lists, sc_spots_page_new (view), gtk_label_new (_ ("Spots")));
-  self->pixel_page =
-      gtk_notebook_append_page (self->lists, sc_pixel_page_new (view), gtk_label_new (_ ("Pixel")));
-  gtk_notebook_append_page (self->lists, sc_waves_page_new (view), gtk_label_new (_ ("Waves")));
-  self->measure_page = gtk_notebook_append_page (self->lists, sc_measure_page_new (view),
-                                                 gtk_label_new (_ ("Measure")));
-  gtk_notebook_append_page (self->lists, sc_header_page_new (view), gtk_label_new (_ ("Header")));
+  add_pages (self);
 }
 
 /* The parts borrow the view, so it goes only after they have. */
@@ -180,6 +245,8 @@ static void
 sc_window_finalize (GObject *object)
 {
   g_clear_object (&SC_WINDOW (object)->view);
+  g_ptr_array_unref (SC_WINDOW (object)->parts_for[0]);
+  g_ptr_array_unref (SC_WINDOW (object)->parts_for[1]);
   G_OBJECT_CLASS (sc_window_parent_class)->finalize (object);
 }
 
@@ -234,6 +301,8 @@ static void
 sc_window_init (ScWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->parts_for[0] = g_ptr_array_new ();
+  self->parts_for[1] = g_ptr_array_new ();
 }
 
 /* As large as suits a frame, but within the screen. */

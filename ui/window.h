@@ -29,3 +29,5 @@ void sc_window_shrink (ScWindow *self, const char *path);
 
 /* Adds the actions, their keys, and dropping of files. */
 void sc_window_add_actions (ScWindow *self);
+/* Disables those that are for the other kind of document. */
+void sc_window_suit_actions (ScWindow *self, bool is_event);

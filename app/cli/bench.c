@@ -1,5 +1,5 @@
 #include "pipeline/bench.h"
-#include "cli/command.h"
+#include "cli/events.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
@@ -7,6 +7,7 @@
 #include "find/engine.h"
 #include "find/gpu.h"
 #include "io/demo/demo.h"
+#include "io/event-file.h"
 
 #define MAX_THREADS 1024
 
@@ -64,8 +65,8 @@ sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame)
   sc_json_string (json, "isa", sc_isa_name (sc_isa ()));
   sc_json_begin_object (json, "frame");
   sc_json_string (json, "file", file);
-  sc_json_count (json, "width", frame->width);
-  sc_json_count (json, "height", frame->height);
+  sc_json_number (json, "width", frame != NULL ? (double) frame->width : NAN);
+  sc_json_number (json, "height", frame != NULL ? (double) frame->height : NAN);
   sc_json_end (json);
 }
 
@@ -87,7 +88,10 @@ sc_print_bench_heading (const char *file, const ScFrame *frame)
   g_autofree char *processor = sc_processor_name ();
   g_autofree char *name = sc_printable (file);
 
-  g_print (_ ("Frame: %s, %u × %u\n"), name, frame->width, frame->height);
+  if (frame == NULL)
+    g_print (_ ("Event: %s\n"), name);
+  else
+    g_print (_ ("Frame: %s, %u × %u\n"), name, frame->width, frame->height);
   g_print (_ ("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
   g_print (_ ("GPU:   %s\n\n"), device_name () != NULL ? device_name () : sc_gpus ()->why_none);
 }
@@ -175,15 +179,21 @@ widen (Bench *bench)
   bench->sides = (ScSide *) g_array_free (sides, FALSE);
 }
 
+static void
+choose_engines (Bench *bench)
+{
+  const char *gpu = sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL;
+  const char *usual[] = { sc_cpu_engine.name, sc_emulated_engine.name, gpu, NULL };
+  const char *fastest[] = { gpu != NULL ? gpu : sc_cpu_engine.name, NULL };
+
+  if (bench->engines == NULL)
+    bench->engines = g_strdupv ((char **) (bench->streams ? fastest : usual));
+}
+
 static bool
 choose_sides (Bench *bench, const ScOptions *options, GError **error)
 {
-  const char *gpu = sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL;
-  const char *const usual[] = { sc_cpu_engine.name, sc_emulated_engine.name, gpu, NULL };
-  const char *const fastest[] = { gpu != NULL ? gpu : sc_cpu_engine.name, NULL };
-  const char *const *texts = bench->engines != NULL ? (const char *const *) bench->engines
-                             : bench->streams       ? fastest
-                                                    : usual;
+  const char *const *texts = (const char *const *) bench->engines;
 
   bench->count = g_strv_length ((char **) texts);
   bench->sides = g_new (ScSide, bench->count);
@@ -210,7 +220,7 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   g_auto (Bench) bench = { 0 };
-  uint64_t threads = SC_ALL_THREADS;
+  uint32_t threads = SC_ALL_THREADS;
   gboolean reading = FALSE;
   const GOptionEntry entries[] = {
     { "read", 0, 0, G_OPTION_ARG_NONE, &reading,
@@ -235,17 +245,18 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
                          SC_OPTIONS_FRAME | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
     return SC_EXIT_ERROR;
   if (options.files == NULL)
-    options.files = g_strdupv ((char *[]){ SC_DEMO_DEFAULT, NULL });
-  if (bench.threads != NULL
-      && !g_ascii_string_to_unsigned (bench.threads, 10, 1, MAX_THREADS, &threads, NULL))
     {
-      sc_fail (error, SC_ERROR_ARGUMENT,
-               _ ("--threads cannot be “%s”: it takes a whole number from 1 to %d"), bench.threads,
-               MAX_THREADS);
-      return SC_EXIT_ERROR;
+      options.names_event = g_strcmp0 (options.algorithm, sc_triplets_algorithm.name) == 0;
+      options.files =
+          g_strdupv ((char *[]){ options.names_event ? SC_DEMO_EVENT : SC_DEMO_DEFAULT, NULL });
     }
+  if (!sc_parse_count_option ("threads", bench.threads, 1, MAX_THREADS, &threads, error))
+    return SC_EXIT_ERROR;
+  choose_engines (&bench);
+  if (options.names_event)
+    return sc_bench_event (&options, (const char *const *) bench.engines, threads, error);
   if (reading)
-    return sc_bench_reading (&options, (uint32_t) threads, error);
+    return sc_bench_reading (&options, threads, error);
   if (!sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
   bench.frame = tile_frame (subject.frame, bench.tile, error);
@@ -258,16 +269,15 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   if (bench.operations || operation != NULL)
     return sc_bench_operating (&(ScSubject){ subject.dataset, subject.index, bench.frame },
-                               operation, bench.sides, bench.count, (uint32_t) threads,
-                               options.json, error)
+                               operation, bench.sides, bench.count, threads, options.json, error)
                ? SC_EXIT_DONE
                : SC_EXIT_ERROR;
   if (bench.streams)
-    return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, (uint32_t) threads,
+    return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, threads,
                                options.json, error)
                ? SC_EXIT_DONE
                : SC_EXIT_ERROR;
-  if (!time_sides (&bench, (uint32_t) threads, error))
+  if (!time_sides (&bench, threads, error))
     return SC_EXIT_ERROR;
   (options.json ? print_json : print_table) (&bench, sc_subject_file (&subject));
   return SC_EXIT_DONE;

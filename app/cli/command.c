@@ -34,6 +34,16 @@ sc_print_table (const ScTable *table)
   g_print ("%s", text->str);
 }
 
+ScExit
+sc_print_bytes (GBytes *content)
+{
+  g_autoptr (GBytes) own = content;
+
+  if (own != NULL && g_bytes_get_size (own) > 0)
+    fwrite (g_bytes_get_data (own, NULL), 1, g_bytes_get_size (own), stdout);
+  return own != NULL ? SC_EXIT_DONE : SC_EXIT_ERROR;
+}
+
 const char *
 sc_subject_file (const ScSubject *subject)
 {

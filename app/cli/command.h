@@ -21,9 +21,26 @@ ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_b
     sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform, sc_command_sweep,
     sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge, sc_command_mask,
     sc_command_measure, sc_command_render, sc_command_bin, sc_command_centre, sc_command_drift,
-    sc_command_project;
+    sc_command_project, sc_command_fit;
 
 void sc_print_table (const ScTable *table);
+/* Takes @content, which is NULL after an error. */
+ScExit sc_print_bytes (GBytes *content);
+
+/* One side's line in the table of a comparison. */
+typedef struct
+{
+  const ScSide *side;
+  const char *label, *note;
+  uint32_t parts; /* that its work was cut into, or 0 */
+  double time_ms;
+  uint32_t found;
+  double candidates; /* or NAN */
+} ScSideRow;
+
+/* @headings are those of the parts, the things found and the candidates. */
+void sc_print_sides (const ScSideRow *rows, const char *const *headings, double agreement,
+                     uint32_t matched, const char *verdict);
 
 /* Lists every frame, unless the scan @is_saved and the list would be a table. */
 ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved);
@@ -71,7 +88,10 @@ bool sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const S
 /* bench --operations, or only the one that is @named. */
 bool sc_bench_operating (const ScSubject *subject, const char *named, const ScSide *sides,
                          uint32_t count, uint32_t threads, bool as_json, GError **error);
-/* What every benchmark starts with. The last two open an object. */
+/* @timings are ScWorkTimings. */
+void sc_print_work_timings (const char *file, const ScFrame *frame, const GArray *timings,
+                            bool as_json);
+/* What every benchmark starts with; @frame is NULL for an event. The last two open an object. */
 void sc_print_bench_heading (const char *file, const ScFrame *frame);
 void sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame);
 void sc_json_begin_side (ScJson *json, const ScSide *side);

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/events.h"
 #include "compare/diagnosis.h"
 #include "compare/verdict.h"
 #include "core/number.h"
@@ -35,43 +35,61 @@ print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis)
   sc_json_end (&json);
 }
 
-static void
-print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
+void
+sc_print_sides (const ScSideRow *rows, const char *const *headings, double agreement,
+                uint32_t matched, const char *verdict)
 {
+  const double speedup = rows[SC_SIDE_A].time_ms / rows[SC_SIDE_B].time_ms;
   g_autoptr (ScTable) table = sc_table_new ("llrrrr");
-  g_autofree char *verdict = sc_verdict (comparison);
-  g_autofree char *speedup = sc_speedup_text (comparison);
+  g_autofree char *faster = sc_speedup_text (speedup);
 
-  sc_table_add_all (table, _ ("Side"), _ ("Engine"), _ ("Waves"), _ ("Time (ms)"), _ ("Spots"),
-                    _ ("Strong pixels"), NULL);
+  sc_table_add_all (table, _ ("Side"), _ ("Engine"), headings[0], _ ("Time (ms)"), headings[1],
+                    headings[2], NULL);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
-      const ScResult *result = comparison->results[id];
+      const ScSideRow *row = &rows[id];
 
       sc_table_add (table, id == SC_SIDE_A ? "A" : "B");
-      sc_table_addf (
-          table,
-          result->side.algorithm == comparison->results[1 - id]->side.algorithm ? "%s" : "%s: %s",
-          result->label, result->side.algorithm->name);
-      sc_table_addf (table, result->partition.waves > 0 ? "%u" : "-", result->partition.waves);
-      sc_table_add_all (table, sc_format_rounded (result->time_ms).text,
-                        sc_format_count (result->list.n_spots).text, NULL);
-      sc_table_addf (table, result->strong != NULL ? "%s" : "-",
-                     sc_format_count (result->strong_pixels).text);
+      sc_table_addf (table, row->side->algorithm == rows[1 - id].side->algorithm ? "%s" : "%s: %s",
+                     row->label, row->side->algorithm->name);
+      sc_table_addf (table, row->parts > 0 ? "%u" : "-", row->parts);
+      sc_table_add_all (
+          table, sc_format_rounded (row->time_ms).text, sc_format_count (row->found).text,
+          isnan (row->candidates) ? "-" : sc_format_count (row->candidates).text, NULL);
     }
   sc_print_table (table);
   g_print ("\n");
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    if (comparison->results[id]->note != NULL)
-      g_print (_ ("Side %c:    %s\n"), id == SC_SIDE_A ? 'A' : 'B', comparison->results[id]->note);
-  if (*speedup != '\0')
-    g_print (_ ("Speed-up:  %s (%s)\n"),
-             sc_format_rounded (sc_comparison_speedup (comparison)).text, speedup);
+    if (rows[id].note != NULL)
+      g_print (_ ("Side %c: %s\n"), id == SC_SIDE_A ? 'A' : 'B', rows[id].note);
+  if (*faster != '\0')
+    g_print (_ ("Speed-up: %s (%s)\n"), sc_format_rounded (speedup).text, faster);
   /* Rounding down keeps 100 for full agreement. */
-  g_print (_ ("Agreement: %.1f%% (%s matched)\n"),
-           floor (sc_comparison_agreement (comparison) * 10) / 10,
-           sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
+  g_print (_ ("Agreement: %.1f%% (%s matched)\n"), floor (agreement * 10) / 10,
+           sc_format_count (matched).text);
   g_print ("%s\n", verdict);
+}
+
+static void
+print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
+{
+  g_autofree char *verdict = sc_verdict (comparison);
+  ScSideRow rows[SC_N_SIDES];
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      const ScResult *r = comparison->results[id];
+
+      rows[id] = (ScSideRow){ &r->side,
+                              r->label,
+                              r->note,
+                              r->partition.waves,
+                              r->time_ms,
+                              r->list.n_spots,
+                              r->strong != NULL ? (double) r->strong_pixels : NAN };
+    }
+  sc_print_sides (rows, (const char *[]){ _ ("Waves"), _ ("Spots"), _ ("Strong pixels") },
+                  sc_comparison_agreement (comparison), comparison->counts[SC_MATCH_SAME], verdict);
   if (diagnosis != NULL)
     {
       g_autofree char *text = sc_diagnosis_text (diagnosis);
@@ -97,6 +115,9 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
           &options, context,
           SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
     return SC_EXIT_ERROR;
+
+  if (options.names_event)
+    return sc_compare_event (&options, error);
 
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
   if (comparison == NULL)

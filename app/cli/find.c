@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/events.h"
 #include "compare/verdict.h"
 #include "core/number.h"
 #include "core/table.h"
@@ -31,16 +31,6 @@ print_table (const ScResult *result)
     sc_print_table (table);
 }
 
-static bool
-print_as (const ScSpotFormat *format, const ScResult *result, GError **error)
-{
-  g_autoptr (GBytes) content = format->make (result, error);
-
-  if (content != NULL && g_bytes_get_size (content) > 0)
-    fwrite (g_bytes_get_data (content, NULL), 1, g_bytes_get_size (content), stdout);
-  return content != NULL;
-}
-
 ScExit
 sc_command_find (GOptionContext *context, char **argv, GError **error)
 {
@@ -63,6 +53,9 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
                          argv, error))
     return SC_EXIT_ERROR;
 
+  if (options.names_event)
+    return sc_find_seeds (&options, output, format_name, error);
+
   const ScSpotFormat *format = output != NULL || format_name != NULL
                                    ? sc_spot_format_lookup (format_name, output, error)
                                    : NULL;
@@ -70,10 +63,8 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   if (result == NULL || (output != NULL && !sc_spots_save (format, result, output, error)))
     return SC_EXIT_ERROR;
   if (options.json || (format != NULL && output == NULL))
-    return print_as (options.json ? sc_spot_format_lookup ("json", NULL, NULL) : format, result,
-                     error)
-               ? SC_EXIT_DONE
-               : SC_EXIT_ERROR;
+    return sc_print_bytes (
+        (options.json ? sc_spot_format_lookup ("json", NULL, NULL) : format)->make (result, error));
 
   g_autofree char *outcome = sc_outcome_text (result);
   if (output == NULL)

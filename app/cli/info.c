@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/events.h"
 #include "core/table.h"
 #include "io/facts.h"
 
@@ -59,8 +59,11 @@ sc_command_info (GOptionContext *context, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context, SC_OPTIONS_FRAME | SC_OPTIONS_JSON, argv, error)
-      || !sc_subject_load (&subject, &options, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_FRAME | SC_OPTIONS_JSON, argv, error))
+    return SC_EXIT_ERROR;
+  if (options.names_event)
+    return sc_describe_event (&options, error);
+  if (!sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
 
   const ScFrameTotals totals = sc_frame_totals (subject.frame);

@@ -12,7 +12,7 @@ typedef struct
 
 static const Command commands[] = {
   { "info", "FILE", N_ ("Describe a frame"), sc_command_info },
-  { "find", "FILE", N_ ("List a frame’s spots"), sc_command_find },
+  { "find", "FILE", N_ ("List a frame’s spots, or a tracker event’s seeds"), sc_command_find },
   { "stats", "FILE", N_ ("Say what each filter removed, and describe the spots"),
     sc_command_stats },
   { "sweep", "FILE --vary NAME=FROM:TO:STEP", N_ ("Count the spots as one or two settings vary"),
@@ -31,6 +31,8 @@ static const Command commands[] = {
   { "bin", "FILE... -o OUT", N_ ("Join blocks of pixels and frames"), sc_command_bin },
   { "project", "FILE... --angles PHI,THETA,PSI -o OUT",
     N_ ("Sum a stack or a volume along any direction"), sc_command_project },
+  { "fit", "EVENT|TRACKS.json", N_ ("Fit helices to an event’s seeds, or to a list of tracks"),
+    sc_command_fit },
   { "render", "FILE -o PICTURE", N_ ("Draw a frame or a workspace as PNG, SVG or PDF"),
     sc_command_render },
   { "settings", "[FILE]", N_ ("Write settings, for Spotcheck or for another program"),

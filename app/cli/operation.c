@@ -70,16 +70,9 @@ sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, c
                     GError **error)
 {
   ScOptions *options = &self->options;
-  const GOptionEntry entries[] = {
-    { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A], N_ ("The same as --engine"),
-      "SIDE" },
-    { "b", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_B],
-      N_ ("A side to compare it with (default: none)"), "SIDE" },
-    G_OPTION_ENTRY_NULL,
-  };
-
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (options, context, sets | SC_OPTIONS_ENGINE | SC_OPTIONS_JSON, argv, error))
+  if (!sc_options_parse (options, context,
+                         sets | SC_OPTIONS_SECOND_SIDE | SC_OPTIONS_ENGINE | SC_OPTIONS_JSON, argv,
+                         error))
     return false;
   self->count = options->sides[SC_SIDE_B] != NULL || self->difference != NULL ? SC_N_SIDES : 1;
   for (ScSideId id = SC_SIDE_A; id < self->count; id++)

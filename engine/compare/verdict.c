@@ -35,18 +35,16 @@ sc_outcome_text (const ScResult *result)
 }
 
 static char *
-side_name (const ScComparison *comparison, ScSideId id)
+side_name (const ScSide *side, const ScSide *other, ScSideId id)
 {
-  const ScSide *side = &comparison->results[id]->side;
-  const ScSide *other = &comparison->results[1 - id]->side;
   const char *name =
       side->engine == other->engine ? (id == SC_SIDE_A ? "A" : "B") : _ (side->engine->short_label);
 
   return sc_side_faults (side) != 0 ? g_strdup_printf (_ ("faulty %s"), name) : g_strdup (name);
 }
 
-static void
-add_part (GString *text, const char *format, uint32_t count)
+void
+sc_append_count (GString *text, const char *format, uint32_t count)
 {
   g_autofree char *part = with_count (format, count);
 
@@ -55,7 +53,7 @@ add_part (GString *text, const char *format, uint32_t count)
 }
 
 static char *
-details (const ScComparison *comparison)
+describe (const ScComparison *comparison)
 {
   const ScResult *a = comparison->results[SC_SIDE_A];
   const uint32_t *counts = comparison->counts;
@@ -65,8 +63,8 @@ details (const ScComparison *comparison)
       GString *text = g_string_new (NULL);
 
       g_string_printf (text, _ ("%s matched"), sc_format_count (counts[SC_MATCH_SAME]).text);
-      add_part (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
-      add_part (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
+      sc_append_count (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
+      sc_append_count (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
       if (!isnan (comparison->offset_x))
         g_string_append_printf (text, _ ("; median offset of B %+.2f, %+.2f px"),
                                 comparison->offset_x, comparison->offset_y);
@@ -82,12 +80,12 @@ details (const ScComparison *comparison)
     }
 
   GString *text = g_string_new (NULL);
-  add_part (text, ngettext ("%s pixel", "%s pixels", comparison->differing_pixels),
-            comparison->differing_pixels);
-  add_part (text, ngettext ("%s spot changed", "%s spots changed", counts[SC_MATCH_CHANGED]),
-            counts[SC_MATCH_CHANGED]);
-  add_part (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
-  add_part (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
+  sc_append_count (text, ngettext ("%s pixel", "%s pixels", comparison->differing_pixels),
+                   comparison->differing_pixels);
+  sc_append_count (text, ngettext ("%s spot changed", "%s spots changed", counts[SC_MATCH_CHANGED]),
+                   counts[SC_MATCH_CHANGED]);
+  sc_append_count (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
+  sc_append_count (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
   if (text->len == 0)
     g_string_append (text, _ ("the same pixels, measured differently"));
   return g_string_free (text, FALSE);
@@ -111,15 +109,22 @@ sc_verdict (const ScComparison *comparison)
         sc_format_count (comparison->counts[SC_MATCH_ONLY_A]).text,
         sc_format_count (comparison->counts[SC_MATCH_CHANGED]).text,
         sc_format_count (comparison->counts[SC_MATCH_SAME]).text);
-  g_autofree char *a = side_name (comparison, SC_SIDE_A);
-  g_autofree char *b = side_name (comparison, SC_SIDE_B);
-  g_autofree char *what = details (comparison);
-  const bool alike = sc_sides_ask_alike (&comparison->results[SC_SIDE_A]->side,
-                                         &comparison->results[SC_SIDE_B]->side);
-  g_autofree char *text =
-      comparison->agree ? g_strdup_printf (_ ("%s and %s agree: %s"), a, b, what)
-      : alike           ? g_strdup_printf (_ ("%s and %s differ: %s"), a, b, what)
-              : g_strdup_printf (_ ("%s and %s differ, as do their settings: %s"), a, b, what);
+  g_autofree char *what = describe (comparison);
+
+  return sc_verdict_on_sides (&comparison->results[SC_SIDE_A]->side,
+                              &comparison->results[SC_SIDE_B]->side, comparison->agree, what);
+}
+
+char *
+sc_verdict_on_sides (const ScSide *a, const ScSide *b, bool agree, const char *details)
+{
+  g_autofree char *first = side_name (a, b, SC_SIDE_A);
+  g_autofree char *second = side_name (b, a, SC_SIDE_B);
+  g_autofree char *text = g_strdup_printf (agree ? _ ("%s and %s agree: %s")
+                                           : sc_sides_ask_alike (a, b)
+                                               ? _ ("%s and %s differ: %s")
+                                               : _ ("%s and %s differ, as do their settings: %s"),
+                                           first, second, details);
   const char *rest = g_utf8_next_char (text);
   g_autofree char *initial = g_utf8_strup (text, rest - text);
 
@@ -127,9 +132,8 @@ sc_verdict (const ScComparison *comparison)
 }
 
 char *
-sc_speedup_text (const ScComparison *comparison)
+sc_speedup_text (double speedup)
 {
-  const double speedup = sc_comparison_speedup (comparison);
 
   if (!isfinite (speedup))
     return g_strdup ("");

@@ -1,13 +1,11 @@
 #include "core/number.h"
 
+#include <locale.h>
 #include <math.h>
 
-bool
-sc_parse_number (const char *text, double *value)
+static bool
+take_number (const char *text, const char *end, double parsed, double *value)
 {
-  char *end = NULL;
-  const double parsed = g_ascii_strtod (text, &end);
-
   if (end == text || !isfinite (parsed) || strpbrk (text, "xX") != NULL)
     return false;
   while (g_ascii_isspace (*end))
@@ -16,6 +14,40 @@ sc_parse_number (const char *text, double *value)
     return false;
   *value = parsed;
   return true;
+}
+
+bool
+sc_parse_number (const char *text, double *value)
+{
+  char *end = NULL;
+  const double parsed = g_ascii_strtod (text, &end);
+
+  return take_number (text, end, parsed, value);
+}
+
+static void *
+make_plain_locale (G_GNUC_UNUSED void *unused)
+{
+  return newlocale (LC_ALL_MASK, "C", NULL);
+}
+
+bool
+sc_parse_single (const char *text, double *value)
+{
+  static GOnce plain = G_ONCE_INIT;
+  char *end = NULL;
+  const float parsed = strtof_l (text, &end, g_once (&plain, make_plain_locale, NULL));
+
+  return take_number (text, end, parsed, value);
+}
+
+double
+sc_shortest_of_single (float value)
+{
+  for (int32_t digits = 7; digits < 9; digits++)
+    if ((float) sc_round_to_digits (value, digits) == value)
+      return sc_round_to_digits (value, digits);
+  return sc_round_to_digits (value, 9);
 }
 
 static ScNumberText

@@ -12,6 +12,8 @@ typedef struct
 /* The whole of @text, apart from surrounding space, as a finite decimal number. */
 bool sc_parse_number (const char *text, double *value);
 
+/* The same, rounded straight to binary32. */
+bool sc_parse_single (const char *text, double *value);
 /* Numbers between commas or spaces. Returns how many, or 0 if there is anything else or more than
  * @most. */
 uint32_t sc_parse_numbers (const char *text, double *values, uint32_t most);
@@ -19,6 +21,8 @@ uint32_t sc_parse_numbers (const char *text, double *values, uint32_t most);
 /* The shortest text that reads back as @value, in any locale. */
 ScNumberText sc_format_exact (double value);
 
+/* The double with the shortest text that reads back as @value. */
+double sc_shortest_of_single (float value);
 /* With the language's thousands separator. */
 ScNumberText sc_format_count (double count);
 

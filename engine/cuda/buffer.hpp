@@ -22,9 +22,16 @@ public:
   T *
   reserve (size_t count)
   {
-    if (count > capacity)
+    return reserve_within (count, SIZE_MAX);
+  }
+
+  /* The same, never holding more than @most. */
+  T *
+  reserve_within (size_t count, size_t most)
+  {
+    if (count > capacity || capacity > most)
       {
-        const size_t wanted = capacity == 0 ? count : count + count / 4;
+        const size_t wanted = capacity == 0 || count + count / 4 > most ? count : count + count / 4;
 
         Device::release (items, PLACE);
         items = nullptr;

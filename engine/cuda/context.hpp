@@ -5,6 +5,7 @@
 #include "cuda/image-operations.hpp"
 #include "cuda/labeller.hpp"
 #include "cuda/ring-finder.hpp"
+#include "cuda/tracker.hpp"
 #include "cuda/unpacker.hpp"
 #include "cuda/windowed.hpp"
 
@@ -15,7 +16,7 @@ template <typename Device> class Context
 public:
   Context (uint32_t index, ScKernelHost host)
       : space (index, host), rings (space), corners (space), labeller (space), unpacker (space),
-        operations (space)
+        operations (space), tracker (space.device)
   {
   }
 
@@ -71,6 +72,20 @@ public:
   {
     space.device.select ();
     operations.run (request);
+  }
+
+  void
+  seed (ScSeedRequest &request)
+  {
+    space.device.select ();
+    tracker.seed (request);
+  }
+
+  void
+  fit (ScFitRequest &request)
+  {
+    space.device.select ();
+    tracker.fit (request);
   }
 
   ScKernelOutput
@@ -140,6 +155,7 @@ private:
   Labeller<Device> labeller;
   Unpacker<Device> unpacker;
   ImageOperations<Device> operations;
+  Tracker<Device> tracker;
   Buffer<Device, ScKernelProbe> probes;
   Buffer<Device, ScWarpTime> times;
   Buffer<Device, uint32_t> sink;

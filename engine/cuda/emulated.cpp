@@ -128,6 +128,20 @@ public:
     });
   }
 
+  template <typename Kernel>
+  void
+  for_heavy_items (uint32_t count, const Kernel &kernel) const
+  {
+    for_items (count, kernel);
+  }
+
+  /* That of a very small GPU. */
+  static size_t
+  memory_bytes ()
+  {
+    return size_t{ 256 } << 20;
+  }
+
   void
   start_timer ()
   {

@@ -127,9 +127,21 @@ template <typename Device> struct Exports
     return guarded (error, [=] { unwrap (context)->operate (*request); });
   }
 
+  static bool
+  seed (ScKernelContext *context, ScSeedRequest *request, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->seed (*request); });
+  }
+
+  static bool
+  fit (ScKernelContext *context, ScFitRequest *request, ScKernelError *error)
+  {
+    return guarded (error, [=] { unwrap (context)->fit (*request); });
+  }
+
   static constexpr ScKernelModule module = {
     SC_MODULE_VERSION, count_devices, describe,   open, close, load_frame, stage,
     load_staged,       load_allowed,  load_rings, find, fetch, instrument, time_read,
-    load_weights,      operate
+    load_weights,      operate,       seed,       fit
   };
 };

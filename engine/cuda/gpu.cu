@@ -91,6 +91,19 @@ run_items (uint32_t count, const Kernel kernel)
     kernel (item);
 }
 
+/* A warp a group, so that a few thousand items reach every multiprocessor, each with all its
+ * registers. */
+template <typename Kernel>
+__global__ void
+__launch_bounds__ (WARP) run_heavy_items (uint32_t count, const Kernel kernel)
+{
+  const uint32_t item = blockIdx.x * WARP + threadIdx.x;
+
+  await_turn ();
+  if (item < count)
+    kernel (item);
+}
+
 class GpuDevice
 {
 public:
@@ -217,6 +230,24 @@ public:
             count, kernel);
   }
 
+  template <typename Kernel>
+  void
+  for_heavy_items (uint32_t count, const Kernel &kernel) const
+  {
+    launch (run_heavy_items<Kernel>, (count + WARP - 1) / WARP, WARP, count, kernel);
+  }
+
+  /* What was free when this was first asked. */
+  size_t
+  memory_bytes ()
+  {
+    size_t total = 0;
+
+    if (free_bytes == 0)
+      check (cudaMemGetInfo (&free_bytes, &total));
+    return free_bytes;
+  }
+
   void
   start_timer () const
   {
@@ -256,6 +287,7 @@ private:
   using Event = std::unique_ptr<CUevent_st, Destroy>;
 
   int index;
+  size_t free_bytes = 0;
   std::unique_ptr<CUstream_st, Destroy> stream;
   Event started, stopped;
   Buffer<GpuDevice, uint8_t> scratch;

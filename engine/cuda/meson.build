@@ -11,7 +11,7 @@ if have_cuda
     include_directories: engine_include,
     cuda_args: [
       '-std=c++17',
-      '--fmad=false',
+      '--fmad=false', '--Werror=cross-execution-space-call',
       '--threads=0',
       '-lineinfo',
       '-Xcompiler=-fvisibility=hidden',

@@ -5,6 +5,7 @@
 #include "core/packing.h"
 #include "find/job.h"
 #include "imageops/request.h"
+#include "track/request.h"
 
 #ifdef __cplusplus
 extern "C"
@@ -12,7 +13,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 5U
+#define SC_MODULE_VERSION 6U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -121,6 +122,9 @@ extern "C"
     bool (*load_weights) (ScKernelContext *context, ScSusanTable table, ScKernelError *error);
     /* A new input stays on the device until the next. It needs no frame. */
     bool (*operate) (ScKernelContext *context, ScRequest *request, ScKernelError *error);
+    /* These two need no frame either. */
+    bool (*seed) (ScKernelContext *context, ScSeedRequest *request, ScKernelError *error);
+    bool (*fit) (ScKernelContext *context, ScFitRequest *request, ScKernelError *error);
   } ScKernelModule;
 
   /* The CUDA module's only export. */

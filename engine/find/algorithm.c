@@ -5,6 +5,7 @@
 #include "find/dispersion/dispersion.h"
 #include "find/rings/rings.h"
 #include "find/susan/susan.h"
+#include "track/triplets.h"
 
 const ScAlgorithm *const sc_algorithms[] = {
   &sc_classic_algorithm,
@@ -19,7 +20,11 @@ const ScAlgorithm *const sc_algorithms[] = {
 const ScAlgorithm *
 sc_algorithm_lookup (const char *name, GError **error)
 {
-  const char *names[G_N_ELEMENTS (sc_algorithms)] = { NULL };
+  const char *names[G_N_ELEMENTS (sc_algorithms) + 1] = { NULL };
+
+  if (g_str_equal (name, sc_triplets_algorithm.name))
+    return &sc_triplets_algorithm;
+  names[G_N_ELEMENTS (sc_algorithms) - 1] = sc_triplets_algorithm.name;
 
   for (size_t i = 0; sc_algorithms[i] != NULL; i++)
     {

@@ -48,6 +48,8 @@ typedef struct
   /* For each filter that it has, the setting behind it, or "" for none. */
   const char *filters[SC_N_FATES];
 
+  /* It seeds tracker events instead, and has none of what follows. */
+  bool is_for_events;
   /* Its spots' intensities are scores, taken from the frame on the host, and are reported highest
    * first. */
   bool gives_scores;
@@ -66,7 +68,7 @@ typedef struct
   void (*judge) (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates);
 } ScAlgorithm;
 
-/* NULL-terminated; the first is the default. */
+/* Those for frames, up to a NULL; the first is the default. */
 extern const ScAlgorithm *const sc_algorithms[];
 
 const ScAlgorithm *sc_algorithm_lookup (const char *name, GError **error);

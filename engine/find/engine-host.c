@@ -4,6 +4,7 @@
 #include "find/engine.h"
 #include "find/measure.h"
 #include "imageops/host.h"
+#include "track/host.h"
 
 #include <stdatomic.h>
 
@@ -79,6 +80,27 @@ time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError *
   return true;
 }
 
+static bool
+seed_reference (G_GNUC_UNUSED void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_seed_reference (request);
+  return true;
+}
+
+static bool
+seed_cpu (void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_seed_cpu (request, ((const Host *) state)->threads);
+  return true;
+}
+
+static bool
+fit (void *state, ScFitRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_fit_on_host (request, ((const Host *) state)->threads);
+  return true;
+}
+
 static void
 close_host (void *state)
 {
@@ -105,6 +127,8 @@ const ScEngine sc_reference_engine = {
   .open = open_reference,
   .close = close_host,
   .operate = sc_operate_reference,
+  .seed = seed_reference,
+  .fit = fit,
   .run = run,
   .time_read = time_read,
 };
@@ -117,6 +141,8 @@ const ScEngine sc_cpu_engine = {
   .open = open_cpu,
   .close = close_host,
   .operate = sc_operate_cpu,
+  .seed = seed_cpu,
+  .fit = fit,
   .run = run,
   .time_read = time_read,
 };

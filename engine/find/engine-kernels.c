@@ -330,6 +330,26 @@ operate (void *state, ScRequest *request, GError **error)
          || fail (kernels, &failure, error);
 }
 
+static bool
+seed (void *state, ScSeedRequest *request, GError **error)
+{
+  const Kernels *kernels = state;
+  ScKernelError failure;
+
+  return kernels->module->seed (kernels->context, request, &failure)
+         || fail (kernels, &failure, error);
+}
+
+static bool
+fit (void *state, ScFitRequest *request, GError **error)
+{
+  const Kernels *kernels = state;
+  ScKernelError failure;
+
+  return kernels->module->fit (kernels->context, request, &failure)
+         || fail (kernels, &failure, error);
+}
+
 static char *
 label_cuda (const char *argument)
 {
@@ -352,6 +372,8 @@ const ScEngine sc_cuda_engine = {
   .runs_kernels = true,
   .label = label_cuda,
   .operate = operate,
+  .seed = seed,
+  .fit = fit,
   .instrument = instrument,
   .open = open_cuda,
   .close = close_kernels,
@@ -367,6 +389,8 @@ const ScEngine sc_emulated_engine = {
   .is_threaded = true,
   .label = label_emulated,
   .operate = operate,
+  .seed = seed,
+  .fit = fit,
   .instrument = instrument,
   .open = open_emulated,
   .close = close_kernels,

@@ -35,6 +35,9 @@ struct ScEngine
 
   /* Only where it is built in: one step of an image operation. Use an ScOperator. */
   bool (*operate) (void *state, ScRequest *request, GError **error);
+  /* Likewise, for tracker events. */
+  bool (*seed) (void *state, ScSeedRequest *request, GError **error);
+  bool (*fit) (void *state, ScFitRequest *request, GError **error);
   /* Times one read of the frame in the engine's memory. */
   bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
   /* Only where it runs kernels. */

@@ -13,6 +13,7 @@ struct ScFinder
   ScFrame *unscaled, *scaled;
   double scale;
   ScRingMap *rings;
+  uint32_t warm; /* a bit for each of the tracker's kernels that has run */
   bool reuses_masks;
   ScResult *last; /* only if it reuses masks */
 };
@@ -57,6 +58,7 @@ open_engine (ScFinder *finder, const ScSide *side, GError **error)
   if (finder->state != NULL && finder->engine == side->engine && finder->argument == side->argument)
     return true;
   close_engine (finder);
+  finder->warm = 0;
   finder->engine = side->engine;
   finder->argument = side->argument;
   finder->state = side->engine->open (side->argument, finder->threads, error);
@@ -83,6 +85,9 @@ prepare (ScFinder *finder, const ScSide *side, const ScFrame *frame, ScFindTask 
 {
   const ScSettings settings = sc_side_resolve (side, frame);
 
+  if (side->algorithm->is_for_events)
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s is for tracker events, and this is a frame"),
+                    side->algorithm->name);
   if (!sc_settings_check (&settings, error)
       || !update_scaled (finder, frame, sc_settings_get (&settings, "scale"), error)
       || !side->algorithm->describe_job (finder->scaled, &settings, &task->job, error)
@@ -122,6 +127,51 @@ sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame, GErro
   if (finder->reuses_masks && !side->engine->is_foreign)
     finder->last = sc_result_ref (result);
   return g_steal_pointer (&result);
+}
+
+/* A GPU's first run loads code and allocates, which says nothing about its speed. */
+static bool
+needs_warming (ScFinder *finder, uint32_t kernels)
+{
+  const bool is_cold = finder->engine == &sc_cuda_engine && (finder->warm & kernels) == 0;
+
+  finder->warm |= kernels;
+  return is_cold;
+}
+
+ScSeeding *
+sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event, GError **error)
+{
+  if (!side->algorithm->is_for_events)
+    sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s is for frames, and this is a tracker event"),
+             side->algorithm->name);
+  else if (side->engine == &sc_plugin_engine)
+    sc_fail (error, SC_ERROR_ARGUMENT,
+             _ ("a plugin cannot seed an event: save its seeds, and use file:"));
+  else if (sc_side_check (side, error) && open_engine (finder, side, error))
+    {
+      G_GNUC_UNUSED g_autoptr (ScSeeding) trial =
+          needs_warming (finder, 1)
+              ? sc_seeding_new (event, side, finder->state, finder->threads, NULL)
+              : NULL;
+      ScSeeding *seeding = sc_seeding_new (event, side, finder->state, finder->threads, error);
+
+      if (seeding == NULL)
+        close_engine (finder);
+      return seeding;
+    }
+  return NULL;
+}
+
+bool
+sc_finder_fit (ScFinder *finder, const ScSide *side, ScFitRequest *request, GError **error)
+{
+  const ScSide *own = side->engine->fit != NULL ? side : &(ScSide){ .engine = &sc_cpu_engine };
+
+  return open_engine (finder, own, error)
+         && (!needs_warming (finder, 1U << (2 * request->hits + request->method))
+             || own->engine->fit (finder->state, request, error))
+         && own->engine->fit (finder->state, request, error);
 }
 
 bool

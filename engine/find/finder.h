@@ -3,6 +3,7 @@
 #pragma once
 
 #include "find/engine.h"
+#include "track/seeding.h"
 
 typedef struct ScFinder ScFinder;
 
@@ -17,6 +18,10 @@ void sc_finder_reuse_masks (ScFinder *finder);
 ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
                          GError **error);
 
+ScSeeding *sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event,
+                           GError **error);
+/* On the side's engine, or on the CPU if that is foreign. */
+bool sc_finder_fit (ScFinder *finder, const ScSide *side, ScFitRequest *request, GError **error);
 /* Whether the side can take a frame that is still compressed. */
 bool sc_side_takes_packed (const ScSide *side);
 

@@ -162,12 +162,13 @@ void
 sc_side_set_algorithm (ScSide *side, const ScAlgorithm *algorithm)
 {
   const ScSettings old = side->settings;
+  const bool is_alike = algorithm->is_for_events == side->algorithm->is_for_events;
 
   if (algorithm == side->algorithm)
     return;
   side->algorithm = algorithm;
   side->settings = sc_algorithm_starter (algorithm);
-  for (uint32_t i = 0; i < old.table->count; i++)
+  for (uint32_t i = 0; is_alike && i < old.table->count; i++)
     sc_side_set (side, old.table->specs[i].name, old.values[i]);
 }
 

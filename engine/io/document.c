@@ -1,5 +1,6 @@
 #include "io/document.h"
 
+#include "io/event-file.h"
 #include "io/format.h"
 
 #define FORMAT_PREFIX "spotcheck-"
@@ -69,7 +70,7 @@ sc_check_replaceable (const char *path, const char *format, GError **error)
 
   const char *held = sc_document_format (path);
 
-  if (sc_is_image_file (path))
+  if (sc_is_image_file (path) || sc_is_event_file (path))
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("%s: this holds detector data, which are never written over"), path);
   return held == NULL || g_strcmp0 (held, format) == 0

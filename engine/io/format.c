@@ -2,6 +2,7 @@
 
 #include "io/cbf/cbf.h"
 #include "io/demo/demo.h"
+#include "io/event-file.h"
 #include "io/hdf5/hdf5.h"
 #include "io/images/images.h"
 
@@ -58,6 +59,13 @@ sc_reader_open (const char *path, const ScOpenOptions *options, GError **error)
                          ? sc_demo_open (path + strlen (SC_DEMO_PREFIX), error)
                          : open_file (path, options, error);
 
+  if (reader == NULL && error != NULL && sc_is_event_file (path))
+    {
+      g_clear_error (error);
+      sc_fail (error, SC_ERROR_UNSUPPORTED,
+               _ ("this is a tracker event, which only info, find, compare, fit and bench take, "
+                  "one at a time"));
+    }
   if (reader != NULL)
     reader->saturation_override = options->saturation_value;
   return reader;

@@ -59,8 +59,7 @@ run (Kind kind, const Copy *copy, GError **error)
 }
 
 static bool
-measure (Kind kind, const Copy *copies, uint32_t n_copies, ScOperationTiming *timing,
-         GError **error)
+measure (Kind kind, const Copy *copies, uint32_t n_copies, ScWorkTiming *timing, GError **error)
 {
   double times[MAX_RUNS];
   uint32_t runs = 0;
@@ -106,15 +105,20 @@ make_input (Kind kind, const ScFrame *frame, GError **error)
 
 bool
 sc_bench_operation (const ScSide *side, uint32_t index, const ScFrame *frame, uint32_t threads,
-                    ScOperationTiming *timing, GError **error)
+                    ScWorkTiming *timing, GError **error)
 {
   const Kind kind = (Kind) index;
   const uint32_t n_copies = kind >= PROJECT ? 1 : COPIES;
   Copy copies[COPIES] = { 0 };
   bool ok = true;
 
-  *timing = (ScOperationTiming){ sc_benched_operations[kind], _ (works[kind]), NAN, NAN,
-                                 side->engine->is_threaded ? sc_thread_count (threads) : 1 };
+  *timing = (ScWorkTiming){ *side,
+                            sc_benched_operations[kind],
+                            _ (works[kind]),
+                            NAN,
+                            NAN,
+                            NAN,
+                            side->engine->is_threaded ? sc_thread_count (threads) : 1 };
   for (size_t i = 0; ok && i < n_copies; i++)
     {
       copies[i].op = sc_operator_new (side, threads, error);

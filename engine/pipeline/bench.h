@@ -1,6 +1,7 @@
 /* Times a side on a frame, beside the floor of reading that frame once. */
 #pragma once
 
+#include "core/event.h"
 #include "find/result.h"
 #include "io/dataset.h"
 
@@ -33,14 +34,20 @@ bool sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTim
 
 typedef struct
 {
+  ScSide side;
   const char *name, *work; /* the second is translated */
   double ms, floor_ms; /* medians; the floor is one read of the input, or NAN where that is tiny */
+  double seeds;        /* NAN unless it is seeding */
   uint32_t threads;
-} ScOperationTiming;
+} ScWorkTiming;
+
+/* Appends ScWorkTimings for seeding the event, and for each kind of fit. */
+bool sc_bench_tracker (const ScSide *side, const ScEvent *event, uint32_t threads, GArray *timings,
+                       GError **error);
 
 /* Up to a NULL. */
 extern const char *const sc_benched_operations[];
 
 /* Times the operation that has this @index in that list. */
 bool sc_bench_operation (const ScSide *side, uint32_t index, const ScFrame *frame, uint32_t threads,
-                         ScOperationTiming *timing, GError **error);
+                         ScWorkTiming *timing, GError **error);

@@ -1,7 +1,6 @@
 #include "pipeline/pipeline.h"
 
 #include "core/parallel.h"
-#include "find/finder.h"
 #include "pipeline/lane.h"
 
 /* Time for the window to draw side A before side B takes the cores. */
@@ -15,7 +14,7 @@ typedef struct
   ScSide side;
   ScLane lane;
   ScFinder *finder; /* only the lane's running job touches it */
-  ScResult *result;
+  ScAnswer answer;
   GError *failure;
   GFileMonitor *monitor; /* of a plugin or a file */
   guint reload_timer;
@@ -25,27 +24,28 @@ struct _ScPipeline
 {
   GObject parent;
   ScSource *source;
-  ScFrame *frame;
+  ScQuestion question;
   Runner runners[SC_N_SIDES];
+  bool skips_b;
   bool b_is_due; /* it waits for A */
   guint b_timer;
   ScLane compare_lane;
-  ScComparison *comparison;
+  ScJudgement judgement;
 };
 
 typedef struct
 {
   Runner *runner;
   ScSide side;
-  ScFrame *frame;
-  ScResult *result;
+  ScQuestion question;
+  ScAnswer answer;
   GError *error;
 } Find;
 
 typedef struct
 {
-  ScResult *a, *b;
-  ScComparison *comparison;
+  ScAnswer a, b;
+  ScJudgement judgement;
 } Compare;
 
 enum
@@ -61,7 +61,8 @@ G_DEFINE_FINAL_TYPE (ScPipeline, sc_pipeline, G_TYPE_OBJECT)
 static bool
 is_current (const Runner *runner)
 {
-  return runner->result != NULL && sc_side_equal (&runner->result->side, &runner->side);
+  return sc_answer_side (runner->answer) != NULL
+         && sc_side_equal (sc_answer_side (runner->answer), &runner->side);
 }
 
 static void
@@ -69,7 +70,7 @@ compare_work (void *job)
 {
   Compare *compare = job;
 
-  compare->comparison = sc_compare (compare->a, compare->b);
+  compare->judgement = sc_judge (compare->a, compare->b);
 }
 
 static void
@@ -80,10 +81,13 @@ compare_done (void *owner, void *job)
   const Runner *a = &self->runners[SC_SIDE_A];
   const Runner *b = &self->runners[SC_SIDE_B];
 
-  if (compare->a == a->result && compare->b == b->result && is_current (a) && is_current (b))
+  if (sc_answer_side (compare->a) == sc_answer_side (a->answer)
+      && sc_answer_side (compare->b) == sc_answer_side (b->answer) && is_current (a)
+      && is_current (b))
     {
-      g_clear_pointer (&self->comparison, sc_comparison_unref);
-      self->comparison = g_steal_pointer (&compare->comparison);
+      sc_judgement_clear (&self->judgement);
+      self->judgement = compare->judgement;
+      compare->judgement = (ScJudgement){ 0 };
     }
   g_signal_emit (self, signals[CHANGED], 0);
 }
@@ -93,9 +97,9 @@ compare_free (void *job)
 {
   Compare *compare = job;
 
-  sc_result_unref (compare->a);
-  sc_result_unref (compare->b);
-  g_clear_pointer (&compare->comparison, sc_comparison_unref);
+  sc_answer_clear (&compare->a);
+  sc_answer_clear (&compare->b);
+  sc_judgement_clear (&compare->judgement);
   g_free (compare);
 }
 
@@ -104,13 +108,15 @@ find_work (void *job)
 {
   Find *find = job;
 
-  find->result = sc_finder_run (find->runner->finder, &find->side, find->frame, &find->error);
+  find->answer = sc_answer_find (find->runner->finder, &find->side, find->question, &find->error);
 }
 
 static void
 submit (ScPipeline *self, Runner *runner)
 {
-  const Find find = { .runner = runner, .side = runner->side, .frame = sc_frame_ref (self->frame) };
+  const Find find = { .runner = runner,
+                      .side = runner->side,
+                      .question = sc_question_ref (self->question.frame, self->question.event) };
 
   sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
 }
@@ -136,17 +142,17 @@ find_done (void *owner, void *job)
   const Runner *a = &self->runners[SC_SIDE_A];
   const Runner *b = &self->runners[SC_SIDE_B];
 
-  if (find->frame == self->frame
-      && (find->result != NULL || sc_side_equal (&find->side, &runner->side)))
+  if (sc_question_equal (find->question, self->question) && (runner == a || !self->skips_b)
+      && (find->error == NULL || sc_side_equal (&find->side, &runner->side)))
     {
-      g_clear_pointer (&self->comparison, sc_comparison_unref);
-      g_clear_pointer (&runner->result, sc_result_unref);
+      sc_judgement_clear (&self->judgement);
+      sc_answer_clear (&runner->answer);
       g_clear_error (&runner->failure);
-      runner->result = g_steal_pointer (&find->result);
+      runner->answer = sc_answer_ref (find->answer);
       runner->failure = g_steal_pointer (&find->error);
       if (is_current (a) && is_current (b))
         {
-          const Compare compare = { sc_result_ref (a->result), sc_result_ref (b->result), NULL };
+          const Compare compare = { sc_answer_ref (a->answer), sc_answer_ref (b->answer), { 0 } };
 
           sc_lane_submit (&self->compare_lane, g_memdup2 (&compare, sizeof compare));
         }
@@ -164,8 +170,8 @@ find_free (void *job)
 {
   Find *find = job;
 
-  sc_frame_unref (find->frame);
-  g_clear_pointer (&find->result, sc_result_unref);
+  sc_question_clear (&find->question);
+  sc_answer_clear (&find->answer);
   g_clear_error (&find->error);
   g_free (find);
 }
@@ -177,17 +183,17 @@ restart (ScPipeline *self, Runner *runner)
 {
   const Runner *a = &self->runners[SC_SIDE_A];
 
-  g_clear_pointer (&self->comparison, sc_comparison_unref);
+  sc_judgement_clear (&self->judgement);
   g_clear_error (&runner->failure);
   if (runner != a)
     {
       g_clear_handle_id (&self->b_timer, g_source_remove);
-      self->b_is_due = sc_lane_is_busy (&a->lane) && a->side.engine->is_threaded
+      self->b_is_due = !self->skips_b && sc_lane_is_busy (&a->lane) && a->side.engine->is_threaded
                        && runner->side.engine->is_threaded;
     }
-  if (runner != a && self->b_is_due)
+  if (runner != a && (self->b_is_due || self->skips_b))
     sc_lane_submit (&runner->lane, NULL);
-  else if (self->frame != NULL)
+  else if (self->question.frame != NULL || self->question.event != NULL)
     submit (self, runner);
 }
 
@@ -196,8 +202,8 @@ reload (void *data)
 {
   Runner *runner = data;
 
-  runner->reload_timer = 0;
-  g_clear_pointer (&runner->result, sc_result_unref);
+  g_clear_handle_id (&runner->reload_timer, g_source_remove);
+  sc_answer_clear (&runner->answer);
   restart (runner->lane.owner, runner);
   g_signal_emit (runner->lane.owner, signals[CHANGED], 0);
 }
@@ -239,14 +245,16 @@ static void
 source_changed (ScPipeline *self)
 {
   const ScPicture *picture = sc_source_picture (self->source);
+  const ScQuestion open = { picture != NULL ? picture->frame : NULL,
+                            (ScEvent *) sc_source_event (self->source) };
 
-  if (picture != NULL && picture->frame != self->frame)
+  if ((open.frame != NULL || open.event != NULL) && !sc_question_equal (open, self->question))
     {
-      g_clear_pointer (&self->frame, sc_frame_unref);
-      self->frame = sc_frame_ref (picture->frame);
+      sc_question_clear (&self->question);
+      self->question = sc_question_ref (open.frame, open.event);
       for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
         {
-          g_clear_pointer (&runner->result, sc_result_unref);
+          sc_answer_clear (&runner->answer);
           restart (self, runner);
         }
     }
@@ -288,7 +296,7 @@ sc_pipeline_side (ScPipeline *self, ScSideId id)
 const ScResult *
 sc_pipeline_result (ScPipeline *self, ScSideId id)
 {
-  return self->runners[id].result;
+  return self->runners[id].answer.result;
 }
 
 const char *
@@ -300,7 +308,34 @@ sc_pipeline_failure (ScPipeline *self, ScSideId id)
 const ScComparison *
 sc_pipeline_comparison (ScPipeline *self)
 {
-  return self->comparison;
+  return self->judgement.of_spots;
+}
+
+ScAnswer
+sc_pipeline_answer (ScPipeline *self, ScSideId id)
+{
+  return self->runners[id].answer;
+}
+
+ScJudgement
+sc_pipeline_judgement (ScPipeline *self)
+{
+  return self->judgement;
+}
+
+void
+sc_pipeline_set_runs_b (ScPipeline *self, bool runs_b)
+{
+  if (runs_b != self->skips_b)
+    return;
+  self->skips_b = !runs_b;
+  reload (&self->runners[SC_SIDE_B]);
+}
+
+bool
+sc_pipeline_runs_b (ScPipeline *self)
+{
+  return !self->skips_b;
 }
 
 bool
@@ -325,11 +360,11 @@ sc_pipeline_finalize (GObject *object)
     {
       unwatch (runner);
       sc_finder_free (runner->finder);
-      g_clear_pointer (&runner->result, sc_result_unref);
+      sc_answer_clear (&runner->answer);
       g_clear_error (&runner->failure);
     }
-  g_clear_pointer (&self->comparison, sc_comparison_unref);
-  g_clear_pointer (&self->frame, sc_frame_unref);
+  sc_judgement_clear (&self->judgement);
+  sc_question_clear (&self->question);
   g_clear_handle_id (&self->b_timer, g_source_remove);
   g_clear_object (&self->source);
   G_OBJECT_CLASS (sc_pipeline_parent_class)->finalize (object);

@@ -1,10 +1,10 @@
-/* Keeps two sides' results, and their comparison, up to date with a source's frame. Each side runs
- * in the background and reports as soon as it is ready.
+/* Keeps two sides' results, and their comparison, up to date with a source's frame or event. Each
+ * side runs in the background and reports as soon as it is ready.
  *
  * Signals: "sides-changed" when a side does; "changed" when a result or the comparison does. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "pipeline/answer.h"
 #include "pipeline/source.h"
 
 #define SC_TYPE_PIPELINE (sc_pipeline_get_type ())
@@ -28,5 +28,11 @@ const char *sc_pipeline_failure (ScPipeline *self, ScSideId id);
 /* NULL unless both results answer the current request. */
 const ScComparison *sc_pipeline_comparison (ScPipeline *self);
 
+/* Those two, for either kind of document. */
+ScAnswer sc_pipeline_answer (ScPipeline *self, ScSideId id);
+ScJudgement sc_pipeline_judgement (ScPipeline *self);
+/* Without B there is no comparison. */
+void sc_pipeline_set_runs_b (ScPipeline *self, bool runs_b);
+bool sc_pipeline_runs_b (ScPipeline *self);
 bool sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id);
 bool sc_pipeline_is_busy (ScPipeline *self);

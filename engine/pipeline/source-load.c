@@ -1,4 +1,5 @@
 /* A source's work off the main loop. */
+#include "io/event-file.h"
 #include "io/hdf5/hdf5.h"
 #include "pipeline/source-private.h"
 
@@ -82,6 +83,11 @@ sc_load_work (void *load)
   ScLoad *self = load;
   const bool named = self->index == SC_NAMED_FRAME;
 
+  if (self->paths != NULL && self->paths[1] == NULL && sc_is_event_file (self->paths[0]))
+    {
+      self->event = sc_event_load (self->paths[0], &self->error);
+      return;
+    }
   if (self->paths != NULL && !open_dataset (self))
     return;
   read_picture (self, &self->error);
@@ -101,6 +107,7 @@ sc_load_free (void *load)
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   g_clear_pointer (&self->unmasked, sc_frame_unref);
   g_clear_pointer (&self->picture, sc_picture_unref);
+  g_clear_pointer (&self->event, sc_event_unref);
   g_clear_error (&self->error);
   g_free (self);
 }

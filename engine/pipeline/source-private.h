@@ -28,6 +28,7 @@ struct _ScSource
   GStrv paths;
   ScOpenOptions options;
   ScDataset *dataset;
+  ScEvent *event;
   uint32_t document;
   ScPreparation preparation;
   uint32_t revision; /* changes when the cached pictures no longer hold */
@@ -57,6 +58,7 @@ typedef struct
   uint32_t index;
   ScFrame *unmasked; /* may be there from the start */
   ScPicture *picture;
+  ScEvent *event; /* instead of all those */
   GStrv choices;
   GError *error;
 } ScLoad;

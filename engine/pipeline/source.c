@@ -107,12 +107,13 @@ sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths, const ScOpenOp
 {
   g_autoptr (ScDataset) old = self->dataset;
 
-  self->document += old == NULL || options->dataset != self->options.dataset
+  g_clear_pointer (&self->event, sc_event_unref);
+  self->document += old == NULL || dataset == NULL || options->dataset != self->options.dataset
                     || sc_dataset_stamp (old) != sc_dataset_stamp (dataset);
   g_strfreev (self->paths);
   self->paths = paths;
   self->options = *options;
-  self->dataset = sc_dataset_ref (dataset);
+  self->dataset = dataset != NULL ? sc_dataset_ref (dataset) : NULL;
   self->direction = 0;
   g_clear_pointer (&self->unmasked, sc_frame_unref);
   sc_picture_cache_clear (&self->cache);
@@ -142,6 +143,16 @@ take_picture (ScSource *self, ScLoad *load)
 }
 
 static void
+take_event (ScSource *self, ScLoad *load)
+{
+  sc_source_adopt (self, NULL, g_strdupv (load->paths), &load->options);
+  g_clear_pointer (&self->picture, sc_picture_unref);
+  self->event = g_steal_pointer (&load->event);
+  self->index = self->wanted_index = 0;
+  self->waiting = false;
+}
+
+static void
 load_done (void *owner, void *job)
 {
   ScSource *self = owner;
@@ -159,7 +170,9 @@ load_done (void *owner, void *job)
                          && load->index == self->wanted_index && load->revision == self->revision;
 
   self->opening = false;
-  if (load->picture != NULL)
+  if (load->event != NULL)
+    take_event (self, load);
+  else if (load->picture != NULL)
     take_picture (self, load);
   else if (!is_open && !is_cancelled)
     {
@@ -290,6 +303,12 @@ sc_source_preparation (ScSource *self)
   return &self->preparation;
 }
 
+const ScEvent *
+sc_source_event (ScSource *self)
+{
+  return self->event;
+}
+
 ScDataset *
 sc_source_dataset (ScSource *self)
 {
@@ -369,6 +388,7 @@ sc_source_finalize (GObject *object)
   sc_picture_cache_clear (&self->cache);
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
+  g_clear_pointer (&self->event, sc_event_unref);
   g_clear_pointer (&self->unmasked, sc_frame_unref);
   g_clear_pointer (&self->picture, sc_picture_unref);
   G_OBJECT_CLASS (sc_source_parent_class)->finalize (object);

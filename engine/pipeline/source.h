@@ -6,6 +6,7 @@
  * number of frames that are as before, when following finds more. */
 #pragma once
 
+#include "core/event.h"
 #include "prepare/preparation.h"
 #include "render/picture.h"
 
@@ -43,6 +44,8 @@ bool sc_source_has_followed (ScSource *self);
 /* Why following has no frame to show yet, or NULL. */
 const char *sc_source_awaited (ScSource *self);
 
+/* A tracker event, if that is what is open; then there is no dataset and no picture. */
+const ScEvent *sc_source_event (ScSource *self);
 /* These three are NULL until a frame has loaded. */
 ScDataset *sc_source_dataset (ScSource *self);
 const ScPicture *sc_source_picture (ScSource *self);

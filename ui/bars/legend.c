@@ -30,13 +30,20 @@ update (Legend *self)
 {
   const ScScene scene = sc_view_scene (self->entries[0].view);
   ScPipeline *pipeline = sc_view_pipeline (self->entries[0].view);
+  const bool is_event = sc_view_event_scene (self->entries[0].view).event != NULL;
   const bool has_waves = sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_A))
                          || sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_B));
 
   for (Entry *entry = self->entries; entry < self->entries + SC_N_LEGEND_ENTRIES; entry++)
     {
-      sc_label_update (entry->label, sc_legend_label (entry->kind, &scene));
-      gtk_widget_set_visible (entry->box, sc_legend_shows (entry->kind, &scene, has_waves));
+      const bool is_compared = sc_view_event_scene (entry->view).comparison != NULL;
+
+      sc_label_update (entry->label, is_compared && entry->kind == SC_MATCH_SAME
+                                         ? sc_match_label (SC_MATCH_SAME)
+                                         : sc_legend_label (entry->kind, &scene));
+      gtk_widget_set_visible (entry->box, is_event
+                                              ? entry->kind <= SC_MATCH_ONLY_B
+                                              : sc_legend_shows (entry->kind, &scene, has_waves));
       if (scene.colours != self->colours)
         gtk_widget_queue_draw (entry->swatch);
     }

@@ -79,8 +79,15 @@ update_readout (Status *self)
   const ScTool tool = sc_view_tool (self->view);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (scene.picture != NULL && at.x < scene.picture->frame->width
-      && at.y < scene.picture->frame->height)
+  if (sc_view_event_scene (self->view).event != NULL)
+    g_string_printf (text,
+                     isnan (at.x) ? _ ("Scroll to zoom, drag to pan, click a seed")
+                     : sc_view_pointer_plane (self->view) == SC_PLANE_XY
+                         ? "x %.1f mm" GAP "y %.1f mm"
+                         : "z %.1f mm" GAP "r %.1f mm",
+                     at.x, at.y);
+  else if (scene.picture != NULL && at.x >= 0 && at.y >= 0 && at.x < scene.picture->frame->width
+           && at.y < scene.picture->frame->height)
     {
       describe_value (text, &scene, (uint32_t) at.x, (uint32_t) at.y);
       if (tool == SC_TOOL_PAN)
@@ -136,6 +143,7 @@ sc_status_bar_new (ScView *view, ScCanvas *canvas)
   *self = (Status){ view, canvas, readout, zoom };
   gtk_widget_add_css_class (bar, "strip");
   gtk_widget_add_css_class (bar, "numeric");
+  sc_part_watch (bar, view, "changed", G_CALLBACK (update_readout), self);
   sc_part_watch (bar, view, "pointer-moved", G_CALLBACK (update_readout), self);
   sc_part_watch (bar, canvas, "zoomed", G_CALLBACK (update_zoom), self);
   update_readout (self);

@@ -19,33 +19,34 @@ describe_waiting (ScPipeline *pipeline)
   if (sc_source_awaited (sc_pipeline_source (pipeline)) != NULL)
     return g_strdup_printf (_ ("Waiting for a frame. %s"),
                             sc_source_awaited (sc_pipeline_source (pipeline)));
-  if (sc_source_picture (sc_pipeline_source (pipeline)) == NULL)
+  if (sc_source_paths (sc_pipeline_source (pipeline)) == NULL)
     return g_strdup (sc_pipeline_is_busy (pipeline) ? _ ("Loading…") : _ ("No frame is open"));
 
-  const ScResult *a = sc_pipeline_result (pipeline, SC_SIDE_A);
-  if (a == NULL)
-    return g_strdup (_ ("Finding spots…"));
+  g_autofree char *found = sc_answer_count_text (sc_pipeline_answer (pipeline, SC_SIDE_A));
 
-  g_autofree char *spots = sc_spots_text (a->list.n_spots);
-  return g_strdup_printf (_ ("Comparing… A has %s"), spots);
+  if (found == NULL)
+    return g_strdup (_ ("Searching…"));
+  return g_strdup_printf (sc_pipeline_runs_b (pipeline) ? _ ("Comparing… A has %s")
+                                                        : _ ("A has %s, and B is switched off"),
+                          found);
 }
 
 static void
 update (Verdict *self)
 {
   ScPipeline *pipeline = sc_view_pipeline (self->view);
-  const ScComparison *comparison = sc_pipeline_comparison (pipeline);
+  const ScStanding standing = sc_judgement_standing (sc_pipeline_judgement (pipeline));
   const bool failed = sc_pipeline_failure (pipeline, SC_SIDE_A) != NULL
                       || sc_pipeline_failure (pipeline, SC_SIDE_B) != NULL;
-  const bool agree = comparison != NULL && comparison->agree;
-  const bool differ = comparison != NULL && !agree;
+  const bool agree = standing.agree;
+  const bool differ = standing.exists && !agree;
   const uint32_t selected = sc_view_selected_difference (self->view);
-  g_autofree char *text =
-      comparison != NULL ? sc_verdict (comparison) : describe_waiting (pipeline);
+  g_autofree char *text = standing.exists ? sc_judgement_text (sc_pipeline_judgement (pipeline))
+                                          : describe_waiting (pipeline);
   g_autofree char *position =
       differ && selected != SC_NO_DIFFERENCE
           ? g_strdup_printf (_ ("%s of %s"), sc_format_count (selected + 1).text,
-                             sc_format_count (comparison->n_differences).text)
+                             sc_format_count (standing.n_differences).text)
           : g_strdup ("");
 
   sc_label_update (self->label, text);

@@ -4,11 +4,13 @@
 
 #define BLINK_MS 650
 #define REVEAL_ZOOM 12
+#define PICK_REACH 6
 
 struct _ScCanvas
 {
   GtkWidget parent;
   ScView *view;
+  ScPlane plane;
   ScViewport viewport;
   bool fitted;
   ScViewport wanted; /* its zoom is 0 unless a place is waiting for its frame */
@@ -66,8 +68,18 @@ sc_canvas_point (ScCanvas *self, ScPoint at)
   const bool on_frame = local.x < self->viewport.width && pixel.x >= 0 && pixel.y >= 0
                         && pixel.x < self->frame_width && pixel.y < self->frame_height;
 
+  const ScEvent *event = sc_view_event_scene (self->view).event;
+
+  /* Of an event's two planes, only the one under the pointer reports it. */
+  if (isnan (at.x) && isnan (self->pointer.x))
+    return;
   self->pointer = at;
-  sc_view_set_pointer (self->view, on_frame ? pixel : (ScPoint){ NAN, NAN });
+  if (event != NULL)
+    sc_view_set_event_pointer (
+        self->view, self->plane,
+        sc_plane_coordinates (event, self->plane, sc_canvas_to_frame (self, at)));
+  else
+    sc_view_set_pointer (self->view, on_frame ? pixel : (ScPoint){ NAN, NAN });
 }
 
 /* Brings the viewport in line with the widget's size, the mode and the frame. */
@@ -151,15 +163,38 @@ sc_canvas_inspect (ScCanvas *self, bool at_pointer)
       at_pointer ? sc_view_pointer (self->view)
                  : (ScPoint){ round (self->viewport.centre.x), round (self->viewport.centre.y) };
 
-  if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < self->frame_width && pixel.y < self->frame_height)
+  const ScEventScene scene = sc_view_event_scene (self->view);
+
+  if (scene.event != NULL)
+    {
+      const ScSeed *seed = sc_event_scene_pick (
+          &scene, self->plane,
+          at_pointer ? sc_canvas_to_frame (self, self->pointer) : self->viewport.centre,
+          PICK_REACH / self->viewport.zoom);
+
+      sc_view_select_seed (self->view, seed);
+    }
+  else if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < self->frame_width
+           && pixel.y < self->frame_height)
     sc_view_inspect (self->view, pixel);
 }
 
+/* A seed is only brought into view if it is out of sight. */
 static void
 reveal (ScCanvas *self)
 {
-  self->viewport.centre = sc_view_scene (self->view).selected;
-  self->viewport.zoom = fmax (self->viewport.zoom, REVEAL_ZOOM);
+  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScPoint at =
+      scene.selected != NULL
+          ? sc_plane_place (scene.event, self->plane, &scene.event->points[scene.selected->middle])
+          : sc_view_scene (self->view).selected;
+  const ScPoint shown = sc_viewport_to_view (&self->viewport, at);
+
+  if (scene.event != NULL && shown.x >= 0 && shown.y >= 0 && shown.x < self->viewport.width
+      && shown.y < self->viewport.height)
+    return;
+  self->viewport.centre = at;
+  self->viewport.zoom = fmax (self->viewport.zoom, scene.event != NULL ? 0 : REVEAL_ZOOM);
   self->fitted = false;
   moved (self);
 }
@@ -204,22 +239,26 @@ view_changed (ScCanvas *self)
   const int32_t layout = gutter_width (self) + (int32_t) sc_view_mode (self->view);
   const bool is_placed =
       self->wanted.zoom != 0 && !sc_source_is_loading (sc_view_source (self->view));
+  const ScEvent *event = sc_view_event_scene (self->view).event;
+  uint32_t width = picture != NULL ? picture->frame->width : 0;
+  uint32_t height = picture != NULL ? picture->frame->height : 0;
   ScScene plain = scene;
+
+  if (event != NULL)
+    sc_plane_size (event, self->plane, &width, &height);
 
   if (scene.comparison != NULL && scene.comparison->agree)
     plain.comparison = NULL;
-  if (!is_placed && layout == self->last_layout && sc_view_mode (self->view) == SC_MODE_OVERLAY
-      && sc_scene_equal (&plain, &self->last))
+  if (event == NULL && !is_placed && layout == self->last_layout
+      && sc_view_mode (self->view) == SC_MODE_OVERLAY && sc_scene_equal (&plain, &self->last))
     return;
   self->last = plain;
   self->last_layout = layout;
 
-  if (picture != NULL
-      && (picture->frame->width != self->frame_width
-          || picture->frame->height != self->frame_height))
+  if (width > 0 && (width != self->frame_width || height != self->frame_height))
     {
-      self->frame_width = picture->frame->width;
-      self->frame_height = picture->frame->height;
+      self->frame_width = width;
+      self->frame_height = height;
       self->fitted = true;
     }
   if (is_placed)
@@ -241,8 +280,14 @@ paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t 
 {
   const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
 
-  scene.shown = shown;
-  sc_scene_paint (&scene, &self->viewport, scale, self->surface, left * scale);
+  ScEventScene of_event = sc_view_event_scene (self->view);
+
+  scene.shown = of_event.shown = shown;
+  if (of_event.event != NULL)
+    sc_event_scene_paint (&of_event, self->plane, &self->viewport, scale, self->surface,
+                          left * scale);
+  else
+    sc_scene_paint (&scene, &self->viewport, scale, self->surface, left * scale);
   if (shown != SC_SHOW_BOTH)
     sc_draw_side_caption (cr, (ScSideId) shown,
                           sc_pipeline_side (sc_view_pipeline (self->view), (ScSideId) shown),
@@ -269,7 +314,7 @@ paint (ScCanvas *self, const ScScene *scene, int32_t width)
   if (mode == SC_MODE_SPLIT)
     paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SC_SPLIT_GAP, cr);
   cairo_translate (cr, width - SC_GUTTER_WIDTH, 0);
-  if (gutter_width (self) > 0)
+  if (gutter_width (self) > 0 && scene->picture != NULL)
     sc_paint_gutter (scene, &self->viewport, cr, SC_GUTTER_WIDTH);
   cairo_destroy (cr);
 }
@@ -284,7 +329,8 @@ sc_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const int32_t width = gtk_widget_get_width (widget);
   const int32_t height = gtk_widget_get_height (widget);
 
-  if (scene.picture == NULL || width <= SC_GUTTER_WIDTH + 2 * SC_SPLIT_GAP || height == 0)
+  if ((scene.picture == NULL && sc_view_event_scene (self->view).event == NULL)
+      || width <= SC_GUTTER_WIDTH + 2 * SC_SPLIT_GAP || height == 0)
     return;
   if (self->surface == NULL || cairo_image_surface_get_width (self->surface) != width * scale
       || cairo_image_surface_get_height (self->surface) != height * scale)
@@ -359,14 +405,20 @@ sc_canvas_init (ScCanvas *self)
 }
 
 GtkWidget *
-sc_canvas_new (ScView *view)
+sc_canvas_new (ScView *view, ScPlane plane)
 {
   ScCanvas *self =
-      g_object_new (SC_TYPE_CANVAS, "name", "canvas", "hexpand", TRUE, "vexpand", TRUE, "focusable",
-                    TRUE, "width-request", 320, "height-request", 200, NULL);
+      g_object_new (SC_TYPE_CANVAS, "name", plane == SC_PLANE_XY ? "canvas" : "side-canvas",
+                    "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, "width-request", 320,
+                    "height-request", plane == SC_PLANE_XY ? 200 : 190, NULL);
 
   self->view = g_object_ref (view);
-  sc_describe (GTK_WIDGET (self), _ ("Detector image with both sides’ spots"), NULL);
+  self->plane = plane;
+  sc_describe (GTK_WIDGET (self),
+               plane == SC_PLANE_XY
+                   ? _ ("Detector image with both sides’ spots, or the event from the front")
+                   : _ ("The event from the side"),
+               NULL);
   sc_canvas_add_gestures (self, view);
   g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);

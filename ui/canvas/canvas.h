@@ -9,7 +9,8 @@
 G_DECLARE_FINAL_TYPE (ScCanvas, sc_canvas, SC, CANVAS, GtkWidget)
 
 /* Emits "zoomed" when the zoom changes. */
-GtkWidget *sc_canvas_new (ScView *view);
+/* It shows the frame, or that @plane of an event. */
+GtkWidget *sc_canvas_new (ScView *view, ScPlane plane);
 
 /* The view of one pane, in the widget's units. */
 ScViewport sc_canvas_viewport (ScCanvas *self);

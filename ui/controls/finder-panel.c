@@ -6,7 +6,7 @@ typedef struct
 {
   ScView *view;
   ScSideId side;
-  GtkWidget *chooser, *rows, *more;
+  GtkWidget *chooser, *only_choice, *rows, *more;
   const ScAlgorithm *algorithm;
 } Page;
 
@@ -46,6 +46,9 @@ update_page (Page *self)
 
   g_autofree char *tooltip = g_strdup_printf ("%s (--algorithm)", _ (side->algorithm->summary));
   self->algorithm = side->algorithm;
+  gtk_widget_set_visible (self->chooser, !self->algorithm->is_for_events);
+  gtk_widget_set_visible (self->only_choice, self->algorithm->is_for_events);
+  gtk_widget_set_tooltip_text (self->only_choice, tooltip);
   for (guint i = 0; sc_algorithms[i] != NULL; i++)
     if (sc_algorithms[i] == self->algorithm)
       gtk_drop_down_set_selected (GTK_DROP_DOWN (self->chooser), i);
@@ -78,16 +81,19 @@ page_new (ScView *view, ScSideId side, GMenuModel *presets)
       GTK_TYPE_BUTTON, "label", _ ("Pin"), "action-name", "win.pin", "css-classes",
       (const char *[]){ "snug", NULL }, "tooltip-text",
       _ ("Keep these settings as side A, and go on tuning B against them (Ctrl+P)"), NULL);
+  GtkWidget *only_choice = g_object_new (GTK_TYPE_LABEL, "label", sc_triplets_algorithm.name,
+                                         "xalign", 0.0, "hexpand", TRUE, NULL);
   GtkWidget *rows = adw_bin_new ();
   GtkWidget *more =
       g_object_new (GTK_TYPE_EXPANDER, "name", side == SC_SIDE_A ? "a-more" : "b-more",
                     "label-widget", sc_label_new ("", "caption"), NULL);
-  GtkWidget *page = sc_box_new (
-      GTK_ORIENTATION_VERTICAL, 4,
-      sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, chooser, pin, menu, NULL), rows, more, NULL);
+  GtkWidget *page =
+      sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
+                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, chooser, only_choice, pin, menu, NULL),
+                  rows, more, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self = (Page){ view, side, chooser, rows, more, NULL };
+  *self = (Page){ view, side, chooser, only_choice, rows, more, NULL };
   gtk_drop_down_set_model (GTK_DROP_DOWN (chooser), G_LIST_MODEL (names));
   g_object_unref (names);
   sc_describe (menu, _ ("Presets"),

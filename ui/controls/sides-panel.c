@@ -17,14 +17,14 @@ typedef struct
   ScView *view;
   ScSideId side;
   Chooser engine, fault;
-  GtkWidget *outcome, *note, *kernel;
+  GtkWidget *outcome, *note, *kernel, *memory;
   bool updating;
 } Card;
 
 typedef struct
 {
   ScView *view;
-  GtkWidget *speedup;
+  GtkWidget *speedup, *runs_b;
 } Panel;
 
 static void
@@ -110,6 +110,8 @@ update_choices (Card *self)
     }
   self->updating = false;
   sc_set_style (self->fault.widget, "faulty", sc_side_faults (side) != 0);
+  gtk_widget_set_visible (self->memory,
+                          side->engine->runs_kernels && side->algorithm->is_for_events);
   gtk_widget_set_visible (self->kernel, sc_side_has_waves (side));
   gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels && spec != NULL);
   gtk_widget_set_visible (self->note,
@@ -120,12 +122,10 @@ static void
 update_outcome (Card *self)
 {
   ScPipeline *pipeline = sc_view_pipeline (self->view);
-  const ScResult *result = sc_pipeline_result (pipeline, self->side);
   const char *failure = sc_pipeline_failure (pipeline, self->side);
-  g_autofree char *text =
-      result != NULL ? sc_outcome_text (result) : g_strdup (failure != NULL ? failure : "…");
+  g_autofree char *text = sc_answer_text (sc_pipeline_answer (pipeline, self->side));
 
-  sc_label_update (self->outcome, text);
+  sc_label_update (self->outcome, text != NULL ? text : failure != NULL ? failure : "…");
   sc_set_style (self->outcome, "error", failure != NULL);
 }
 
@@ -194,12 +194,16 @@ card_new (ScView *view, ScSideId id)
   self->kernel =
       sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->fault.widget,
                   sc_setting_row_new (view, id, sc_settings_spec (&usual.settings, "waves")), NULL);
+  self->memory = sc_setting_row_new (
+      view, id,
+      sc_settings_spec (&(ScSettings){ .table = &sc_triplets_algorithm.settings }, "gpu_memory"));
   gtk_widget_set_name (self->outcome, is_a ? "a-outcome" : "b-outcome");
   fill_choosers (self, sc_settings_spec (&usual.settings, "fault"));
 
   g_object_set (card, "column-spacing", 6, "row-spacing", 3, NULL);
   gtk_grid_attach (GTK_GRID (card), badge, 0, 0, 1, 1);
-  GtkWidget *const rows[] = { self->engine.widget, self->outcome, self->note, self->kernel };
+  GtkWidget *const rows[] = { self->engine.widget, self->outcome, self->note, self->kernel,
+                              self->memory };
   for (int32_t row = 0; row < (int32_t) G_N_ELEMENTS (rows); row++)
     gtk_grid_attach (GTK_GRID (card), rows[row], 1, row, 1, 1);
 
@@ -215,10 +219,12 @@ card_new (ScView *view, ScSideId id)
 static void
 update_speedup (Panel *self)
 {
-  const ScComparison *comparison = sc_pipeline_comparison (sc_view_pipeline (self->view));
-  g_autofree char *text = comparison != NULL ? sc_speedup_text (comparison) : g_strdup ("");
+  ScPipeline *pipeline = sc_view_pipeline (self->view);
+  g_autofree char *text =
+      sc_speedup_text (sc_judgement_standing (sc_pipeline_judgement (pipeline)).speedup);
 
   sc_label_update (self->speedup, text);
+  gtk_widget_set_visible (self->runs_b, sc_source_event (sc_pipeline_source (pipeline)) != NULL);
 }
 
 GtkWidget *
@@ -234,7 +240,11 @@ sc_sides_panel_new (ScView *view)
                                  card_new (view, SC_SIDE_B), NULL);
   Panel *self = sc_part_state (panel, sizeof *self);
 
-  *self = (Panel){ view, speedup };
+  *self = (Panel){ view, speedup,
+                   g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Run side B"), "action-name",
+                                 "win.runs-b", "visible", FALSE, "tooltip-text",
+                                 _ ("Without it only A runs (spotcheck-cli find)"), NULL) };
+  gtk_box_append (GTK_BOX (panel), self->runs_b);
   gtk_widget_set_tooltip_text (
       speedup,
       _ ("From single runs that share the machine; “spotcheck-cli bench” measures with care"));

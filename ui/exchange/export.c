@@ -3,6 +3,7 @@
 #include "exchange/command-line.h"
 #include "exchange/exchange.h"
 #include "exchange/spot-formats.h"
+#include "track/seed-file.h"
 
 static const char format_key[] = "sc-spot-format";
 
@@ -91,9 +92,36 @@ copy_command (ScWindow *window, GVariant *kind)
   sc_window_copy (window, line);
 }
 
+static bool
+write_seeds (ScErrand *errand, GError **error)
+{
+  return sc_seeds_save (errand->data, NULL, errand->path, error);
+}
+
+static void
+export_seeds (ScWindow *window, const char *path)
+{
+  ScView *view = sc_window_view (window);
+  const ScSeeding *seeding = sc_view_event_scene (view).seedings[sc_view_side_id (view)];
+
+  if (seeding == NULL || !sc_side_equal (&seeding->side, sc_view_side (view)))
+    sc_window_show_error (
+        window, _ ("Nothing was saved: this side has no seeds for its present settings yet"));
+  else
+    sc_send_errand (window, (ScErrand){ .work = write_seeds,
+                                        .done = sc_announce_saved,
+                                        .path = (char *) path,
+                                        .data = sc_seeding_ref (seeding),
+                                        .free_data = (GDestroyNotify) sc_seeding_unref });
+}
+
 void
 sc_add_export_actions (ScWindow *window)
 {
+  static const ScFileAction seeds = { "export-seeds", N_ ("Save the Seeds as Text, CSV or JSON"),
+                                      "seeds.txt", export_seeds };
+
+  sc_add_file_actions (window, &seeds, 1);
   sc_window_add_action (window, "export-settings", NULL, G_CALLBACK (sc_show_settings_export));
   sc_window_add_action (window, "export-spots", "s", G_CALLBACK (ask_for_spots));
   sc_window_add_action (window, "copy-command", "s", G_CALLBACK (copy_command));

@@ -17,42 +17,6 @@ waved (const ScComparison *comparison)
       &(ScScene){ .results = { comparison->results[SC_SIDE_A], comparison->results[SC_SIDE_B] } });
 }
 
-static ScWave
-wave_at (const void *records, uint32_t index)
-{
-  return sc_partition_wave (waved (records)->partition, index);
-}
-
-static double
-number_of (G_GNUC_UNUSED const void *records, uint32_t index)
-{
-  return index;
-}
-
-static double
-first_row (const void *records, uint32_t index)
-{
-  return wave_at (records, index).owns.begin;
-}
-
-static double
-length_of (ScRows rows)
-{
-  return rows.end - rows.begin;
-}
-
-static double
-main_rows (const void *records, uint32_t index)
-{
-  return length_of (wave_at (records, index).decides[SC_STAGE_MAIN]);
-}
-
-static double
-drain_rows (const void *records, uint32_t index)
-{
-  return length_of (wave_at (records, index).decides[SC_STAGE_DRAIN]);
-}
-
 static double
 count_in (const ScMask *mask, ScRows rows)
 {
@@ -62,15 +26,20 @@ count_in (const ScMask *mask, ScRows rows)
 }
 
 static double
-strong_of (const void *records, uint32_t index)
+key (const void *records, uint32_t index, uint32_t column)
 {
-  return count_in (waved (records)->strong, wave_at (records, index).owns);
-}
+  const ScComparison *comparison = records;
+  const ScWave wave = sc_partition_wave (waved (comparison)->partition, index);
+  const ScRows *decides = wave.decides;
+  const double rows[] = { index, wave.owns.begin,
+                          decides[SC_STAGE_MAIN].end - decides[SC_STAGE_MAIN].begin,
+                          decides[SC_STAGE_DRAIN].end - decides[SC_STAGE_DRAIN].begin };
 
-static double
-differing_of (const void *records, uint32_t index)
-{
-  return count_in (((const ScComparison *) records)->differing, wave_at (records, index).owns);
+  return column < G_N_ELEMENTS (rows)
+             ? rows[column]
+             : count_in (column == G_N_ELEMENTS (rows) ? waved (comparison)->strong
+                                                       : comparison->differing,
+                         wave.owns);
 }
 
 static uint32_t
@@ -156,9 +125,8 @@ GtkWidget *
 sc_waves_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { N_ ("Wave"), number_of, 0, 3, NULL },   { N_ ("Row"), first_row, 0, 4, NULL },
-    { N_ ("Main"), main_rows, 0, 3, NULL },   { N_ ("Drain"), drain_rows, 0, 3, NULL },
-    { N_ ("Strong"), strong_of, 0, 5, NULL }, { N_ ("Differ"), differing_of, 0, 5, NULL },
+    { N_ ("Wave"), 0, 3, NULL },  { N_ ("Row"), 0, 4, NULL },    { N_ ("Main"), 0, 3, NULL },
+    { N_ ("Drain"), 0, 3, NULL }, { N_ ("Strong"), 0, 5, NULL }, { N_ ("Differ"), 0, 5, NULL },
   };
   static const ScRecordListClass klass = {
     .name = "waves",
@@ -166,6 +134,7 @@ sc_waves_page_new (ScView *view)
     .empty_text = N_ ("Neither side has waves."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
+    .key = key,
     .current = sc_current_comparison,
     .ref = sc_ref_comparison,
     .unref = (GDestroyNotify) sc_comparison_unref,

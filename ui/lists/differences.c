@@ -2,48 +2,27 @@
 #include "lists/lists.h"
 #include "lists/record-list.h"
 
-static const ScDifference *
-at (const void *records, uint32_t index)
-{
-  return &((const ScComparison *) records)->differences[index];
-}
-
 static double
-kind_of (const void *records, uint32_t index)
+key (const void *records, uint32_t index, uint32_t column)
 {
-  return at (records, index)->kind;
+  const ScComparison *comparison = records;
+  const ScDifference *d = &comparison->differences[index];
+  const ScFrame *frame = comparison->results[SC_SIDE_A]->frame;
+
+  return (double[]){ d->kind, sc_detector_x (frame, d->x), sc_detector_y (frame, d->y),
+                     d->pixels[SC_SIDE_A], d->pixels[SC_SIDE_B] }[column];
 }
 
-static double
-x_of (const void *records, uint32_t index)
+const void *
+sc_current_comparison (ScView *view)
 {
-  return sc_detector_x (((const ScComparison *) records)->results[0]->frame,
-                        at (records, index)->x);
+  return sc_pipeline_comparison (sc_view_pipeline (view));
 }
 
-static double
-y_of (const void *records, uint32_t index)
+void *
+sc_ref_comparison (const void *records)
 {
-  return sc_detector_y (((const ScComparison *) records)->results[0]->frame,
-                        at (records, index)->y);
-}
-
-static double
-pixels_in_a (const void *records, uint32_t index)
-{
-  return at (records, index)->pixels[SC_SIDE_A];
-}
-
-static double
-pixels_in_b (const void *records, uint32_t index)
-{
-  return at (records, index)->pixels[SC_SIDE_B];
-}
-
-static const char *
-kind_word (double kind)
-{
-  return sc_match_label ((ScMatch) kind);
+  return sc_comparison_ref (records);
 }
 
 static uint32_t
@@ -63,11 +42,11 @@ GtkWidget *
 sc_differences_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { N_ ("Kind"), kind_of, 0, 8, kind_word },
-    { "x", x_of, 1, 6, NULL },
-    { "y", y_of, 1, 6, NULL },
-    { N_ ("Px in A"), pixels_in_a, 0, 4, NULL },
-    { N_ ("Px in B"), pixels_in_b, 0, 4, NULL },
+    { N_ ("Kind"), 0, 8, sc_match_word },
+    { "x", 1, 6, NULL },
+    { "y", 1, 6, NULL },
+    { N_ ("Px in A"), 0, 4, NULL },
+    { N_ ("Px in B"), 0, 4, NULL },
   };
   static const ScRecordListClass klass = {
     .name = "differences",
@@ -76,6 +55,7 @@ sc_differences_page_new (ScView *view)
                       "menu, or unlink the sides and change a setting."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
+    .key = key,
     .current = sc_current_comparison,
     .ref = sc_ref_comparison,
     .unref = (GDestroyNotify) sc_comparison_unref,

@@ -74,7 +74,7 @@ update (Page *self)
   self->stale = self->stale || sc_source_picture (self->source) != self->seen;
   self->seen = sc_source_picture (self->source);
   stop_waiting (self);
-  if (self->stale && gtk_widget_get_mapped (self->page))
+  if (self->stale && self->seen != NULL && gtk_widget_get_mapped (self->page))
     self->refill_source = g_timeout_add_once (STILL_MS, refill, self);
 }
 

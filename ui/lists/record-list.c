@@ -33,9 +33,10 @@ static void
 bind_cell (const Cell *cell, GtkListItem *item)
 {
   ScRecordModel *model = cell->list->model;
-  const double key =
-      cell->column->key (sc_record_model_records (model),
-                         sc_record_model_index (model, gtk_list_item_get_position (item)));
+  const ScRecordListClass *klass = cell->list->klass;
+  const double key = klass->key (sc_record_model_records (model),
+                                 sc_record_model_index (model, gtk_list_item_get_position (item)),
+                                 (uint32_t) (cell->column - klass->columns));
   char number[48] = "–";
 
   if (isfinite (key))
@@ -66,7 +67,8 @@ sorter_changed (List *self)
   const GtkOrdering order = gtk_sorter_compare (
       gtk_column_view_get_sorter (GTK_COLUMN_VIEW (self->table)), first, second);
   const ScColumn *column = g_object_get_data (first, "column");
-  sc_record_model_sort (self->model, column != NULL ? column->key : NULL,
+  sc_record_model_sort (self->model, column != NULL ? self->klass->key : NULL,
+                        column != NULL ? (uint32_t) (column - self->klass->columns) : 0,
                         order == GTK_ORDERING_LARGER);
 }
 
@@ -154,16 +156,10 @@ row_selected (List *self)
                          sc_record_model_index (self->model, position));
 }
 
-const void *
-sc_current_comparison (ScView *view)
+const char *
+sc_match_word (double kind)
 {
-  return sc_pipeline_comparison (sc_view_pipeline (view));
-}
-
-void *
-sc_ref_comparison (const void *records)
-{
-  return sc_comparison_ref (records);
+  return sc_match_label ((ScMatch) kind);
 }
 
 GtkWidget *

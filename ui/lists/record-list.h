@@ -10,7 +10,6 @@
 typedef struct
 {
   const char *title; /* untranslated */
-  ScRecordKey key;
   int32_t decimals;
   int32_t characters;               /* its width */
   const char *(*word) (double key); /* shown instead of the number, if given */
@@ -23,6 +22,7 @@ typedef struct
   const char *empty_text;
   const ScColumn *columns;
   uint32_t n_columns;
+  ScRecordKey key;
 
   /* The records to show now, borrowed, or NULL while there are none. */
   const void *(*current) (ScView *view);
@@ -36,6 +36,8 @@ typedef struct
 
 GtkWidget *sc_record_list_new (const ScRecordListClass *klass, ScView *view);
 
-/* For a list whose records are the view's comparison. */
+/* The word for a column of ScMatch. */
+const char *sc_match_word (double kind);
+/* For a list whose records are the view's comparison of spots. */
 const void *sc_current_comparison (ScView *view);
 void *sc_ref_comparison (const void *records);

@@ -15,6 +15,7 @@ struct _ScRecordModel
   GDestroyNotify release;
   uint32_t count;
   ScRecordKey key;
+  uint32_t column;
   bool descending;
   Place *order; /* NULL when unsorted */
 };
@@ -68,7 +69,7 @@ reorder (ScRecordModel *self, uint32_t old_count)
       self->order = g_new (Place, self->count);
       for (uint32_t i = 0; i < self->count; i++)
         {
-          const double key = self->key (self->records, i);
+          const double key = self->key (self->records, i, self->column);
 
           self->order[i] = (Place){ isnan (key) ? INFINITY : self->descending ? -key : key, i };
         }
@@ -96,9 +97,10 @@ sc_record_model_records (ScRecordModel *self)
 }
 
 void
-sc_record_model_sort (ScRecordModel *self, ScRecordKey key, bool descending)
+sc_record_model_sort (ScRecordModel *self, ScRecordKey key, uint32_t column, bool descending)
 {
   self->key = key;
+  self->column = column;
   self->descending = descending;
   reorder (self, self->count);
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef double (*ScRecordKey) (const void *records, uint32_t index);
+typedef double (*ScRecordKey) (const void *records, uint32_t index, uint32_t column);
 
 #define SC_TYPE_RECORD_MODEL (sc_record_model_get_type ())
 G_DECLARE_FINAL_TYPE (ScRecordModel, sc_record_model, SC, RECORD_MODEL, GObject)
@@ -18,7 +18,7 @@ void sc_record_model_set (ScRecordModel *self, void *records, GDestroyNotify rel
 const void *sc_record_model_records (ScRecordModel *self);
 
 /* A NULL @key restores the records' own order. NAN sorts last. */
-void sc_record_model_sort (ScRecordModel *self, ScRecordKey key, bool descending);
+void sc_record_model_sort (ScRecordModel *self, ScRecordKey key, uint32_t column, bool descending);
 
 /* Between positions in the list and indexes of records. */
 uint32_t sc_record_model_index (ScRecordModel *self, uint32_t position);

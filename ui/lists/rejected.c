@@ -11,35 +11,13 @@ at (const void *records, uint32_t index)
 }
 
 static double
-fate_of (const void *records, uint32_t index)
+key (const void *records, uint32_t index, uint32_t column)
 {
   const ScFunnel *funnel = records;
+  const ScSpot spot = sc_spot_on_detector (at (records, index), funnel->result->frame);
 
-  return funnel->fates[funnel->rejected[index]];
-}
-
-static double
-x_of (const void *records, uint32_t index)
-{
-  return sc_detector_x (((const ScFunnel *) records)->result->frame, at (records, index)->x);
-}
-
-static double
-y_of (const void *records, uint32_t index)
-{
-  return sc_detector_y (((const ScFunnel *) records)->result->frame, at (records, index)->y);
-}
-
-static double
-intensity_of (const void *records, uint32_t index)
-{
-  return at (records, index)->intensity;
-}
-
-static double
-pixels_of (const void *records, uint32_t index)
-{
-  return at (records, index)->pixels;
+  return (double[]){ funnel->fates[funnel->rejected[index]], spot.x, spot.y, spot.intensity,
+                     spot.pixels }[column];
 }
 
 static const char *
@@ -77,11 +55,8 @@ GtkWidget *
 sc_rejected_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { N_ ("Reason"), fate_of, 0, 13, fate_word },
-    { "x", x_of, 0, 4, NULL },
-    { "y", y_of, 0, 4, NULL },
-    { N_ ("Intensity"), intensity_of, 0, 6, NULL },
-    { N_ ("Px"), pixels_of, 0, 3, NULL },
+    { N_ ("Reason"), 0, 13, fate_word }, { "x", 0, 4, NULL },       { "y", 0, 4, NULL },
+    { N_ ("Intensity"), 0, 6, NULL },    { N_ ("Px"), 0, 3, NULL },
   };
   static const ScRecordListClass klass = {
     .name = "rejected",
@@ -89,6 +64,7 @@ sc_rejected_page_new (ScView *view)
     .empty_text = N_ ("No filter removed anything."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
+    .key = key,
     .current = current,
     .ref = ref,
     .unref = (GDestroyNotify) sc_funnel_unref,

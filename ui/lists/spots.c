@@ -9,33 +9,12 @@ at (const void *records, uint32_t index)
 }
 
 static double
-x_of (const void *records, uint32_t index)
+key (const void *records, uint32_t index, uint32_t column)
 {
-  return sc_detector_x (((const ScResult *) records)->frame, at (records, index)->x);
-}
+  const ScSpot spot =
+      sc_spot_on_detector (at (records, index), ((const ScResult *) records)->frame);
 
-static double
-y_of (const void *records, uint32_t index)
-{
-  return sc_detector_y (((const ScResult *) records)->frame, at (records, index)->y);
-}
-
-static double
-intensity_of (const void *records, uint32_t index)
-{
-  return at (records, index)->intensity;
-}
-
-static double
-pixels_of (const void *records, uint32_t index)
-{
-  return at (records, index)->pixels;
-}
-
-static double
-resolution_of (const void *records, uint32_t index)
-{
-  return at (records, index)->d_a;
+  return (double[]){ spot.x, spot.y, spot.intensity, spot.pixels, spot.d_a }[column];
 }
 
 static const void *
@@ -66,11 +45,8 @@ GtkWidget *
 sc_spot_list_page_new (ScView *view)
 {
   static const ScColumn columns[] = {
-    { "x", x_of, 1, 6, NULL },
-    { "y", y_of, 1, 6, NULL },
-    { N_ ("Intensity"), intensity_of, 0, 7, NULL },
-    { N_ ("Pixels"), pixels_of, 0, 4, NULL },
-    { N_ ("d (Å)"), resolution_of, 2, 5, NULL },
+    { "x", 1, 6, NULL },           { "y", 1, 6, NULL },          { N_ ("Intensity"), 0, 7, NULL },
+    { N_ ("Pixels"), 0, 4, NULL }, { N_ ("d (Å)"), 2, 5, NULL },
   };
   static const ScRecordListClass klass = {
     .name = "spots",
@@ -78,6 +54,7 @@ sc_spot_list_page_new (ScView *view)
     .empty_text = N_ ("No spots with these settings."),
     .columns = columns,
     .n_columns = G_N_ELEMENTS (columns),
+    .key = key,
     .current = current,
     .ref = ref,
     .unref = (GDestroyNotify) sc_result_unref,

@@ -4,6 +4,7 @@
 #include "parts.h"
 
 #define CAPTION 16
+#define HEADROOM 2.2
 #define LONGEST_SIDE 1024
 #define ONE_SIDED 0xe0218aU
 
@@ -74,8 +75,10 @@ sc_plane_view_show (GtkWidget *view, const ScVolume *plane, double tolerance)
   Plane *self = sc_part_of (view);
   const bool is_difference = !isnan (tolerance);
   const double least = plane == NULL || is_difference ? 0 : sc_volume_quantile (plane, 0.01);
-  const double most =
-      plane == NULL || is_difference ? tolerance : sc_volume_quantile (plane, 0.9995);
+  const double most = plane == NULL || is_difference
+                          ? tolerance
+                          : fmin (least + HEADROOM * (sc_volume_quantile (plane, 0.99) - least),
+                                  sc_volume_quantile (plane, 1));
   const double low = isnan (least) ? 0 : least;
   const double high = most > low ? most : low + 1;
 

@@ -181,6 +181,9 @@ static void
 reload (Sheet *self)
 {
   ScSource *source = sc_view_source (sc_window_view (self->parent));
+  if (sc_source_picture (source) == NULL)
+    return;
+
   const ScFrame *frame = sc_source_picture (source)->frame;
   const ScViewport viewport = sc_canvas_viewport (sc_window_canvas (self->parent));
   const uint32_t first =

@@ -459,3 +459,17 @@ least_of_lanes (PerLane<uint32_t> values)
     }
   return from_lane (values, 0);
 }
+
+/* Replaces each lane's value by the largest of those up to it. */
+SC_DEVICE void
+most_up_to_lane (PerLane<uint32_t> &values)
+{
+#ifdef __CUDACC__
+  SC_UNROLL
+  for (uint32_t distance = 1; distance < WARP; distance *= 2)
+    values.value = max (values.value, __shfl_up_sync (ALL_LANES, values.value, distance));
+#else
+  for (uint32_t lane = 1; lane < WARP; lane++)
+    values[lane] = values[lane - 1] > values[lane] ? values[lane - 1] : values[lane];
+#endif
+}

@@ -1,0 +1,16 @@
+/* Track fits, with a lane for each track. */
+#pragma once
+
+#include "cuda/kernels/frame.hpp"
+#include "track/fit/batch.h"
+
+template <ScFitMethod METHOD, uint32_t HITS> struct FitTracks
+{
+  ScFitRequest batch;
+
+  SC_DEVICE void
+  operator() (uint32_t track) const
+  {
+    sc_fit_in_batch (&batch, track, METHOD, HITS);
+  }
+};
