@@ -3,6 +3,7 @@
 #include "exchange/phil.h"
 
 #include "io/cbf/cbf.h"
+#include "io/event-file.h"
 #include "io/hdf5/chunk.h"
 #include "io/images/images.h"
 #include "io/spots/spot-file.h"
@@ -164,9 +165,21 @@ run_phil (const uint8_t *bytes, size_t size)
   return accepted;
 }
 
+static int
+run_event (const uint8_t *bytes, size_t size)
+{
+  g_autofree char *text = g_strndup ((const char *) bytes, size);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ScEvent) event = sc_event_parse (text, "event", &error);
+
+  return check (event != NULL, error);
+}
+
 const FuzzTarget fuzz_targets[] = {
-  { "phil", run_phil }, { "spots", run_spots }, { "cbf", run_cbf },
-  { "smv", run_smv },   { "edf", run_edf },     { "mrc", run_mrc },
-  { "tiff", run_tiff }, { "chunk", run_chunk }, { "compressed", run_compressed },
-  { "poni", run_poni }, { NULL, NULL },
+  { "event", run_event }, { "phil", run_phil },
+  { "spots", run_spots }, { "cbf", run_cbf },
+  { "smv", run_smv },     { "edf", run_edf },
+  { "mrc", run_mrc },     { "tiff", run_tiff },
+  { "chunk", run_chunk }, { "compressed", run_compressed },
+  { "poni", run_poni },   { NULL, NULL },
 };

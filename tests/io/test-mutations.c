@@ -71,6 +71,9 @@ seeds_for (const char *target)
     { "phil",
       g_string_new ("spotfinder {\n threshold.algorithm = *dispersion x # y\n !a { b = 'c\\'' }\n "
                     "filter { d_min = 2; border = 0 }\n}\nkernel_size = 2 \\\n 2\n") },
+    { "event", g_string_new ("lxyz 1 40 0 20 0.01 0.4\nlxyz 2 80 0.5 40 0.01 0.4\n") },
+    { "event", g_string_new ("hit_id,x,y,z,volume_id,layer_id,module_id\n1,-64.4,-7.1,-150.5,7,2,"
+                             "1\n2,\"55\",1,3,8,2,1\n") },
     { "poni", g_string_new (PONI_TEXT) },
     { "poni", g_string_new ("PixelSize1: 1e-4\nPixelSize2: 1e-4\nDistance: 1\nPoni1: 0\nPoni2: "
                             "0\nRot1: 0\nRot2: 0\nRot3: 0\nSplineFile: None\n") },

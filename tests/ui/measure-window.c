@@ -1,7 +1,8 @@
 /* measure-window FILE SIDE_A SIDE_B: how long the real window takes to answer, at 1920 × 1080, with
- * the frame tiled to the benchmark's size. */
+ * the frame tiled to the benchmark's size. FILE may also be a tracker event. */
 #include "core/number.h"
 #include "core/system.h"
+#include "io/event-file.h"
 #include "io/hdf5/copies.h"
 #include "support/files.h"
 #include "ui/driver.h"
@@ -12,6 +13,7 @@
 
 static bool (*awaited) (void);
 static double arrived;
+static bool is_event;
 
 static ScPipeline *
 pipeline (void)
@@ -34,7 +36,8 @@ a_is_current (void)
 static bool
 compared (void)
 {
-  return sc_pipeline_comparison (pipeline ()) != NULL;
+  return is_event ? !sc_pipeline_is_busy (pipeline ())
+                  : sc_pipeline_comparison (pipeline ()) != NULL;
 }
 
 static void
@@ -51,8 +54,9 @@ painted (void)
 static void
 slide (int run)
 {
-  gtk_range_set_value (widget ("a-snr-slider"),
-                       gtk_range_get_value (widget ("a-snr-slider")) + (run % 2 ? 1 : -1));
+  GtkRange *slider = widget (is_event ? "a-impact_max-slider" : "a-snr-slider");
+
+  gtk_range_set_value (slider, gtk_range_get_value (slider) + (run % 2 ? 1 : -1));
 }
 
 static void
@@ -96,6 +100,19 @@ measure (const char *what, void (*action) (int), bool (*until) (void))
   g_print ("%-32s %6.1f ms\n", what, sc_median (times, RUNS));
 }
 
+static void
+open_tiled (char **argv)
+{
+  g_autoptr (ScFrame) frame = load (argv[1], 0);
+  g_autoptr (ScFrame) tiled = sc_frame_tile (frame, 4148, 4362, NULL);
+  g_autofree char *path = sc_write_copies (tiled, 1, NULL);
+
+  g_clear_pointer (&frame, sc_frame_unref);
+  g_clear_pointer (&tiled, sc_frame_unref);
+  open_window (path, argv[2], argv[3]);
+  remove (path);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -104,13 +121,11 @@ main (int argc, char **argv)
   sc_init_memory ();
   if (argc != 4 || !driver_init ())
     return 2;
-  g_autoptr (ScFrame) frame = load (argv[1], 0);
-  g_autoptr (ScFrame) tiled = sc_frame_tile (frame, 4148, 4362, NULL);
-  g_autofree char *path = sc_write_copies (tiled, 1, NULL);
-  g_clear_pointer (&frame, sc_frame_unref);
-  g_clear_pointer (&tiled, sc_frame_unref);
-  open_window (path, argv[2], argv[3]);
-  remove (path);
+  is_event = sc_is_event_file (argv[1]);
+  if (is_event)
+    open_window (argv[1], argv[2], argv[3]);
+  else
+    open_tiled (argv);
   gtk_window_set_default_size (GTK_WINDOW (window), 1920, 1080);
   WAIT_FOR (gtk_widget_get_width (GTK_WIDGET (window)) > 1900);
   settle ();
@@ -119,7 +134,8 @@ main (int argc, char **argv)
   measure ("slider to side A drawn", slide, a_is_current);
   measure ("slider to both sides drawn", slide, compared);
   measure ("pan to drawn", pan, anything);
-  measure ("contrast to drawn", contrast, anything);
+  if (!is_event)
+    measure ("contrast to drawn", contrast, anything);
   measure ("zoom to drawn", zoom, anything);
   getrusage (RUSAGE_SELF, &usage);
   g_print ("%-32s %6ld MB\n", "peak memory", usage.ru_maxrss / 1024);
