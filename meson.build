@@ -2,18 +2,23 @@ project('spotcheck', 'c', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2',
+    'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
 i18n = import('i18n')
+gnome = import('gnome')
+app_id = 'org.spotcheck.Spotcheck'
+doc_dir = get_option('datadir') / 'doc' / 'spotcheck'
 have_cuda = add_languages('cuda', required: get_option('cuda'), native: false)
 have_x86 = host_machine.cpu_family() == 'x86_64'
 
 config = configuration_data()
 config.set_quoted('GETTEXT_PACKAGE', 'spotcheck')
 config.set_quoted('SC_VERSION', meson.project_version())
-config.set_quoted('SC_APP_ID', 'org.spotcheck.Spotcheck')
+config.set_quoted('SC_APP_ID', app_id)
+config.set_quoted('SC_DATADIR', get_option('datadir'))
 config.set_quoted('SC_LIBDIR', get_option('libdir'))
 config.set_quoted('SC_LIBEXECDIR', get_option('libexecdir'))
 config.set_quoted('SC_LOCALEDIR', get_option('localedir'))
@@ -55,12 +60,15 @@ endif
 
 subdir('app')
 subdir('po')
-
+subdir('data')
 subdir('examples')
 
-programs = [cli, plugin_host, example_plugin]
+install_data('README.md', 'LICENSE', install_dir: doc_dir)
+install_subdir('docs', install_dir: doc_dir)
+
+programs = [cli, plugin_host, example_plugin, translations]
 if have_gui
-  programs += gui
+  programs += [gui, schemas]
 endif
 if have_cuda
   programs += cuda_module

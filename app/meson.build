@@ -2,6 +2,7 @@ app_options = static_library('options', 'options.c', 'options-workspace.c', c_ar
 
 cli = executable('spotcheck-cli',
   files(
+    'cli/about.c',
     'cli/bench-event.c',
     'cli/bench-operations.c',
     'cli/bench-read.c',

@@ -1,4 +1,5 @@
 #include "core/system.h"
+#include "desktop/desktop.h"
 #include "exchange/exchange.h"
 #include "find/engine.h"
 #include "io/demo/demo.h"
@@ -84,6 +85,12 @@ activate (GtkApplication *application, Start *start)
   sc_view_mark_saved (view, sc_view_shapes (view), options->mask_file);
   if (start->listener != NULL)
     sc_window_obey (window, start->listener);
+  sc_remember_layout (window);
+  if (options->files == NULL && options->sides[SC_SIDE_A] == NULL
+      && options->sides[SC_SIDE_B] == NULL)
+    sc_window_welcome (window);
+  if (start->workspace != NULL)
+    sc_note_recent_file (options->files[0]);
   gtk_window_present (GTK_WINDOW (window));
   for (ScSideId id = SC_SIDE_A; start->workspace != NULL && id < SC_N_SIDES; id++)
     is_trusted =
@@ -219,5 +226,6 @@ main (G_GNUC_UNUSED int argc, char **argv)
   for (const double end = sc_now_ms () + EXIT_WAIT_MS; is_busy (&start) && sc_now_ms () < end;)
     if (!g_main_context_iteration (NULL, FALSE))
       g_usleep (1000);
+  g_settings_sync ();
   return status;
 }

@@ -26,7 +26,7 @@ if have_x86
   )
 endif
 
-engine_lib = static_library('spotcheck',
+engine_lib = static_library('spotcheck-engine',
   files(
     'calibrate/centre.c',
     'calibrate/drift.c',
@@ -96,6 +96,7 @@ engine_lib = static_library('spotcheck',
     'find/engine.c',
     'find/finder.c',
     'find/gpu.c',
+    'find/inventory.c',
     'find/label-reference.c',
     'find/label.c',
     'find/measure.c',
@@ -275,3 +276,4 @@ plugin_include = include_directories('plugin')
 install_headers('plugin/spotcheck-plugin.h')
 
 subdir('cuda')
+subdir('public')

@@ -10,3 +10,7 @@ if have_cuda
     override_options: ['buildtype=release', 'optimization=3', 'warning_level=2'],
   )
 endif
+
+executable('compare', 'compare.c', c_args: type_checks, dependencies: public_dep)
+
+install_data('compare.c', 'finder.c', 'finder.cu', 'scan.sbatch', install_dir: doc_dir / 'examples')

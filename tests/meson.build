@@ -1,7 +1,7 @@
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 
 support = static_library('test-support',
-  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/support.c', 'support/volumes.c'),
+  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/soak.c', 'support/support.c', 'support/volumes.c'),
   dependencies: [engine_dep, json_dep],
 )
 
@@ -16,9 +16,18 @@ shared_module('misfit', 'support/misfit-plugin.c', include_directories: [plugin_
 
 programs += executable('swmr-writer', 'support/swmr-writer.c', dependencies: engine_deps)
 
+subdir('locales')
+
+test('library',
+  executable('test-library', 'public/test-library.c',
+    dependencies: [public_dep, dependency('glib-2.0', include_type: 'system')]),
+  suite: 'public', protocol: 'tap', env: test_env, timeout: 600,
+)
+
 # Programs lie one folder below the build's root, where the engine looks for the CUDA module.
 foreach name : [
   'app/cli',
+  'app/saving',
   'compare/comparison',
   'compare/conform',
   'compare/diagnosis',
@@ -49,6 +58,7 @@ foreach name : [
   'io/spot-files',
   'io/real-files',
   'measure/measure',
+  'pipeline/engine-soak',
   'pipeline/follow',
   'pipeline/pipeline',
   'pipeline/stream',
@@ -86,7 +96,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['event', 'measuring', 'shift', 'tuning', 'window']
+  foreach name : ['desktop', 'event', 'measuring', 'shift', 'soak', 'tuning', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

@@ -1,5 +1,6 @@
 #include "dialogs.h"
 
+#include "find/inventory.h"
 #include "parts.h"
 
 typedef struct
@@ -68,9 +69,20 @@ sc_choose_files (GtkWindow *parent, const char *title, const char *near,
 void
 sc_show_about (GtkWindow *parent)
 {
+  g_autofree char *engine = sc_inventory ();
+  g_autofree char *report =
+      g_strdup_printf ("%sWindow: GTK %u.%u.%u, libadwaita %u.%u.%u, %s, %s, scale %d\n", engine,
+                       gtk_get_major_version (), gtk_get_minor_version (), gtk_get_micro_version (),
+                       adw_get_major_version (), adw_get_minor_version (), adw_get_micro_version (),
+                       G_OBJECT_TYPE_NAME (gtk_widget_get_display (GTK_WIDGET (parent))),
+                       G_OBJECT_TYPE_NAME (gtk_native_get_renderer (GTK_NATIVE (parent))),
+                       gtk_widget_get_scale_factor (GTK_WIDGET (parent)));
+
   adw_show_about_window (
-      parent, "application-name", "Spotcheck", "application-icon", "edit-find-symbolic", "version",
-      SC_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      parent, "name", "about", "application-name", "Spotcheck", "application-icon", SC_APP_ID,
+      "debug-info", report, "debug-info-filename", "spotcheck-report.txt", "translator-credits",
+      _ ("translator-credits"), "version", SC_VERSION, "license-type", GTK_LICENSE_MIT_X11,
+      "comments",
       _ ("Runs two spot finders side by side on detector frames, and shows where they differ."),
       NULL);
 }

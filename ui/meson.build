@@ -1,4 +1,4 @@
-resources = import('gnome').compile_resources('resources', 'resources.xml', c_name: 'sc')
+resources = gnome.compile_resources('resources', 'resources.xml', c_name: 'sc', source_dir: '../data')
 
 # Generated code is exempt from the type checks.
 resources_lib = static_library('spotcheck-resources', resources, dependencies: gtk_dep)
@@ -23,6 +23,10 @@ ui_lib = static_library('spotcheck-ui',
     'controls/mask-panel.c',
     'controls/setting-row.c',
     'controls/sides-panel.c',
+    'desktop/keys.c',
+    'desktop/layout.c',
+    'desktop/recent.c',
+    'desktop/welcome.c',
     'dialogs.c',
     'event/fits.c',
     'event/grid.c',

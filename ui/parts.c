@@ -136,8 +136,22 @@ void
 sc_describe (GtkWidget *widget, const char *name, const char *tooltip)
 {
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  /* It is the button within that takes the focus. */
+  if (GTK_IS_DROP_DOWN (widget))
+    gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_first_child (widget)),
+                                    GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   if (tooltip != NULL)
     gtk_widget_set_tooltip_text (widget, tooltip);
+}
+
+void
+sc_describe_split_button (GtkWidget *button, const char *name)
+{
+  sc_describe (button, name, NULL);
+  if (!adw_split_button_get_use_underline (ADW_SPLIT_BUTTON (button)))
+    sc_describe (gtk_widget_get_first_child (button), name, NULL);
+  sc_describe (gtk_widget_get_last_child (button),
+               adw_split_button_get_dropdown_tooltip (ADW_SPLIT_BUTTON (button)), NULL);
 }
 
 void

@@ -57,6 +57,9 @@ double sc_plot_text (cairo_t *cr, const char *text, double x, double y, double a
 /* Sets the accessible name, and the tooltip unless that is NULL. */
 void sc_describe (GtkWidget *widget, const char *name, const char *tooltip);
 
+/* Names both its halves, the arrow by its tooltip. */
+void sc_describe_split_button (GtkWidget *button, const char *name);
+
 void sc_set_style (GtkWidget *widget, const char *style, bool on);
 
 /* A box of the given children, up to a NULL. */

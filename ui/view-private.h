@@ -15,7 +15,7 @@ struct _ScView
   ScPoint selected, pointer;
   uint32_t difference;
   ScWaveFocus focus;
-  bool shows_magnifier;
+  bool shows_magnifier, shows_kernel_settings;
 
   bool linked, keeps_sides;
   ScSideId side;

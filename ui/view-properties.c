@@ -17,6 +17,7 @@ typedef enum
   PROP_AUTO_CONTRAST,
   PROP_SHOW_CURVES,
   PROP_SHOW_MAGNIFIER,
+  PROP_SHOW_KERNEL_SETTINGS,
   PROP_PLAYING,
   PROP_FOLLOWING,
   PROP_GRID_SNAKES,
@@ -50,6 +51,7 @@ static const struct
   [PROP_AUTO_CONTRAST] = { .name = "auto-contrast" },
   [PROP_SHOW_CURVES] = { .name = "show-curves" },
   [PROP_SHOW_MAGNIFIER] = { .name = "show-magnifier" },
+  [PROP_SHOW_KERNEL_SETTINGS] = { .name = "show-kernel-settings" },
   [PROP_PLAYING] = { .name = "playing" },
   [PROP_FOLLOWING] = { .name = "following" },
   [PROP_GRID_SNAKES] = { .name = "grid-snakes" },
@@ -68,10 +70,11 @@ static const char *const tool_names[] = { "rectangle", "circle",   "polygon", "b
 static bool *
 plain_switch (ScView *self, guint id)
 {
-  return id == PROP_SHOW_CURVES      ? &self->shows_curves
-         : id == PROP_SHOW_MAGNIFIER ? &self->shows_magnifier
-         : id == PROP_GRID_SNAKES    ? &self->scan_look.grid_snakes
-                                     : NULL;
+  return id == PROP_SHOW_CURVES            ? &self->shows_curves
+         : id == PROP_SHOW_MAGNIFIER       ? &self->shows_magnifier
+         : id == PROP_SHOW_KERNEL_SETTINGS ? &self->shows_kernel_settings
+         : id == PROP_GRID_SNAKES          ? &self->scan_look.grid_snakes
+                                           : NULL;
 }
 
 static uint32_t *
@@ -177,8 +180,10 @@ set_text (ScView *self, guint id, const char *text)
 static void
 set_switch (ScView *self, guint id, bool on)
 {
-  if (plain_switch (self, id) != NULL)
-    *plain_switch (self, id) = on;
+  bool *plain = plain_switch (self, id);
+
+  if (plain != NULL)
+    *plain = on;
   else if (id == PROP_LINKED)
     sc_view_set_linked (self, on);
   else if (id == PROP_RUNS_B)

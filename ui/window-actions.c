@@ -1,3 +1,4 @@
+#include "desktop/desktop.h"
 #include "dialogs.h"
 #include "exchange/exchange.h"
 #include "find/engine.h"
@@ -265,74 +266,10 @@ static const struct
   { "focus-image", NULL, G_CALLBACK (focus_image) },
   { "project", NULL, G_CALLBACK (sc_show_projection) },
   { "pin", NULL, G_CALLBACK (pin) },
+  { "show-help-overlay", NULL, G_CALLBACK (sc_show_keys) },
   { "about", NULL, G_CALLBACK (sc_show_about) },
   { "close", NULL, G_CALLBACK (gtk_window_close) },
 };
-
-/* A focused entry sees a key first, so plain letters are free to be shortcuts. */
-static const char *const keys[][2] = {
-  { "<Control>o", "win.open" },
-  { "<Control>w|<Control>q", "win.close" },
-  { "Page_Down|period", "win.step-frame(1)" },
-  { "Page_Up|comma", "win.step-frame(-1)" },
-  { "Home", "win.step-frame(-10000000)" },
-  { "End", "win.step-frame(10000000)" },
-  { "n|F3", "win.step-difference(1)" },
-  { "p|<Shift>F3", "win.step-difference(-1)" },
-  { "plus|equal", "win.zoom(1)" },
-  { "KP_Add", "win.zoom(1)" },
-  { "minus|KP_Subtract", "win.zoom(-1)" },
-  { "0|f", "win.zoom-fit" },
-  { "1", "win.zoom-actual" },
-  { "o", "win.mode::overlay" },
-  { "s", "win.mode::split" },
-  { "b", "win.mode::blink" },
-  { "w", "win.show-waves" },
-  { "a", "win.show-agreeing" },
-  { "r", "win.show-rejected" },
-  { "i", "win.show-all-ice" },
-  { "m", "win.show-magnifier" },
-  { "l", "win.tool::line" },
-  { "t", "win.tool::area" },
-  { "g", "win.tool::geometry" },
-  { "v", "win.project" },
-  { "space", "win.playing" },
-  { "h", "win.step-hit(1)" },
-  { "<Shift>h", "win.step-hit(-1)" },
-  { "d", "win.step-disagreement(1)" },
-  { "<Shift>d", "win.step-disagreement(-1)" },
-  { "<Control>r", "win.toggle-scan" },
-  { "<Control>s", "win.save-workspace" },
-  { "<Control><Shift>e", "win.export-picture" },
-  { "<Control>p", "win.pin" },
-  { "<Control>z", "win.undo" },
-  { "<Control><Shift>z|<Control>y", "win.redo" },
-  { "<Control>e", "win.export-settings" },
-  { "<Control><Shift>c", "win.copy-command::compare" },
-  { "F9", "win.show-controls" },
-  { "<Shift>F9", "win.show-lists" },
-  { "Escape", "win.focus-image" },
-};
-
-static void
-add_keys (ScWindow *self)
-{
-  GtkEventController *controller = gtk_shortcut_controller_new ();
-
-  for (size_t i = 0; i < G_N_ELEMENTS (keys); i++)
-    {
-      g_autofree char *name = NULL;
-      g_autoptr (GVariant) target = NULL;
-
-      g_action_parse_detailed_name (keys[i][1], &name, &target, NULL);
-
-      GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]),
-                                                gtk_named_action_new (name));
-      gtk_shortcut_set_arguments (shortcut, target);
-      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
-    }
-  gtk_widget_add_controller (GTK_WIDGET (self), controller);
-}
 
 GSimpleAction *
 sc_window_add_action (ScWindow *self, const char *name, const char *parameter, GCallback callback)
@@ -358,9 +295,10 @@ add_undo_action (ScWindow *self, const char *name, GCallback callback)
 void
 sc_window_suit_actions (ScWindow *self, bool is_event)
 {
-  static const char *const for_frames[] = { "overrides",    "shrink",         "project",
-                                            "export-spots", "export-picture", "export-settings",
-                                            "copy-command", "toggle-scan",    "reset-rings" };
+  static const char *const for_frames[] = { "overrides",    "shrink",           "project",
+                                            "export-spots", "export-picture",   "export-settings",
+                                            "copy-command", "toggle-scan",      "reset-rings",
+                                            "step-hit",     "step-disagreement" };
 
   for (size_t i = 0; i < G_N_ELEMENTS (for_frames); i++)
     g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self), for_frames[i]), "enabled",
@@ -394,7 +332,7 @@ sc_window_add_actions (ScWindow *self)
       g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
     }
   sc_window_suit_actions (self, false);
-  add_keys (self);
+  sc_add_keys (self);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (dropped), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

@@ -3,6 +3,7 @@
 #include "bars/bars.h"
 #include "controls/controls.h"
 #include "core/number.h"
+#include "desktop/desktop.h"
 #include "event/event-parts.h"
 #include "exchange/exchange.h"
 #include "inspect/inspect.h"
@@ -27,6 +28,9 @@ struct _ScWindow
 
   AdwWindowTitle *title;
   GtkSpinner *spinner;
+  GtkBuilder *menus;
+  GtkWidget *opener, *layers, *main_menu;
+  GtkPaned *panes;
   GtkWidget *error_bar, *error_label;
   GtkWidget *controls_panel;
   GtkBox *controls, *centre, *content;
@@ -90,9 +94,19 @@ set_titles (ScWindow *self, const char *path, const char *subtitle)
   adw_window_title_set_subtitle (self->title, subtitle);
 }
 
+static GObject *
+attach_menu (ScWindow *self, GtkWidget *button, const char *name)
+{
+  GObject *menu = gtk_builder_get_object (self->menus, name);
+
+  g_object_set (button, "menu-model", menu, NULL);
+  return menu;
+}
+
 static void
 suit_document (ScWindow *self, const ScEvent *event)
 {
+  attach_menu (self, self->layers, event != NULL ? "event_layers_menu" : "layers_menu");
   for (size_t kind = 0; kind < G_N_ELEMENTS (self->parts_for); kind++)
     for (guint i = 0; i < self->parts_for[kind]->len; i++)
       gtk_widget_set_visible (self->parts_for[kind]->pdata[i], kind == (event != NULL));
@@ -121,6 +135,7 @@ source_changed (ScWindow *self)
     {
       self->document = sc_source_document (source);
       suit_document (self, sc_source_event (source));
+      sc_note_recent_file (sc_source_paths (source)[0]);
       if (was_event != (sc_source_event (source) != NULL))
         gtk_notebook_set_current_page (self->lists, was_event ? 0 : self->event_page);
     }
@@ -245,6 +260,7 @@ static void
 sc_window_finalize (GObject *object)
 {
   g_clear_object (&SC_WINDOW (object)->view);
+  g_clear_object (&SC_WINDOW (object)->menus);
   g_ptr_array_unref (SC_WINDOW (object)->parts_for[0]);
   g_ptr_array_unref (SC_WINDOW (object)->parts_for[1]);
   G_OBJECT_CLASS (sc_window_parent_class)->finalize (object);
@@ -269,6 +285,9 @@ load_style (void)
 {
   g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
 
+  gtk_icon_theme_add_resource_path (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
+                                    "/org/spotcheck/icons");
+  gtk_window_set_default_icon_name (SC_APP_ID);
   gtk_css_provider_load_from_resource (style, "/org/spotcheck/style.css");
   gtk_style_context_add_provider_for_display (gdk_display_get_default (),
                                               GTK_STYLE_PROVIDER (style),
@@ -287,6 +306,10 @@ sc_window_class_init (ScWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widgets, "/org/spotcheck/window.ui");
   gtk_widget_class_bind_template_child (widgets, ScWindow, title);
   gtk_widget_class_bind_template_child (widgets, ScWindow, spinner);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, opener);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, layers);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, main_menu);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, panes);
   gtk_widget_class_bind_template_child (widgets, ScWindow, error_bar);
   gtk_widget_class_bind_template_child (widgets, ScWindow, error_label);
   gtk_widget_class_bind_template_child (widgets, ScWindow, controls_panel);
@@ -301,13 +324,24 @@ static void
 sc_window_init (ScWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->menus = gtk_builder_new_from_resource ("/org/spotcheck/menus.ui");
   self->parts_for[0] = g_ptr_array_new ();
   self->parts_for[1] = g_ptr_array_new ();
 }
 
-/* As large as suits a frame, but within the screen. */
-static void
-choose_size (ScWindow *self)
+/* The lists' width can only be set once the window has its own. */
+static gboolean
+place_divider (GtkWidget *panes, G_GNUC_UNUSED GdkFrameClock *clock, void *lists_width)
+{
+  if (gtk_widget_get_width (panes) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_paned_set_position (GTK_PANED (panes),
+                          gtk_widget_get_width (panes) - GPOINTER_TO_INT (lists_width) - 1);
+  return G_SOURCE_REMOVE;
+}
+
+void
+sc_window_set_sizes (ScWindow *self, int32_t width, int32_t height, int32_t lists_width)
 {
   g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
       gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
@@ -315,8 +349,28 @@ choose_size (ScWindow *self)
 
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &screen);
-  gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width - 20, 1580),
-                               MIN (screen.height - 50, 1000));
+  gtk_window_set_default_size (
+      GTK_WINDOW (self), width > 0 ? MIN (width, screen.width) : MIN (screen.width - 20, 1580),
+      height > 0 ? MIN (height, screen.height) : MIN (screen.height - 50, 1000));
+  if (lists_width > 0)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self->panes), place_divider,
+                                  GINT_TO_POINTER (lists_width),
+                                  NULL); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+int32_t
+sc_window_lists_width (ScWindow *self)
+{
+  return gtk_widget_get_width (GTK_WIDGET (self->lists));
+}
+
+void
+sc_window_welcome (ScWindow *self)
+{
+  GtkWidget *bar = sc_welcome_bar_new (self->view);
+
+  if (bar != NULL)
+    gtk_box_insert_child_after (self->content, bar, self->error_bar);
 }
 
 ScWindow *
@@ -333,7 +387,14 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   sc_window_add_actions (self);
   add_panel_action (self, "show-controls", self->controls_panel);
   add_panel_action (self, "show-lists", GTK_WIDGET (self->lists));
-  choose_size (self);
+  sc_describe_split_button (self->opener, _ ("Open"));
+  sc_describe (GTK_WIDGET (self->lists), _ ("Lists"), NULL);
+  sc_describe (self->layers, _ ("Layers"), NULL);
+  attach_menu (self, self->main_menu, "main_menu");
+  attach_menu (self, self->layers, "layers_menu");
+  g_menu_append_section (G_MENU (attach_menu (self, self->opener, "open_menu")), NULL,
+                         sc_add_recent_files (self));
+  sc_window_set_sizes (self, 0, 0, 0);
   sc_pace_frames (GTK_WIDGET (self), pipeline);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 

@@ -13,6 +13,14 @@ ScWindow *sc_window_new (GtkApplication *application, ScPipeline *pipeline);
 ScView *sc_window_view (ScWindow *self);
 ScCanvas *sc_window_canvas (ScWindow *self);
 
+/* The window keeps within the screen. For 0, each gets the usual size. */
+void sc_window_set_sizes (ScWindow *self, int32_t width, int32_t height, int32_t lists_width);
+/* 0 while they are folded away. */
+int32_t sc_window_lists_width (ScWindow *self);
+
+/* Explains the demo, unless the user has had enough of that. */
+void sc_window_welcome (ScWindow *self);
+
 /* Shows @message above the image until it is dismissed, or another frame is shown. */
 void sc_window_show_error (ScWindow *self, const char *message);
 

@@ -44,5 +44,9 @@ sc_command_bin (GOptionContext *context, char **argv, GError **error)
   binning.keeps_remainder = rest == 1;
   for (uint32_t id = 0; *error == NULL && id < operation.count; id++)
     operation.images[id] = sc_bin (operation.operators[id], input, &binning, NULL, error);
+  if (*error == NULL && operation.output != NULL)
+    operation.like = sc_read_prepared (
+        stack.dataset, stack.begin,
+        &(ScPreparation){ .bin_x = binning.factors[0], .bin_y = binning.factors[1] }, NULL);
   return sc_operation_finish (&operation, SC_BIN_TOLERANCE, NULL, error);
 }

@@ -17,11 +17,11 @@ typedef enum
 /* @argv begins with the subcommand's name; @context has its summary already. */
 typedef ScExit ScCommandFunc (GOptionContext *context, char **argv, GError **error);
 
-ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_bench,
-    sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform, sc_command_sweep,
-    sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge, sc_command_mask,
-    sc_command_measure, sc_command_render, sc_command_bin, sc_command_centre, sc_command_drift,
-    sc_command_project, sc_command_fit;
+ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_about,
+    sc_command_bench, sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform,
+    sc_command_sweep, sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge,
+    sc_command_mask, sc_command_measure, sc_command_render, sc_command_bin, sc_command_centre,
+    sc_command_drift, sc_command_project, sc_command_fit;
 
 void sc_print_table (const ScTable *table);
 /* Takes @content, which is NULL after an error. */

@@ -5,14 +5,14 @@
 #include "track/fitting.h"
 #include "track/seed-file.h"
 
-/* Both sides fit the same tracks: an event's are side A's seeds. */
+/* Both sides fit the same tracks: an event's are side A's seeds, in each side's field. */
 typedef struct
 {
   ScFitMethod method;
   ScSide sides[SC_N_SIDES];
   uint32_t n_sides;
-  ScSeeding *seeding; /* or NULL */
-  GArray *tracks;
+  ScSeeding *seeding;           /* or NULL */
+  GArray *tracks, *tracks_of_b; /* the second is NULL if it would be the same */
   ScFits fits[SC_N_SIDES];
   double largest[SC_N_TRACK_PARAMETERS];
   uint32_t beyond[SC_N_TRACK_PARAMETERS], differing;
@@ -23,11 +23,33 @@ fitting_clear (Fitting *self)
 {
   g_clear_pointer (&self->seeding, sc_seeding_unref);
   g_clear_pointer (&self->tracks, g_array_unref);
+  g_clear_pointer (&self->tracks_of_b, g_array_unref);
   sc_fits_clear (&self->fits[SC_SIDE_A]);
   sc_fits_clear (&self->fits[SC_SIDE_B]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fitting, fitting_clear)
+
+static bool
+seed (Fitting *self, const ScEvent *event, GError **error)
+{
+  ScSide placer = self->sides[self->n_sides - 1];
+
+  /* B only places the points. */
+  placer.engine = &sc_cpu_engine;
+  placer.argument = NULL;
+  sc_side_set (&placer, "max_cells", 0);
+
+  g_autoptr (ScSeeding) placed = sc_seed_event (event, &placer, error);
+
+  self->seeding = placed != NULL ? sc_seed_event (event, self->sides, error) : NULL;
+  if (self->seeding == NULL)
+    return false;
+  self->tracks = sc_seeding_tracks (self->seeding, self->seeding);
+  self->tracks_of_b =
+      self->n_sides == SC_N_SIDES ? sc_seeding_tracks (self->seeding, placed) : NULL;
+  return true;
+}
 
 static bool
 load (Fitting *self, const ScOptions *options, GError **error)
@@ -44,8 +66,8 @@ load (Fitting *self, const ScOptions *options, GError **error)
       g_autoptr (ScEvent) event =
           sc_load_event_with_sides (options, texts, self->n_sides, self->sides, error);
 
-      self->seeding = event != NULL ? sc_seed_event (event, self->sides, error) : NULL;
-      self->tracks = self->seeding != NULL ? sc_seeding_tracks (self->seeding) : NULL;
+      if (event == NULL || !seed (self, event, error))
+        return false;
     }
   else if (sc_sides_parse (texts, self->n_sides,
                            (ScSideDefaults){ .algorithm = sc_triplets_algorithm.name }, self->sides,
@@ -65,8 +87,10 @@ run (Fitting *self, GError **error)
   g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
 
   for (uint32_t id = 0; id < self->n_sides; id++)
-    if (!sc_fit_tracks (finder, &self->sides[id], self->tracks, self->method, &self->fits[id],
-                        error))
+    if (!sc_fit_tracks (finder, &self->sides[id],
+                        id == SC_SIDE_B && self->tracks_of_b != NULL ? self->tracks_of_b
+                                                                     : self->tracks,
+                        self->method, &self->fits[id], error))
       return false;
   for (uint32_t track = 0; self->n_sides == SC_N_SIDES && track < self->tracks->len; track++)
     {

@@ -46,6 +46,7 @@ static const Command commands[] = {
   { "waves", "--height H --waves N", N_ ("Print the GPU’s partition of a frame"),
     sc_command_waves },
   { "bench", "[FILE]", N_ ("Time the engines"), sc_command_bench },
+  { "about", "", N_ ("List the engines and versions, for a bug report"), sc_command_about },
 };
 
 static void

@@ -54,9 +54,11 @@ sc_operation_take_outputs (ScOperation *self, GOptionContext *context)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
 }
 
-static bool
-check_output (const ScOperation *self, const char *path, GError **error)
+bool
+sc_operation_add_output (ScOperation *self, const char *path, GError **error)
 {
+  if (path != NULL && !g_hash_table_add (self->outputs, g_canonicalize_filename (path, NULL)))
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: two outputs have this name"), path);
   for (uint32_t i = 0; path != NULL && i < sc_dataset_count (self->dataset);
        i = sc_dataset_file_end (self->dataset, i))
     if (!sc_check_not_input (
@@ -85,6 +87,7 @@ sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, c
       if (self->operators[id] == NULL)
         return false;
     }
+  self->outputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->dataset = sc_options_open (options, error);
   if (self->dataset == NULL)
     return false;
@@ -93,8 +96,8 @@ sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, c
   return (self->frames == NULL
           || sc_parse_frame_range (self->frames, sc_dataset_count (self->dataset), &self->begin,
                                    &self->end, error))
-         && check_output (self, self->output, error)
-         && check_output (self, self->difference, error);
+         && sc_operation_add_output (self, self->output, error)
+         && sc_operation_add_output (self, self->difference, error);
 }
 
 ScStack
@@ -179,7 +182,10 @@ sc_operation_finish (ScOperation *self, double share, const char *notice, GError
   const ScVolume *b = self->images[SC_SIDE_B];
   ScJson json = { .file = stdout };
 
-  if (*error != NULL || (self->output != NULL && !sc_volume_save (a, self->output, error)))
+  if (*error != NULL
+      || (self->output != NULL
+          && !sc_volume_save (a, self->like != NULL ? &self->like->geometry : NULL, self->output,
+                              error)))
     return SC_EXIT_ERROR;
 
   const ScDeviation deviation =
@@ -188,7 +194,7 @@ sc_operation_finish (ScOperation *self, double share, const char *notice, GError
       self->difference != NULL ? sc_volume_difference (a, b, error) : NULL;
 
   if (*error != NULL
-      || (difference != NULL && !sc_volume_save (difference, self->difference, error)))
+      || (difference != NULL && !sc_volume_save (difference, NULL, self->difference, error)))
     return SC_EXIT_ERROR;
   describe (a, notice, self->options.json ? &json : NULL);
   return sc_operation_conclude (self, &deviation, self->options.json ? &json : NULL);
@@ -203,6 +209,8 @@ sc_operation_clear (ScOperation *self)
       g_clear_pointer (&self->images[id], sc_volume_unref);
     }
   g_clear_pointer (&self->dataset, sc_dataset_unref);
+  g_clear_pointer (&self->like, sc_frame_unref);
+  g_clear_pointer (&self->outputs, g_hash_table_unref);
   g_free (self->frames);
   g_free (self->output);
   g_free (self->difference);

@@ -16,6 +16,8 @@ typedef struct
   ScDataset *dataset;
   uint32_t begin, end; /* by --frames, or else --frame, or else all */
   ScVolume *images[SC_N_SIDES];
+  ScFrame *like; /* if set, the output gets its geometry */
+  GHashTable *outputs;
 } ScOperation;
 
 /* Before parsing: --frames; and -o and --difference. */
@@ -24,6 +26,8 @@ void sc_operation_take_outputs (ScOperation *self, GOptionContext *context);
 /* Parses the arguments, starts the engines and opens the dataset. */
 bool sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, char **argv,
                          GError **error);
+/* Refuses a @path, which may be NULL, that is an input, another output, or no image's name. */
+bool sc_operation_add_output (ScOperation *self, const char *path, GError **error);
 ScStack sc_operation_stack (const ScOperation *self);
 /* Saves and describes the images. The tolerance is a @share of A's largest value. @notice may be
  * NULL. */

@@ -54,9 +54,7 @@ parse_view (const Arguments *arguments, ScProjection *projection, GError **error
          && sc_parse_numbers_option ("angles", arguments->angles, projection->angles, 3, error)
          && sc_parse_numbers_option ("shift", arguments->shift, projection->shift, 2, error)
          && sc_parse_size_option ("size", arguments->size, &projection->width, &projection->height,
-                                  error)
-         && (arguments->weight == NULL || sc_volume_check_name (arguments->weight, error))
-         && (arguments->psf == NULL || sc_volume_check_name (arguments->psf, error));
+                                  error);
 }
 
 static bool
@@ -65,7 +63,7 @@ save_view (ScOperator *op, const ScVolume *volume, const ScProjection *projectio
 {
   g_autoptr (ScVolume) image = sc_project (op, volume, projection, what, error);
 
-  return image != NULL && sc_volume_save (image, path, error);
+  return image != NULL && sc_volume_save (image, NULL, path, error);
 }
 
 static ScVolume *
@@ -135,7 +133,10 @@ sc_command_project (GOptionContext *context, char **argv, GError **error)
 
   ScStack stack = sc_operation_stack (&operation);
   g_autoptr (ScVolume) volume =
-      parse_view (&arguments, &projection, error) && parse_crop (arguments.crop, &stack.crop, error)
+      parse_view (&arguments, &projection, error)
+              && sc_operation_add_output (&operation, arguments.weight, error)
+              && sc_operation_add_output (&operation, arguments.psf, error)
+              && parse_crop (arguments.crop, &stack.crop, error)
               && sc_parse_count_option ("memory", arguments.memory, 1, 1U << 20, &megabytes, error)
           ? sc_stack_read_to_fit (&stack, megabytes * MEGABYTE / BYTES_A_VOXEL,
                                   sc_padding (!projection.is_linear), NULL, error)

@@ -55,7 +55,7 @@ typedef struct
 
   double score;
   uint32_t factor;
-  bool is_capped, may_be_x_rays;
+  bool is_rough, is_capped, may_be_x_rays;
 
   double error_x_px, error_y_px, radius_px, radius_error_px, chi2, rms_px;
   double residuals_px[SC_RING_SECTORS]; /* from +x towards +y */

@@ -20,6 +20,8 @@
 #define OUTLIER_SIGMAS 3
 #define LEAST_SECTORS 8
 #define ROUNDS 3
+/* Powder rings measure 0.1 to 0.2 px, grainy ice up to 0.4, and noise from 0.5. */
+#define ROUGHEST 0.42
 
 typedef struct
 {
@@ -120,9 +122,10 @@ is_peak (const double *excess, uint32_t count, uint32_t r, double noise)
   return excess[r] > SIGNIFICANCE * noise;
 }
 
-/* The peak nearest to @near, or for NAN the innermost of the highest. NAN if there is none. */
+/* The peak nearest to @near; or for NAN, the innermost of the highest that lies past @beyond. NAN
+ * if there is none. */
 static double
-choose_radius (const Search *search, double near)
+choose_radius (const Search *search, double near, double beyond)
 {
   g_autofree double *excess = radial_excess (search);
   g_autofree double *sorted = g_new (double, search->n_radii + 1);
@@ -142,7 +145,7 @@ choose_radius (const Search *search, double near)
   sc_sort_numbers (sorted, count);
   for (uint32_t r = search->n_radii; r-- > 0;)
     if (is_peak (excess, search->n_radii, r, noise)
-        && (isnan (near) ? excess[r] >= sorted[count - MIN (count, HIGHEST_PEAKS)]
+        && (isnan (near) ? r > beyond && excess[r] >= sorted[count - MIN (count, HIGHEST_PEAKS)]
                          : fabs (r - near) < fmin (fabs (chosen - near), CLICK_REACH)))
       chosen = r;
   return chosen;
@@ -222,10 +225,11 @@ find_points (const Search *search, ScRingPoint *points)
 static bool
 fail_no_ring (GError **error)
 {
-  return sc_fail (error, SC_ERROR_ARGUMENT,
-                  _ ("no powder ring was found; it must be centred within %d px of the header’s "
-                     "beam, or of the frame’s middle without one"),
-                  SEARCH_REACH);
+  return sc_fail (
+      error, SC_ERROR_ARGUMENT,
+      _ ("no clear powder ring was found; point at a faint one (--near), whose centre must be "
+         "within %d px of the header’s beam, or of the frame’s middle without one"),
+      SEARCH_REACH);
 }
 
 /* Drops the worst point until none is an outlier. */
@@ -256,6 +260,60 @@ fit_points (Search *search, ScRingPoint *points, ScCentre *centre, GError **erro
     }
 }
 
+/* The scatter from sector to sector, to which a tilt adds little. */
+static double
+roughness_of (const ScCentre *centre)
+{
+  double squares = 0;
+  uint32_t count = 0;
+
+  for (uint32_t i = 0; i < SC_RING_SECTORS; i++)
+    {
+      const double step = centre->residuals_px[i] - centre->residuals_px[(i + 1) % SC_RING_SECTORS];
+
+      squares += isnan (step) ? 0 : step * step / 2;
+      count += isnan (step) == 0 ? 1U : 0U;
+    }
+  return count > 0 ? sqrt (squares / count) : INFINITY;
+}
+
+static bool
+refine (Search *search, ScCentre *centre, GError **error)
+{
+  ScRingPoint points[SC_RING_SECTORS];
+
+  if (isnan (search->circle.radius))
+    return fail_no_ring (error);
+  for (uint32_t round = 0; round < ROUNDS; round++)
+    {
+      find_points (search, points);
+      if (!fit_points (search, points, centre, error))
+        return false;
+    }
+  centre->is_rough = roughness_of (centre) > ROUGHEST;
+  return true;
+}
+
+/* A beamstop's edge or a shell of spots makes a peak too, but its points scatter. */
+static bool
+refine_first_smooth (Search *search, ScCentre *centre, GError **error)
+{
+  const ScCircle start = search->circle;
+
+  for (double radius = choose_radius (search, NAN, 0); !isnan (radius);
+       radius = choose_radius (search, NAN, radius))
+    {
+      search->circle.radius = radius;
+      if (refine (search, centre, error) && !centre->is_rough)
+        return true;
+      if (*error != NULL && !g_error_matches (*error, SC_ERROR, SC_ERROR_ARGUMENT))
+        return false;
+      g_clear_error (error);
+      search->circle = start;
+    }
+  return fail_no_ring (error);
+}
+
 bool
 sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
                    ScCentre *centre, GError **error)
@@ -274,7 +332,6 @@ sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *qu
                            * stretch },
                     0 };
   const ScCircle *circle = &search.circle;
-  ScRingPoint points[SC_RING_SECTORS];
   double squares = 0;
 
   if (image == NULL)
@@ -283,16 +340,11 @@ sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *qu
       (uint32_t) (radius_of (circle, 0, 0) + hypot (frame->width, frame->height * stretch))
       + 2 * SEARCH_REACH;
   sharpen_centre (&search);
-  search.circle.radius =
-      choose_radius (&search, radius_of (circle, query->near_x, query->near_y * stretch));
-  if (isnan (circle->radius))
-    return fail_no_ring (error);
-  for (uint32_t round = 0; round < ROUNDS; round++)
-    {
-      find_points (&search, points);
-      if (!fit_points (&search, points, centre, error))
-        return false;
-    }
+  const double near = radius_of (circle, query->near_x, query->near_y * stretch);
+
+  search.circle.radius = isnan (near) ? NAN : choose_radius (&search, near, 0);
+  if (!(isnan (near) ? refine_first_smooth : refine) (&search, centre, error))
+    return false;
   for (uint32_t i = 0; i < SC_RING_SECTORS; i++)
     squares +=
         isnan (centre->residuals_px[i]) ? 0 : centre->residuals_px[i] * centre->residuals_px[i];

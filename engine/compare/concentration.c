@@ -41,7 +41,8 @@ static const char *const texts[N_TRAITS][2] = {
   { "border", N_ ("have a window that the frame’s border cuts") },
   { "masked", N_ ("have a masked pixel in their window") },
   { "bright", N_ ("have a value above 46340 in their window") },
-  { "tie", N_ ("are within 1% of the SNR limit") },
+  { "tie", /* xgettext:no-c-format */
+    N_ ("are within 1% of the SNR limit") },
   { "count-tie", N_ ("equal count_threshold") },
   { "second-pass", N_ ("are strong only from the second pass on") },
 };

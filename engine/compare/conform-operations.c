@@ -106,9 +106,8 @@ static const Case cases[] = {
 static char *
 judge (const Case *self, const ScVolume *right, const ScVolume *outcome)
 {
-  const double share = self->run == project ? SC_PROJECTION_TOLERANCE
-                       : self->run == fit   ? SC_RING_TOLERANCE
-                                            : SC_BIN_TOLERANCE;
+  const double share =
+      self->run == project ? SC_PROJECTION_TOLERANCE : fmin (SC_RING_TOLERANCE, SC_BIN_TOLERANCE);
   ScDeviation deviation = sc_deviation_of_volumes (right, outcome, share);
 
   if (deviation.tolerance == 0)

@@ -63,7 +63,7 @@ sc_settings_check (const ScSettings *settings, GError **error)
 
       if (settings->values[i] > most)
         return sc_fail (error, SC_ERROR_ARGUMENT,
-                        _ ("%s (%s) is above %s (%s), so no spot could pass"), spec->name,
+                        _ ("%s (%s) is above %s (%s), so nothing could pass"), spec->name,
                         sc_format_exact (settings->values[i]).text, spec->at_most,
                         sc_format_exact (most).text);
     }

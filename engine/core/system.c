@@ -9,6 +9,7 @@
 #define HUGE_PAGE ((size_t) 2 << 20)
 
 static atomic_int isa_limit = SC_ISA_AVX512;
+static const char *own_library;
 
 double
 sc_now_ms (void)
@@ -96,18 +97,37 @@ sc_processor_name (void)
   return g_strdup (_ ("unknown processor"));
 }
 
+void
+sc_set_own_location (const char *library)
+{
+  own_library = realpath (library, NULL);
+}
+
+/* The build tree or the prefix. Programs lie one folder below it, and the library may lie deeper.
+ */
+static char *
+find_own_root (void)
+{
+  g_autofree char *program =
+      own_library != NULL ? g_strdup (own_library) : g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = program != NULL ? g_path_get_dirname (program) : NULL;
+
+  if (folder == NULL)
+    return NULL;
+  if (own_library != NULL && g_str_has_suffix (folder, "/engine/public"))
+    return g_canonicalize_filename ("../..", folder);
+  return g_str_has_suffix (folder, "/" SC_LIBDIR)
+             ? g_strndup (folder, strlen (folder) - strlen (SC_LIBDIR))
+             : g_path_get_dirname (folder);
+}
+
 char *
 sc_find_own_file (const char *in_build, const char *installed)
 {
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *root = find_own_root ();
   const char *const places[] = { in_build, installed };
 
-  if (program == NULL)
-    return NULL;
-
-  g_autofree char *folder = g_path_get_dirname (program);
-  g_autofree char *root = g_path_get_dirname (folder);
-  for (size_t i = 0; i < G_N_ELEMENTS (places); i++)
+  for (size_t i = 0; root != NULL && i < G_N_ELEMENTS (places); i++)
     {
       g_autofree char *path = g_canonicalize_filename (places[i], root);
 
@@ -128,15 +148,21 @@ sc_init_memory (void)
 }
 
 void
-sc_init_locale (void)
+sc_bind_translations (void)
 {
   g_autofree char *translations = sc_find_own_file ("po", SC_LOCALEDIR);
 
-  /* Messages are UTF-8 throughout; without this the C locale prints "?" for "Å". */
-  if (setlocale (LC_ALL, "") == NULL || g_strcmp0 (setlocale (LC_CTYPE, NULL), "C") == 0)
-    setlocale (LC_CTYPE, "C.UTF-8");
   if (translations != NULL)
     bindtextdomain (GETTEXT_PACKAGE, translations);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+void
+sc_init_locale (void)
+{
+  /* Messages are UTF-8 throughout; without this the C locale prints "?" for "Å". */
+  if (setlocale (LC_ALL, "") == NULL || g_strcmp0 (setlocale (LC_CTYPE, NULL), "C") == 0)
+    setlocale (LC_CTYPE, "C.UTF-8");
+  sc_bind_translations ();
   textdomain (GETTEXT_PACKAGE);
 }

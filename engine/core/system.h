@@ -34,6 +34,8 @@ char *sc_processor_name (void);
 /* Looks for @in_build under the build tree, then @installed under the prefix, that holds the
  * running program. NULL if neither exists. */
 char *sc_find_own_file (const char *in_build, const char *installed);
+/* Looks around the shared @library instead. Call it before any thread starts. */
+void sc_set_own_location (const char *library);
 
 /* For a program's start. Keeps freed memory for reuse, since faulting in fresh pages for every run
  * costs as much as the run. */
@@ -41,3 +43,4 @@ void sc_init_memory (void);
 
 /* Takes the user's locale and binds the translations. */
 void sc_init_locale (void);
+void sc_bind_translations (void);

@@ -32,7 +32,9 @@ public:
         std::any_of (request.work, request.work + count, [this] (const ScMiddleWork &own) {
           return uint64_t{ own.bottoms } * own.tops > task.cuts.most_pairs;
         });
-    for (uint32_t first = 0; first < count && !request.is_too_much; request.batches++)
+    for (uint32_t first = 0;
+         first < count && !request.is_too_much && !request.is_abandoned (request.data);
+         request.batches++)
       first += run_batch (request, first,
                           std::min (allowed - static_cast<double> (fixed), LARGEST_BATCH));
     device.download (request.work, work.get (), count * sizeof (ScMiddleWork));

@@ -9,7 +9,7 @@
 
 /* The signature comes early in each kind of file. */
 static GBytes *
-make_hdf5 (const ScVolume *volume, GError **error)
+make_hdf5 (const ScVolume *volume, const ScGeometry *geometry, GError **error)
 {
   SC_H5_LOCKED;
   g_auto (ScHid) file = sc_h5_create ();
@@ -21,12 +21,15 @@ make_hdf5 (const ScVolume *volume, GError **error)
 
   for (size_t i = 0; whole != NULL && i < sc_volume_count (volume); i++)
     whole[i] = MAX (((const int32_t *) volume->voxels)[i], -1);
-  return sc_h5_finish (file,
-                       sc_h5_put_text (file, "/origin", SIGNATURE)
-                           && sc_h5_put (file, "/entry/data/data", types[volume->type],
-                                         is_flat ? 2 : 3, dims + is_flat,
-                                         whole != NULL ? whole : volume->voxels),
-                       error);
+  return sc_h5_finish (
+      file,
+      sc_h5_put_text (file, "/origin", SIGNATURE)
+          && (geometry == NULL || sc_h5_put_geometry (file, geometry))
+          && (whole == NULL
+              || sc_h5_put_number (file, "/entry/instrument/detector/underload_value", 0))
+          && sc_h5_put (file, "/entry/data/data", types[volume->type], is_flat ? 2 : 3,
+                        dims + is_flat, whole != NULL ? whole : volume->voxels),
+      error);
 }
 
 static void
@@ -42,7 +45,8 @@ append_floats (GByteArray *bytes, const ScVolume *volume, size_t first, size_t c
 
 /* MRC2014 in mode 2, with voxels of 1 Å, and its statistics marked as not worked out. */
 static GBytes *
-make_mrc (const ScVolume *volume, G_GNUC_UNUSED GError **error)
+make_mrc (const ScVolume *volume, G_GNUC_UNUSED const ScGeometry *geometry,
+          G_GNUC_UNUSED GError **error)
 {
   union
   {
@@ -72,7 +76,8 @@ make_mrc (const ScVolume *volume, G_GNUC_UNUSED GError **error)
 
 /* A page for each plane: its directory, then one strip. */
 static GBytes *
-make_tiff (const ScVolume *volume, G_GNUC_UNUSED GError **error)
+make_tiff (const ScVolume *volume, G_GNUC_UNUSED const ScGeometry *geometry,
+           G_GNUC_UNUSED GError **error)
 {
   static const char start[32] = "II*\0\x20\0\0\0" SIGNATURE;
   const uint32_t count = volume->size[0] * volume->size[1];
@@ -108,7 +113,7 @@ make_tiff (const ScVolume *volume, G_GNUC_UNUSED GError **error)
   return g_byte_array_free_to_bytes (bytes);
 }
 
-typedef GBytes *Maker (const ScVolume *volume, GError **error);
+typedef GBytes *Maker (const ScVolume *volume, const ScGeometry *geometry, GError **error);
 
 static Maker *
 maker_for (const char *path, GError **error)
@@ -149,13 +154,14 @@ sc_volume_check_name (const char *path, GError **error)
 }
 
 bool
-sc_volume_save (const ScVolume *volume, const char *path, GError **error)
+sc_volume_save (const ScVolume *volume, const ScGeometry *geometry, const char *path,
+                GError **error)
 {
   if (sc_volume_count (volume) > SC_MAX_VOXELS / 2)
     return sc_fail (error, SC_ERROR_TOO_LARGE, _ ("%s: the volume is too large to save"), path);
 
   Maker *make = sc_volume_check_name (path, error) ? maker_for (path, NULL) : NULL;
-  g_autoptr (GBytes) content = make != NULL ? make (volume, error) : NULL;
+  g_autoptr (GBytes) content = make != NULL ? make (volume, geometry, error) : NULL;
 
   return content != NULL && sc_save (path, content, error);
 }

@@ -7,4 +7,6 @@
  * here. */
 bool sc_volume_check_name (const char *path, GError **error);
 /* HDF5 keeps the type, with −1 for an invalid whole number; the others take float32, with NaN. */
-bool sc_volume_save (const ScVolume *volume, const char *path, GError **error);
+/* Only HDF5 keeps @geometry, which may be NULL. */
+bool sc_volume_save (const ScVolume *volume, const ScGeometry *geometry, const char *path,
+                     GError **error);

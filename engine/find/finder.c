@@ -5,6 +5,7 @@
 
 struct ScFinder
 {
+  GCancellable *overtaken; /* borrowed, or NULL */
   uint32_t threads;
   const ScEngine *engine;
   const char *argument;
@@ -139,6 +140,12 @@ needs_warming (ScFinder *finder, uint32_t kernels)
   return is_cold;
 }
 
+void
+sc_finder_heed (ScFinder *finder, GCancellable *overtaken)
+{
+  finder->overtaken = overtaken;
+}
+
 ScSeeding *
 sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event, GError **error)
 {
@@ -151,12 +158,13 @@ sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event, GErr
   else if (sc_side_check (side, error) && open_engine (finder, side, error))
     {
       G_GNUC_UNUSED g_autoptr (ScSeeding) trial =
-          needs_warming (finder, 1)
-              ? sc_seeding_new (event, side, finder->state, finder->threads, NULL)
-              : NULL;
-      ScSeeding *seeding = sc_seeding_new (event, side, finder->state, finder->threads, error);
+          needs_warming (finder, 1) ? sc_seeding_new (event, side, finder->state, finder->threads,
+                                                      finder->overtaken, NULL)
+                                    : NULL;
+      ScSeeding *seeding =
+          sc_seeding_new (event, side, finder->state, finder->threads, finder->overtaken, error);
 
-      if (seeding == NULL)
+      if (seeding == NULL && !g_cancellable_is_cancelled (finder->overtaken))
         close_engine (finder);
       return seeding;
     }

@@ -18,6 +18,8 @@ void sc_finder_reuse_masks (ScFinder *finder);
 ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
                          GError **error);
 
+/* A long seeding fails early once @overtaken, which is borrowed and may be NULL, is cancelled. */
+void sc_finder_heed (ScFinder *finder, GCancellable *overtaken);
 ScSeeding *sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event,
                            GError **error);
 /* On the side's engine, or on the CPU if that is foreign. */

@@ -40,6 +40,7 @@ typedef struct
   ScQuestion question;
   ScAnswer answer;
   GError *error;
+  GCancellable *overtaken;
 } Find;
 
 typedef struct
@@ -108,7 +109,9 @@ find_work (void *job)
 {
   Find *find = job;
 
+  sc_finder_heed (find->runner->finder, find->overtaken);
   find->answer = sc_answer_find (find->runner->finder, &find->side, find->question, &find->error);
+  sc_finder_heed (find->runner->finder, NULL);
 }
 
 static void
@@ -116,6 +119,7 @@ submit (ScPipeline *self, Runner *runner)
 {
   const Find find = { .runner = runner,
                       .side = runner->side,
+                      .overtaken = g_cancellable_new (),
                       .question = sc_question_ref (self->question.frame, self->question.event) };
 
   sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
@@ -143,7 +147,7 @@ find_done (void *owner, void *job)
   const Runner *b = &self->runners[SC_SIDE_B];
 
   if (sc_question_equal (find->question, self->question) && (runner == a || !self->skips_b)
-      && (find->error == NULL || sc_side_equal (&find->side, &runner->side)))
+      && (find->error == NULL || !g_cancellable_is_cancelled (find->overtaken)))
     {
       sc_judgement_clear (&self->judgement);
       sc_answer_clear (&runner->answer);
@@ -173,6 +177,7 @@ find_free (void *job)
   sc_question_clear (&find->question);
   sc_answer_clear (&find->answer);
   g_clear_error (&find->error);
+  g_object_unref (find->overtaken);
   g_free (find);
 }
 
@@ -185,6 +190,8 @@ restart (ScPipeline *self, Runner *runner)
 
   sc_judgement_clear (&self->judgement);
   g_clear_error (&runner->failure);
+  if (sc_lane_is_busy (&runner->lane))
+    g_cancellable_cancel (((Find *) runner->lane.running)->overtaken);
   if (runner != a)
     {
       g_clear_handle_id (&self->b_timer, g_source_remove);

@@ -132,6 +132,16 @@ sc_frame_mask_shapes (ScFrame *frame, const ScShapes *shapes)
   sc_header_add_mask_source (frame->header, _ ("the user’s mask"));
 }
 
+SC_VECTORISED static bool
+has_negative_counts (const ScFrame *frame)
+{
+  int32_t found = 0;
+
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    found |= (frame->pixels[i] < 0) & (frame->pixels[i] != SC_MASKED);
+  return found != 0;
+}
+
 ScFrame *
 sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation, GError **error)
 {
@@ -147,6 +157,8 @@ sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation
         binned->header,
         _ ("Binned %u × %u: positions are in the detector’s pixels, and sizes in binned ones"),
         binned->bin_x, binned->bin_y);
+  if (binned != NULL && frame->stored == NULL && has_negative_counts (frame))
+    sc_header_warn (binned->header, _ ("Binning leaves out this frame’s negative counts"));
   return binned;
 }
 

@@ -20,7 +20,7 @@ step_of (const ScStack *stack)
 static uint32_t
 depth_of (const ScStack *stack)
 {
-  return MAX ((stack->end - stack->begin) / step_of (stack), 1);
+  return MAX ((stack->end - stack->begin + step_of (stack) - 1) / step_of (stack), 1);
 }
 
 /* @size is that of the planes before it, or zeros. */
@@ -28,16 +28,23 @@ static ScVolume *
 read_plane (const ScStack *stack, uint32_t z, uint32_t *size, double *saturation_value,
             GError **error)
 {
-  g_autoptr (ScFrame) frame = sc_read_prepared (stack->dataset, stack->begin + z * step_of (stack),
-                                                &stack->preparation, error);
+  const uint32_t first = stack->begin + z * step_of (stack);
+  ScPreparation preparation = stack->preparation;
+
+  preparation.frames = MIN (preparation.frames, stack->end - first);
+
+  g_autoptr (ScFrame) frame = sc_read_prepared (stack->dataset, first, &preparation, error);
   g_autoptr (ScVolume) whole =
       frame != NULL ? sc_volume_from_frame (
           frame, g_str_equal (sc_dataset_format (stack->dataset), "mrc"), error)
                     : NULL;
-  const ScRegion crop = stack->crop;
-
   if (whole == NULL)
     return NULL;
+
+  const ScRegion crop = { .left = stack->crop.left / frame->bin_x,
+                          .top = stack->crop.top / frame->bin_y,
+                          .right = (stack->crop.right + frame->bin_x - 1) / frame->bin_x,
+                          .bottom = (stack->crop.bottom + frame->bin_y - 1) / frame->bin_y };
 
   const uint32_t width = crop.right == 0
                              ? frame->width

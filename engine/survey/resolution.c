@@ -14,6 +14,7 @@
 const char *
 sc_resolution_method (void)
 {
+  /* xgettext:no-c-format */
   return _ ("95% of the spots lie at lower resolution, leaving out all ice rings if the spots "
             "crowd on any. It needs 10 spots, and noise among them flatters it.");
 }

@@ -139,7 +139,9 @@ choose (const ScSeedTask *task, const ScGridPoint *middle, Scratch *s, ScMiddleW
 SC_VECTORISED static void
 map_columns (float *columns, size_t count, ScGridPoint middle, bool are_tops)
 {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
   for (size_t i = 0; i < count; i++)
     {
       const ScGridPoint other = { columns[X * count + i],
@@ -338,6 +340,9 @@ seed_some (uint32_t number, void *data)
   Job *job = data;
   const ScSeedTask *task = &job->request->task;
   g_auto (Scratch) scratch = { 0 };
+
+  if (job->request->is_abandoned (job->request->data))
+    job->is_too_much = true;
 
   job->seeds[number] = g_array_new (FALSE, FALSE, sizeof (ScSeed));
   for (uint32_t i = number * MIDDLES_A_TASK;

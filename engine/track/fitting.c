@@ -69,7 +69,7 @@ bool
 sc_fit_tracks (ScFinder *finder, const ScSide *side, const GArray *tracks, ScFitMethod method,
                ScFits *fits, GError **error)
 {
-  g_autofree uint32_t *chosen = g_new (uint32_t, TRACKS_A_BATCH);
+  g_autofree uint32_t *chosen = g_new0 (uint32_t, TRACKS_A_BATCH);
 
   *fits = (ScFits){ .fits = g_new0 (ScFit, tracks->len + 1), .count = tracks->len };
   for (uint32_t hits = SC_MIN_HITS; hits <= SC_MAX_HITS; hits++)
@@ -114,12 +114,12 @@ sc_seed_track (const ScSeeding *seeding, const ScSeed *seed)
 }
 
 GArray *
-sc_seeding_tracks (const ScSeeding *seeding)
+sc_seeding_tracks (const ScSeeding *seeding, const ScSeeding *about)
 {
   GArray *tracks = g_array_sized_new (FALSE, FALSE, sizeof (ScTrack), seeding->n_seeds);
 
   for (uint32_t i = 0; i < seeding->n_seeds; i++)
-    g_array_append_vals (tracks, (ScTrack[]){ sc_seed_track (seeding, &seeding->seeds[i]) }, 1);
+    g_array_append_vals (tracks, (ScTrack[]){ sc_seed_track (about, &seeding->seeds[i]) }, 1);
   return tracks;
 }
 

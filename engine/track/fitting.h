@@ -25,7 +25,8 @@ void sc_fits_clear (ScFits *fits);
 
 /* About the side's beam. A point's radial variance stands for that along x and y. */
 ScTrack sc_seed_track (const ScSeeding *seeding, const ScSeed *seed);
-GArray *sc_seeding_tracks (const ScSeeding *seeding);
+/* With the field and the beam of @about, a seeding of the same event. */
+GArray *sc_seeding_tracks (const ScSeeding *seeding, const ScSeeding *about);
 /* JSON with "tracks". An error names the file. */
 GArray *sc_tracks_load (const char *path, GError **error);
 

@@ -43,7 +43,7 @@ place_points (uint32_t number, void *data)
         continue;
 
       /* Rounding may take it just past ±π, and so round. */
-      const double phi = (float) atan2 (y, x);
+      const double phi = (float) atan2 ((double) y, (double) x);
 
       self->points[i].cell = bin_of (phi >= G_PI   ? phi - 2 * G_PI
                                      : phi < -G_PI ? phi + 2 * G_PI
@@ -114,7 +114,7 @@ list_middles (ScSeedTask *task, const ScSettings *settings)
   const float least = (float) sc_settings_get (settings, "middle_r_min");
   const float most = (float) sc_settings_get (settings, "middle_r_max");
   const uint32_t cells = (uint32_t) fmin (sc_settings_get (settings, "max_cells"), SC_NO_CELL);
-  uint32_t *middles = g_new (uint32_t, task->n_places + 1);
+  uint32_t *middles = g_new0 (uint32_t, task->n_places + 1);
   double neighbours = 0;
 
   for (uint32_t i = 0; i < task->n_points; i++)

@@ -165,7 +165,8 @@ sc_seed_reference (ScSeedRequest *request)
   g_autoptr (GArray) seeds = g_array_new (FALSE, FALSE, sizeof (ScSeed));
 
   for (uint32_t i = 0; i < request->task.n_middles && !request->is_too_much; i++)
-    request->is_too_much =
-        !sc_seed_middle (&request->task, request->task.middles[i], seeds, &request->work[i], NULL);
+    request->is_too_much = request->is_abandoned (request->data)
+                           || !sc_seed_middle (&request->task, request->task.middles[i], seeds,
+                                               &request->work[i], NULL);
   request->take ((const ScSeed *) seeds->data, seeds->len, request->data);
 }

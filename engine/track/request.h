@@ -11,6 +11,8 @@ typedef struct
   ScMiddleWork *work;  /* to fill in, for each middle */
   /* Gets the seeds of the next middles, in their order, though not sorted within one. */
   void (*take) (const ScSeed *seeds, uint32_t count, void *data);
+  /* Any thread may ask, now and then. If so, the engine may end early. */
+  bool (*is_abandoned) (void *data);
   void *data;
   bool is_too_much; /* a middle exceeded a limit of work, so the rest means nothing */
   uint32_t batches;

@@ -232,9 +232,12 @@ GBytes *
 sc_seeds_make (const ScSeeding *seeding, const char *format, const char *path, GError **error)
 {
   static const char *const names[] = { "txt", "csv", "json", NULL };
+  const char *ending =
+      path != NULL && strrchr (path, '.') != NULL && strchr (strrchr (path, '.'), '/') == NULL
+          ? strrchr (path, '.') + 1
+          : "txt";
   const int32_t chosen =
-      format != NULL ? sc_choose_name (format, names, _ ("format for seeds"), error)
-                     : g_str_has_suffix (path, ".csv") + 2 * g_str_has_suffix (path, ".json");
+      sc_choose_name (format != NULL ? format : ending, names, _ ("format for seeds"), error);
 
   return chosen < 0 ? NULL
                     : sc_capture (chosen == 0   ? print_text

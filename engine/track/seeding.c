@@ -5,6 +5,16 @@
 #include "find/engine.h"
 #include "track/seed-file.h"
 
+/* A run this short ends even if it is overtaken, so that the overlay follows a dragged slider. */
+#define GRACE_MS 500
+
+typedef struct
+{
+  GArray *seeds;
+  GCancellable *overtaken;
+  double start_ms;
+} Run;
+
 int
 sc_compare_seed_points (const void *a, const void *b)
 {
@@ -17,11 +27,19 @@ sc_compare_seed_points (const void *a, const void *b)
   return (difference > 0) - (difference < 0);
 }
 
+static bool
+is_abandoned (void *data)
+{
+  const Run *run = data;
+
+  return g_cancellable_is_cancelled (run->overtaken) && sc_now_ms () > run->start_ms + GRACE_MS;
+}
+
 /* Middles come in order, so a seed moves back only among its own middle's. */
 static void
 take (const ScSeed *seeds, uint32_t count, void *data)
 {
-  GArray *all = data;
+  GArray *all = ((Run *) data)->seeds;
   const guint first = all->len;
   ScSeed *list = (ScSeed *) g_array_set_size (all, first + count)->data;
 
@@ -36,19 +54,20 @@ take (const ScSeed *seeds, uint32_t count, void *data)
 }
 
 static bool
-run (ScSeeding *self, void *state, GArray *seeds, GError **error)
+seed (ScSeeding *self, void *state, Run *run, GError **error)
 {
-  ScSeedRequest request = { self->grid.task,
-                            sc_settings_get (&self->side.settings, "gpu_memory") / 100,
-                            self->work,
-                            take,
-                            seeds,
-                            false,
-                            0 };
+  ScSeedRequest request = { .task = self->grid.task,
+                            .memory_share =
+                                sc_settings_get (&self->side.settings, "gpu_memory") / 100,
+                            .work = self->work,
+                            .take = take,
+                            .is_abandoned = is_abandoned,
+                            .data = run };
 
   if (self->side.engine == &sc_file_engine)
-    return sc_seeds_load (self->side.argument, &self->grid, seeds, error);
-  if (!self->side.engine->seed (state, &request, error))
+    return sc_seeds_load (self->side.argument, &self->grid, run->seeds, error);
+  if (!self->side.engine->seed (state, &request, error)
+      || (is_abandoned (run) && g_cancellable_set_error_if_cancelled (run->overtaken, error)))
     return false;
   self->batches = request.batches;
   return !request.is_too_much || sc_fail_too_much_work (&request.task.cuts, error);
@@ -56,7 +75,7 @@ run (ScSeeding *self, void *state, GArray *seeds, GError **error)
 
 ScSeeding *
 sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t threads,
-                GError **error)
+                GCancellable *overtaken, GError **error)
 {
   g_autoptr (ScSeeding) self = g_atomic_rc_box_new0 (ScSeeding);
   g_autoptr (GArray) seeds = g_array_sized_new (FALSE, FALSE, sizeof (ScSeed), 1);
@@ -71,7 +90,7 @@ sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t 
     return NULL;
   self->grid_ms = sc_now_ms () - start;
   self->work = g_new0 (ScMiddleWork, self->grid.task.n_middles + 1);
-  if (!run (self, state, seeds, error))
+  if (!seed (self, state, &(Run){ seeds, overtaken, start }, error))
     return NULL;
   self->time_ms = side->engine->is_foreign ? NAN : sc_now_ms () - start;
   self->n_seeds = seeds->len;

@@ -5,6 +5,8 @@
 #include "io/json.h"
 #include "track/triplets.h"
 
+#include <gio/gio.h>
+
 typedef struct
 {
   ScEvent *event;
@@ -22,7 +24,7 @@ typedef struct
 
 /* @state is that of the side's open engine. Use sc_finder_seed(). */
 ScSeeding *sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t threads,
-                           GError **error);
+                           GCancellable *overtaken, GError **error);
 ScSeeding *sc_seeding_ref (const ScSeeding *seeding);
 void sc_seeding_unref (ScSeeding *seeding);
 

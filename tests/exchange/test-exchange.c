@@ -86,7 +86,7 @@ test_limits_are_said (void)
   assert_contains (cli (0, "find demo:crystal --preset photon-counter --set max_peaks=3"),
                    "max_peaks cut off");
   assert_contains (cli (2, "find demo:crystal --algorithm dispersion --set max_spot_size=2"),
-                   "no spot could pass");
+                   "nothing could pass");
   assert_contains (
       cli (2, "find demo:crystal --algorithm peakfinder8 --set min_res=9 --set max_res=8"),
       "no spot could pass");

@@ -64,11 +64,13 @@ ScFrame *flat_frame (uint32_t width, uint32_t height, int32_t value);
 uint32_t check_parity (const ScFrame *frame, const char *engine, const char *settings);
 
 /* Runs the body with each object of a list as @item. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a name. */
 #define FOR_EACH_OBJECT(item, parent, key)                                                         \
   for (JsonObject *item = NULL, *once = (parent); once != NULL; once = NULL)                       \
     for (guint at_ = 0;                                                                            \
          at_ < json_array_get_length (sc_json_array (once, key))                                   \
          && (item = json_array_get_object_element (sc_json_array (once, key), at_)) != NULL;       \
          at_++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define PIXEL(frame, x, y) (sc_frame_row ((frame), (y))[(x)])

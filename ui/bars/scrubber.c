@@ -66,8 +66,8 @@ options_new (ScView *view)
   sc_grid_add_row (grid, 2, _ ("Frames a second"),
                    sc_spin_new (view, "play-rate", _ ("Frames a second"),
                                 _ ("The rate of playing; it skips no frame, so it may be slower")));
-  return sc_icon_menu_new ("view-more-symbolic", _ ("Sum frames, and set the rate of playing"),
-                           NULL, grid);
+  return sc_icon_menu_new ("view-more-symbolic",
+                           _ ("Sum frames, and set the rate of playing (--sum)"), NULL, grid);
 }
 
 GtkWidget *
@@ -84,13 +84,14 @@ sc_scrubber_new (ScView *view)
   GtkWidget *follow =
       sc_toggle_new (_ ("Follow"), "win.following",
                      _ ("Show the newest frame as the data are written (--follow)"));
-  GtkWidget *row = sc_box_new (
-      GTK_ORIENTATION_HORIZONTAL, 4,
-      sc_icon_button_new ("go-previous-symbolic", "win.step-frame(-1)",
-                          _ ("Previous frame (Page Up)")),
-      play,
-      sc_icon_button_new ("go-next-symbolic", "win.step-frame(1)", _ ("Next frame (Page Down)")),
-      scale, entry, total, options_new (view), follow, sc_scan_button_new (view), NULL);
+  GtkWidget *row =
+      sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4,
+                  sc_icon_button_new ("go-previous-symbolic", "win.step-frame(-1)",
+                                      _ ("Previous frame (Page Up; --frame)")),
+                  play,
+                  sc_icon_button_new ("go-next-symbolic", "win.step-frame(1)",
+                                      _ ("Next frame (Page Down; --frame)")),
+                  scale, entry, total, options_new (view), follow, sc_scan_button_new (view), NULL);
   GtkWidget *bar = sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_scan_panel_new (view), row, NULL);
   Scrubber *self = sc_part_state (bar, sizeof *self);
 

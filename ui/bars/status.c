@@ -136,7 +136,9 @@ sc_status_bar_new (ScView *view, ScCanvas *canvas)
       sc_icon_button_new ("zoom-out-symbolic", "win.zoom(-1)", _ ("Zoom out (−)")), zoom,
       sc_icon_button_new ("zoom-in-symbolic", "win.zoom(1)", _ ("Zoom in (+)")),
       text_button (_ ("Fit"), "win.zoom-fit", _ ("Fit the frame to the window (0)")),
-      text_button (_ ("1:1"), "win.zoom-actual", _ ("One detector pixel to each screen pixel (1)")),
+      text_button (
+          _ ("1:1"), "win.zoom-actual",
+          _ ("One detector pixel to each screen pixel (1; spotcheck-cli render --zoom 1)")),
       NULL);
   Status *self = sc_part_state (bar, sizeof *self);
 

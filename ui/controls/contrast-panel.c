@@ -67,7 +67,9 @@ limit_entry_new (Panel *self, const char *widget_name, const char *name)
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "name", widget_name, "width-chars", 5,
                                    "max-width-chars", 5, "xalign", 1.0, "hexpand", TRUE, NULL);
 
-  sc_describe (entry, name, name);
+  g_autofree char *tooltip = g_strconcat (name, " (spotcheck-cli render --contrast)", NULL);
+
+  sc_describe (entry, name, tooltip);
   sc_entry_on_commit (entry, G_CALLBACK (typed), self);
   return entry;
 }
@@ -83,17 +85,21 @@ colour_button_new (void)
 
       g_menu_append (menu, _ (sc_colour_maps[i].label), action);
     }
-  return g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Colours"), "menu-model", menu,
-                       "direction", GTK_ARROW_UP, "tooltip-text", _ ("The colour map"), NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Colours"), "menu-model",
+                                    menu, "direction", GTK_ARROW_UP, NULL);
+
+  sc_describe (button, _ ("Colours"), _ ("The colour map (spotcheck-cli render --colours)"));
+  return button;
 }
 
 GtkWidget *
 sc_contrast_panel_new (ScView *view)
 {
   GtkWidget *title = sc_label_new (_ ("Contrast"), "heading");
-  GtkWidget *automatic = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Automatic"),
-                                       "action-name", "win.auto-contrast", "tooltip-text",
-                                       _ ("Set the contrast from each frame’s background"), NULL);
+  GtkWidget *automatic = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "label", _ ("Automatic"), "action-name", "win.auto-contrast",
+      "tooltip-text",
+      _ ("Set the contrast from each frame’s background (spotcheck-cli render --contrast)"), NULL);
   GtkWidget *histogram = sc_histogram_new (view);
   GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
                                  sc_box_new (GTK_ORIENTATION_HORIZONTAL, 0, title, automatic, NULL),

@@ -80,13 +80,15 @@ page_new (ScView *view, ScSideId side, GMenuModel *presets)
   GtkWidget *pin = g_object_new (
       GTK_TYPE_BUTTON, "label", _ ("Pin"), "action-name", "win.pin", "css-classes",
       (const char *[]){ "snug", NULL }, "tooltip-text",
-      _ ("Keep these settings as side A, and go on tuning B against them (Ctrl+P)"), NULL);
+      _ ("Keep these settings as side A, and go on tuning B against them (Ctrl+P; --a, --b)"),
+      NULL);
   GtkWidget *only_choice = g_object_new (GTK_TYPE_LABEL, "label", sc_triplets_algorithm.name,
                                          "xalign", 0.0, "hexpand", TRUE, NULL);
   GtkWidget *rows = adw_bin_new ();
   GtkWidget *more =
       g_object_new (GTK_TYPE_EXPANDER, "name", side == SC_SIDE_A ? "a-more" : "b-more",
-                    "label-widget", sc_label_new ("", "caption"), NULL);
+                    "label-widget", sc_label_new ("", "caption"), "tooltip-text",
+                    _ ("Settings that rarely need changing (--set)"), NULL);
   GtkWidget *page =
       sc_box_new (GTK_ORIENTATION_VERTICAL, 4,
                   sc_box_new (GTK_ORIENTATION_HORIZONTAL, 4, chooser, only_choice, pin, menu, NULL),
@@ -96,6 +98,7 @@ page_new (ScView *view, ScSideId side, GMenuModel *presets)
   *self = (Page){ view, side, chooser, only_choice, rows, more, NULL };
   gtk_drop_down_set_model (GTK_DROP_DOWN (chooser), G_LIST_MODEL (names));
   g_object_unref (names);
+  sc_describe (more, _ ("More settings"), NULL);
   sc_describe (menu, _ ("Presets"),
                _ ("Presets, and loading and exporting settings (--preset, --settings)"));
   update_page (self);
@@ -126,8 +129,9 @@ sc_side_switcher_new (const char *a_label, const char *b_label)
 
       gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button),
                                                id == SC_SIDE_A ? "win.side::a" : "win.side::b");
-      sc_describe (button, id == SC_SIDE_A ? _ ("Side A") : _ ("Side B"),
-                   _ ("The side that the sliders, the Spots page and exports are about"));
+      sc_describe (
+          button, id == SC_SIDE_A ? _ ("Side A") : _ ("Side B"),
+          _ ("The side that the sliders, the Spots page and exports are about (--a, --b)"));
       gtk_box_append (GTK_BOX (box), button);
     }
   return box;

@@ -217,9 +217,11 @@ sc_mask_panel_new (ScView *view)
   };
   gtk_widget_add_css_class (self->hot_button, "snug");
   gtk_widget_set_name (self->kind, "shape-kind");
-  sc_describe (self->kind, _ ("Kind of shape"), _ ("The kind of shape to add by its numbers"));
+  sc_describe (self->expander, _ ("Shapes"), _ ("List the mask’s shapes, or type one (--mask)"));
+  sc_describe (self->kind, _ ("Kind of shape"),
+               _ ("The kind of shape to add by its numbers (spotcheck-cli mask)"));
   sc_describe (self->numbers, _ ("Numbers of the shape"),
-               _ ("Type a shape’s numbers and press Enter"));
+               _ ("Type a shape’s numbers and press Enter (spotcheck-cli mask)"));
   gtk_widget_set_hexpand (title, TRUE);
   gtk_expander_set_child (
       GTK_EXPANDER (self->expander),

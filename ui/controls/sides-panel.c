@@ -92,12 +92,23 @@ offer_engine (const Card *self, const ScEngine *engine, const char *argument)
   return chooser_offer (&self->engine, value, full);
 }
 
+static bool
+is_changed (const ScSide *side, const char *name)
+{
+  const ScSettingSpec *spec = sc_settings_spec (&side->settings, name);
+
+  return spec != NULL && !sc_same_value (sc_settings_get (&side->settings, name), spec->initial);
+}
+
+/* A kernel's settings are out of sight, unless they are asked for or in use. */
 static void
 update_choices (Card *self)
 {
+  gboolean is_offered = FALSE;
   const ScSide *side = sc_pipeline_side (sc_view_pipeline (self->view), self->side);
   const ScSettingSpec *spec = sc_settings_spec (&side->settings, "fault");
 
+  g_object_get (self->view, "show-kernel-settings", &is_offered, NULL);
   self->updating = true;
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->engine.widget),
                               offer_engine (self, side->engine, side->argument));
@@ -110,9 +121,11 @@ update_choices (Card *self)
     }
   self->updating = false;
   sc_set_style (self->fault.widget, "faulty", sc_side_faults (side) != 0);
-  gtk_widget_set_visible (self->memory,
-                          side->engine->runs_kernels && side->algorithm->is_for_events);
-  gtk_widget_set_visible (self->kernel, sc_side_has_waves (side));
+  gtk_widget_set_visible (self->memory, side->engine->runs_kernels && side->algorithm->is_for_events
+                                            && (is_offered || is_changed (side, "gpu_memory")));
+  gtk_widget_set_visible (self->kernel, sc_side_has_waves (side)
+                                            && (is_offered || is_changed (side, "fault")
+                                                || is_changed (side, "waves")));
   gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels && spec != NULL);
   gtk_widget_set_visible (self->note,
                           side->engine == &sc_emulated_engine && sc_gpus ()->count == 0);
@@ -212,6 +225,7 @@ card_new (ScView *view, ScSideId id)
   sc_part_watch (card, self->engine.widget, "notify::selected", G_CALLBACK (chosen), self);
   sc_part_watch (card, self->fault.widget, "notify::selected", G_CALLBACK (chosen), self);
   sc_part_watch (card, sc_view_pipeline (view), "sides-changed", G_CALLBACK (update_choices), self);
+  sc_part_watch (card, view, "notify::show-kernel-settings", G_CALLBACK (update_choices), self);
   sc_part_watch (card, sc_view_pipeline (view), "changed", G_CALLBACK (update_outcome), self);
   return card;
 }
@@ -234,8 +248,11 @@ sc_sides_panel_new (ScView *view)
       g_object_new (GTK_TYPE_LABEL, "name", "speedup", "xalign", 1.0, "hexpand", TRUE, "ellipsize",
                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, "css-classes",
                     (const char *[]){ "caption", "numeric", NULL }, NULL);
-  GtkWidget *heading = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 6,
-                                   sc_label_new (_ ("Sides"), "heading"), speedup, NULL);
+  GtkWidget *heading = sc_box_new (
+      GTK_ORIENTATION_HORIZONTAL, 6, sc_label_new (_ ("Sides"), "heading"), speedup,
+      sc_icon_toggle_new ("emblem-system-symbolic", "win.show-kernel-settings",
+                          _ ("The GPU kernel’s settings (fault=…, waves=…, gpu_memory=…)")),
+      NULL);
   GtkWidget *panel = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, heading, card_new (view, SC_SIDE_A),
                                  card_new (view, SC_SIDE_B), NULL);
   Panel *self = sc_part_state (panel, sizeof *self);

@@ -77,7 +77,7 @@ difference_key (const void *records, uint32_t index, uint32_t column)
   const ScSeedComparison *comparison = records;
   const ScSeedDifference *difference = &comparison->differences[index];
 
-  return column == 0 ? difference->kind
+  return column == 0 ? (double) difference->kind
                      : field_of (comparison->seedings[difference->kind == SC_MATCH_ONLY_B],
                                  &difference->seed, column - 1);
 }

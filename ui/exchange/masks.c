@@ -1,4 +1,5 @@
 /* Loading, saving and exporting the mask, and never losing one unasked. */
+#include "desktop/desktop.h"
 #include "dialogs.h"
 #include "exchange/exchange.h"
 #include "exchange/mask-file.h"
@@ -187,6 +188,8 @@ sc_close_unasked (ScWindow *window)
                           && sc_mask_save (sc_mask_format_lookup ("json", NULL, NULL),
                                            sc_view_shapes (view), path, NULL);
 
+  if (is_rescued)
+    sc_note_recent_file (path);
   gtk_window_destroy (GTK_WINDOW (window));
   return is_rescued ? g_steal_pointer (&path) : NULL;
 }

@@ -155,7 +155,8 @@ ask_for_name (ScWindow *window)
 {
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "name", "preset-name", "hexpand", TRUE,
                                    "placeholder-text", _ ("Name"), NULL);
-  GtkWidget *save = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Save"), NULL);
+  GtkWidget *save = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Save"), "tooltip-text",
+                                  _ ("Keep the settings under this name (--preset)"), NULL);
   GtkWidget *note = sc_paragraph_new ("preset-note");
 
   sc_label_update (note,

@@ -97,9 +97,11 @@ sc_show_settings_export (ScWindow *window)
   GtkWidget *notes = sc_paragraph_new ("export-notes");
   GtkWidget *copier =
       g_object_new (GTK_TYPE_BUTTON, "name", "export-copy", "label", _ ("_Copy"), "use-underline",
-                    TRUE, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+                    TRUE, "hexpand", TRUE, "halign", GTK_ALIGN_END, "tooltip-text",
+                    _ ("Copy this text (spotcheck-cli settings)"), NULL);
   GtkWidget *saver =
-      g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Save…"), "use-underline", TRUE, NULL);
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Save…"), "use-underline", TRUE, "tooltip-text",
+                    _ ("Save it in a file (spotcheck-cli settings -o)"), NULL);
   GtkWidget *buttons = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, copier, saver, NULL);
   GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", preview, "has-frame", TRUE,
                                       "vexpand", TRUE, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);

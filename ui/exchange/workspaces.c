@@ -1,4 +1,5 @@
 /* Keeping what the window shows, as a workspace or as a picture. */
+#include "desktop/desktop.h"
 #include "dialogs.h"
 #include "exchange/exchange.h"
 #include "exchange/mask-file.h"
@@ -18,6 +19,7 @@ workspace_written (ScWindow *window, ScErrand *errand)
 {
   sc_view_mark_saved (sc_window_view (window),
                       ((const ScWorkspace *) errand->data)->preparation.shapes, NULL);
+  sc_note_recent_file (errand->path);
   sc_announce_saved (window, errand);
 }
 
@@ -77,6 +79,7 @@ read_workspace (ScErrand *errand, GError **error)
 static void
 workspace_read (ScWindow *window, ScErrand *errand)
 {
+  sc_note_recent_file (errand->path);
   sc_apply_workspace (window, g_steal_pointer (&errand->data), false);
 }
 

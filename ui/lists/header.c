@@ -89,10 +89,12 @@ sc_header_page_new (ScView *view)
       "top-margin", 8, "bottom-margin", 8, "pixels-below-lines", 2, NULL);
   GtkWidget *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", text, "vexpand", TRUE, NULL);
-  GtkWidget *button = g_object_new (
-      GTK_TYPE_BUTTON, "label", _ ("Geometry and Saturation…"), "action-name", "win.overrides",
-      "margin-start", 6, "margin-end", 6, "margin-bottom", 6, "tooltip-text",
-      _ ("Correct what the file says, or load a pyFAI calibration"), NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Geometry and Saturation…"),
+                                    "action-name", "win.overrides", "margin-start", 6, "margin-end",
+                                    6, "margin-bottom", 6, "tooltip-text",
+                                    _ ("Correct what the file says, or load a pyFAI calibration "
+                                       "(--wavelength, --distance, --poni)"),
+                                    NULL);
   GtkWidget *page = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, scroller, button, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 

@@ -120,9 +120,10 @@ add_entry (Sheet *self, GtkGrid *grid, int32_t row, const char *flag, const char
 }
 
 static GtkWidget *
-button_new (Sheet *self, const char *label, GCallback clicked)
+button_new (Sheet *self, const char *label, const char *tooltip, GCallback clicked)
 {
-  GtkWidget *button = gtk_button_new_with_mnemonic (label);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
+                                    "tooltip-text", tooltip, NULL);
 
   g_signal_connect_swapped (button, "clicked", clicked, self);
   return button;
@@ -166,15 +167,22 @@ sc_show_overrides (GtkWindow *parent, ScSource *source)
   sc_describe (self->poni_rows, _ ("Row order"),
                _ ("The row that the calibration counts from (--poni-rows)"));
 
-  GtkWidget *accept = button_new (self, _ ("_Apply"), G_CALLBACK (apply));
+  GtkWidget *accept = button_new (self, _ ("_Apply"),
+                                  _ ("Read the frames again with these values; no file is changed"),
+                                  G_CALLBACK (apply));
   gtk_widget_add_css_class (accept, "suggested-action");
-  gtk_grid_attach (grid, button_new (self, _ ("Load ._poni…"), G_CALLBACK (choose_poni)), 0, row, 1,
-                   1);
+  gtk_grid_attach (grid,
+                   button_new (self, _ ("Load ._poni…"),
+                               _ ("Take the geometry from a pyFAI calibration (--poni)"),
+                               G_CALLBACK (choose_poni)),
+                   0, row, 1, 1);
   gtk_grid_attach (grid, self->poni_name, 1, row++, 1, 1);
   gtk_grid_attach (grid, self->poni_rows, 1, row++, 1, 1);
   gtk_grid_attach (grid, self->complaint, 0, row++, 2, 1);
-  gtk_grid_attach (grid, button_new (self, _ ("Use the _File’s Values"), G_CALLBACK (reset)), 0,
-                   row, 1, 1);
+  gtk_grid_attach (grid,
+                   button_new (self, _ ("Use the _File’s Values"), _ ("Drop every correction"),
+                               G_CALLBACK (reset)),
+                   0, row, 1, 1);
   gtk_grid_attach (grid, accept, 1, row, 1, 1);
 
   sc_part_watch (window, source, "changed", G_CALLBACK (update), self);

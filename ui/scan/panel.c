@@ -21,6 +21,7 @@ update_button (GtkWidget *button)
   if (g_strcmp0 (adw_split_button_get_label (ADW_SPLIT_BUTTON (button)), label) == 0)
     return;
   adw_split_button_set_label (ADW_SPLIT_BUTTON (button), label);
+  sc_describe_split_button (button, label);
 
   gtk_widget_set_tooltip_text (
       button, is_running ? _ ("Stop the scan; scanning again resumes it")
@@ -146,7 +147,8 @@ sc_scan_panel_new (ScView *view)
   *self = (Panel){ view, panel, plot, metric, summary, progress, false };
   gtk_widget_set_name (metric, "scan-metric");
   gtk_widget_set_valign (metric, GTK_ALIGN_CENTER);
-  sc_describe (metric, _ ("Plotted figure"), _ ("What is plotted for each frame"));
+  sc_describe (metric, _ ("Plotted figure"),
+               _ ("What is plotted for each frame (spotcheck-cli scan)"));
   sc_describe (progress, _ ("Progress of the scan"), NULL);
   sc_part_watch (panel, metric, "notify::selected", G_CALLBACK (metric_chosen), self);
   sc_part_watch (panel, sc_view_scanner (view), "changed", G_CALLBACK (update), self);

@@ -85,7 +85,8 @@ sc_summary_page_new (ScView *view)
   GtkWidget *figures = sc_paragraph_new ("survey");
   GtkWidget *method = sc_paragraph_new ("resolution-method");
   GtkWidget *exclude = g_object_new (
-      GTK_TYPE_BUTTON, "name", "exclude-ice", "halign", GTK_ALIGN_START, "tooltip-text",
+      GTK_TYPE_BUTTON, "name", "exclude-ice", "label", _ ("Exclude Ice Rings"), "halign",
+      GTK_ALIGN_START, "tooltip-text",
       _ ("Every ring of hexagonal ice, detected or not (--set exclude_ice=true)"), NULL);
   GtkWidget *content =
       sc_box_new (GTK_ORIENTATION_VERTICAL, 8, funnel, figures, method, exclude, NULL);

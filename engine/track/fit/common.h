@@ -9,7 +9,7 @@
 #ifdef __CUDA_ARCH__
 #define SC_EACH(i, from, to) _Pragma ("unroll") for (uint32_t i = (from); i < (to); i++)
 #else
-#define SC_EACH(i, from, to) for (uint32_t i = (from); i < (to); i++)
+#define SC_EACH(i, from, to) for (uint32_t i = (from); (i) < (to); (i)++)
 #endif
 
 #define SC_MAX_UNKNOWNS (SC_MAX_HITS + 1)

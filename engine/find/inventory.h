@@ -1,0 +1,4 @@
+#pragma once
+
+/* Versions, the processor, the GPUs and the engines, for a bug report; and so in English. */
+char *sc_inventory (void);

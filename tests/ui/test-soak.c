@@ -1,0 +1,212 @@
+/* Random use of the real window, without waiting for it. A warning is fatal here. */
+#include "support/soak.h"
+#include "ui/driver.h"
+
+static const char *const actions[] = {
+  "step-frame(1)",
+  "step-frame(1)",
+  "step-frame(-1)",
+  "step-frame(9)",
+  "step-difference(1)",
+  "step-difference(-1)",
+  "zoom(3)",
+  "zoom(-1)",
+  "zoom-fit",
+  "mode::overlay",
+  "mode::split",
+  "mode::blink",
+  "pin",
+  "linked",
+  "undo",
+  "redo",
+  "side::a",
+  "side::b",
+  "scan(1)",
+  "scan(2)",
+  "toggle-scan",
+  "step-hit(1)",
+  "best-frame",
+  "playing",
+  "following",
+  "show-waves",
+  "show-rejected",
+  "show-all-ice",
+  "show-magnifier",
+  "show-curves",
+  "show-kernel-settings",
+  "show-controls",
+  "map::counts",
+  "map::counts",
+  "map::snr",
+  "map::first-pass",
+  "auto-contrast",
+  "clear-mask",
+  "fit::riemann",
+  "fit::broken-line",
+  "project",
+  "overrides",
+};
+
+static ScView *
+view (void)
+{
+  return sc_window_view (window);
+}
+
+static void
+activate (const char *detailed_action)
+{
+  g_autofree char *name = NULL;
+  g_autoptr (GVariant) target = NULL;
+
+  g_action_parse_detailed_name (detailed_action, &name, &target, NULL);
+  g_assert_true (g_action_group_has_action (G_ACTION_GROUP (window), name));
+  g_action_group_activate_action (G_ACTION_GROUP (window), name, target);
+}
+
+/* The sliders, choices, switches and pages that are in sight. Engines are chosen apart, since the
+ * reference is slow. */
+static void
+collect (GtkWidget *item, GPtrArray *controls)
+{
+  if (!gtk_widget_get_mapped (item) || !gtk_widget_get_sensitive (item)
+      || g_str_has_suffix (gtk_widget_get_name (item), "-engine"))
+    return;
+  if (GTK_IS_SCALE (item) || GTK_IS_DROP_DOWN (item) || GTK_IS_CHECK_BUTTON (item)
+      || GTK_IS_EXPANDER (item)
+      || (GTK_IS_BUTTON (item) && GTK_IS_STACK_SWITCHER (gtk_widget_get_parent (item)))
+      || (GTK_IS_BUTTON (item) && gtk_widget_is_ancestor (item, widget ("lists"))
+          && gtk_widget_get_ancestor (item, GTK_TYPE_MENU_BUTTON) == NULL
+          && gtk_widget_get_ancestor (item, GTK_TYPE_DROP_DOWN) == NULL
+          && g_strcmp0 (gtk_actionable_get_action_name (GTK_ACTIONABLE (item)), "win.shrink") != 0))
+    g_ptr_array_add (controls, item);
+  for (GtkWidget *child = gtk_widget_get_first_child (item); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    collect (child, controls);
+}
+
+static void
+use_any_control (void)
+{
+  g_autoptr (GPtrArray) controls = g_ptr_array_new ();
+
+  collect (GTK_WIDGET (window), controls);
+
+  void *control = controls->len > 0 ? controls->pdata[below (controls->len)] : NULL;
+
+  if (GTK_IS_SCALE (control))
+    gtk_range_set_value (control, gtk_range_get_value (control) + below (41) - 20.0);
+  else if (GTK_IS_DROP_DOWN (control))
+    gtk_drop_down_set_selected (
+        control, below (g_list_model_get_n_items (gtk_drop_down_get_model (control))));
+  else if (GTK_IS_BUTTON (control))
+    g_signal_emit_by_name (control, "clicked");
+  else if (control != NULL)
+    gtk_widget_activate (control);
+}
+
+static void
+use_image (void)
+{
+  const ScPicture *picture = sc_view_scene (view ()).picture;
+  const ScPoint at = { below (320), below (440) };
+  char circle[32];
+
+  g_snprintf (circle, sizeof circle, "%.0f %.0f 9", at.x, at.y);
+  sc_canvas_point (sc_window_canvas (window), at);
+  if (picture != NULL && below (3) == 0)
+    sc_view_take_shapes (view (),
+                         sc_shapes_add_text (sc_view_shapes (view ()), SC_SHAPE_CIRCLE, circle,
+                                             picture->frame, NULL),
+                         NULL);
+  else
+    sc_canvas_inspect (sc_window_canvas (window), true);
+}
+
+static void
+close_sheets (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (item->data != window)
+      gtk_window_destroy (item->data);
+}
+
+static void
+take_step (void)
+{
+  const ScSideId id = below (SC_N_SIDES);
+  ScSide side = *sc_pipeline_side (sc_view_pipeline (view ()), id);
+  GtkNotebook *lists = widget ("lists");
+  const uint32_t choice = below (20);
+
+  if (choice < 7)
+    activate (ANY (actions));
+  else if (choice < 13)
+    use_any_control ();
+  else if (choice < 14 && sc_side_set_engine (&side, any_engine (), NULL))
+    sc_view_set_side (view (), id, &side);
+  else if (choice < 15)
+    sc_source_open (sc_view_source (view ()), any_document (), 0);
+  else if (choice < 17)
+    use_image ();
+  else if (choice < 19)
+    gtk_notebook_set_current_page (lists, below (gtk_notebook_get_n_pages (lists)));
+  else
+    close_sheets ();
+}
+
+static uint32_t
+check_when_idle (void)
+{
+  g_object_set (view (), "playing", FALSE, "following", FALSE, NULL);
+  WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (view ())));
+
+  g_autofree char *verdict = sc_judgement_text (sc_pipeline_judgement (sc_view_pipeline (view ())));
+
+  if (verdict != NULL)
+    assert_contains (label_text ("verdict"), verdict);
+  return assert_up_to_date (sc_view_pipeline (view ()));
+}
+
+static void
+test_soak (void)
+{
+  uint64_t checked = 0;
+
+  for (uint32_t step = 0; soak_goes_on (step, 250); step++)
+    {
+      if (window == NULL)
+        open_window (any_document (), "cpu", any_engine ());
+      g_log_set_always_fatal (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+      take_step ();
+      for (uint32_t turns = below (12); turns > 0; turns--)
+        {
+          if (!g_main_context_iteration (NULL, FALSE))
+            g_usleep (2000);
+          assert_not_stale (sc_view_pipeline (view ()));
+        }
+      if (step % 25 == 0)
+        checked += check_when_idle ();
+      if (below (80) == 0)
+        {
+          activate ("scan(2)");
+          wait_a_turn (0, "");
+          close_window ();
+        }
+    }
+  if (window != NULL)
+    close_window ();
+  g_assert_cmpuint (checked, >, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  if (!driver_init ())
+    return skip_without_display ("/soak/window");
+  g_test_add_func ("/soak/window", test_soak);
+  return g_test_run ();
+}
