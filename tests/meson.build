@@ -61,7 +61,7 @@ foreach name : [
   'pipeline/engine-soak',
   'pipeline/follow',
   'pipeline/pipeline',
-  'pipeline/stream',
+  'scan/stream',
   'prepare/masks',
   'remote/listener',
   'render/scene',

@@ -4,7 +4,7 @@
 #include "core/parallel.h"
 #include "find/finder.h"
 #include "io/event-file.h"
-#include "track/seed-comparison.h"
+#include "compare/seed-comparison.h"
 #include "track/seed-file.h"
 
 /* As text, and with their reasons in JSON. */

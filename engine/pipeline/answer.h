@@ -2,7 +2,7 @@
 #pragma once
 
 #include "find/finder.h"
-#include "track/seed-comparison.h"
+#include "compare/seed-comparison.h"
 
 typedef struct
 {

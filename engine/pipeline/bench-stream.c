@@ -1,7 +1,7 @@
 #include "core/parallel.h"
 #include "core/system.h"
 #include "pipeline/bench.h"
-#include "pipeline/stream.h"
+#include "scan/stream.h"
 
 #include <stdatomic.h>
 

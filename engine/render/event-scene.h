@@ -4,7 +4,7 @@
 
 #include "render/scene.h"
 #include "track/fitting.h"
-#include "track/seed-comparison.h"
+#include "compare/seed-comparison.h"
 
 typedef enum
 {

@@ -2,7 +2,7 @@
 
 #include "core/number.h"
 #include "core/system.h"
-#include "pipeline/stream.h"
+#include "scan/stream.h"
 #include "scan/scan-file.h"
 
 #include <stdatomic.h>

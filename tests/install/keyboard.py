@@ -103,7 +103,7 @@ def work():
     named(["label"], "differ: 72 pixels, 3 spots changed")
     named(["label"], "exactly")
     xdotool("key", "n", "Escape", "Return")
-    named(["label"], "Pixel (")
+    named(["label"], "Pixel 6")
 
     xdotool("key", "ctrl+s")
     answer_chooser("Save the Workspace", "kept.json")

@@ -1,6 +1,6 @@
 #include "io/event-file.h"
 #include "support/files.h"
-#include "track/seed-comparison.h"
+#include "compare/seed-comparison.h"
 
 static ScSeeding *
 try_seed (const ScEvent *event, const char *engine, const char *settings, GError **error)

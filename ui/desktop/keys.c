@@ -1,5 +1,7 @@
-#include "core/error.h"
 #include "desktop/desktop.h"
+#include "parts.h"
+
+#define N_COLUMNS 3
 
 /* A focused entry sees a key first, so plain letters are free to be shortcuts. The first of a row's
  * keys is shown. A row without keys is a heading, and one without an action is handled elsewhere.
@@ -87,36 +89,38 @@ sc_add_keys (ScWindow *window)
   gtk_widget_add_controller (GTK_WIDGET (window), controller);
 }
 
-/* GTK 4.8 can only fill a shortcuts window from XML. */
 void
 sc_show_keys (ScWindow *window)
 {
-  g_autoptr (GString) xml = g_string_new (
-      "<interface><object class='GtkShortcutsWindow' id='keys'><child>"
-      "<object class='GtkShortcutsSection'><property name='max-height'>11</property>");
+  GtkWidget *columns[N_COLUMNS];
+  GtkWidget *all = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 28);
+  int32_t heights[N_COLUMNS] = { 0 };
+  size_t column = N_COLUMNS - 1;
 
+  for (size_t i = 0; i < N_COLUMNS; i++)
+    {
+      columns[i] = g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 12, NULL);
+      gtk_box_append (GTK_BOX (all), columns[i]);
+    }
   for (size_t i = 0; i < G_N_ELEMENTS (rows); i++)
     {
-      g_autofree char *title = g_markup_escape_text (_ (rows[i].title), -1);
-      g_autofree char *key =
-          rows[i].keys != NULL
-              ? g_markup_escape_text (rows[i].keys, (gssize) strcspn (rows[i].keys, " "))
-              : NULL;
+      const char *keys = rows[i].keys;
+      g_autofree char *first = keys != NULL ? g_strndup (keys, strcspn (keys, " ")) : NULL;
+      GtkWidget *heading = keys == NULL ? sc_label_new (_ (rows[i].title), "heading") : NULL;
 
-      g_string_append_printf (xml, "<child><object class='%s'><property name='title'>%s</property>",
-                              key != NULL ? "GtkShortcutsShortcut" : "GtkShortcutsGroup", title);
-      if (key != NULL)
-        g_string_append_printf (xml, "<property name='accelerator'>%s</property></object></child>",
-                                key);
-      if (i + 1 == G_N_ELEMENTS (rows) || rows[i + 1].keys == NULL)
-        g_string_append (xml, "</object></child>");
+      column = (column + (keys == NULL)) % N_COLUMNS;
+      if (heading != NULL)
+        {
+          gtk_widget_set_margin_top (heading, heights[column] > 0 ? 14 : 0);
+          gtk_grid_attach (GTK_GRID (columns[column]), heading, 0, heights[column]++, 2, 1);
+        }
+      else
+        sc_grid_add_row (columns[column], heights[column]++, _ (rows[i].title),
+                         gtk_shortcut_label_new (first));
     }
-  g_string_append (xml, "</object></child></object></interface>");
 
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_string (xml->str, -1);
-  GObject *keys = gtk_builder_get_object (builder, "keys");
+  GtkWidget *sheet = sc_sheet_new (GTK_WINDOW (window), _ ("Keyboard Shortcuts"), all);
 
-  g_object_set (keys, "name", "keys", "transient-for", window, "destroy-with-parent", TRUE, "modal",
-                TRUE, NULL);
-  gtk_window_present (GTK_WINDOW (keys));
+  g_object_set (sheet, "name", "keys", "resizable", FALSE, NULL);
+  gtk_window_present (GTK_WINDOW (sheet));
 }

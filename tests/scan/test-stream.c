@@ -1,6 +1,6 @@
 /* Frames decoded by the kernels, against the same frames decoded on the host. */
 #include "io/hdf5/copies.h"
-#include "pipeline/stream.h"
+#include "scan/stream.h"
 #include "support/hdf5-files.h"
 
 #include <unistd.h>

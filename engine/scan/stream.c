@@ -1,4 +1,4 @@
-#include "pipeline/stream.h"
+#include "scan/stream.h"
 
 #include "core/number.h"
 #include "core/parallel.h"

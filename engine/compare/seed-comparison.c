@@ -1,4 +1,4 @@
-#include "track/seed-comparison.h"
+#include "compare/seed-comparison.h"
 
 #include "core/number.h"
 #include "find/engine.h"
