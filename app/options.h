@@ -16,6 +16,9 @@ typedef enum
   SC_OPTIONS_JSON = 1 << 3,
   SC_OPTIONS_ENGINE = 1 << 4,      /* --engine, as side A */
   SC_OPTIONS_SECOND_SIDE = 1 << 7, /* --a for the same, and --b with no default */
+  SC_OPTIONS_OF_FIND = SC_OPTIONS_FRAME | SC_OPTIONS_ENGINE | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON,
+  SC_OPTIONS_OF_COMPARE =
+      SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON,
 } ScOptionSet;
 
 /* Starts zeroed. */

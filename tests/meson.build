@@ -10,6 +10,7 @@ test_env = {
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
 }
 
 shared_module('misfit', 'support/misfit-plugin.c', include_directories: [plugin_include, root_include])
@@ -102,8 +103,7 @@ if have_gui
         link_with: [driver, support],
         dependencies: [ui_dep, json_dep],
       ),
-      suite: 'ui',
-      protocol: 'tap',
+      suite: name == 'soak' ? 'soak' : 'ui', protocol: 'tap',
       is_parallel: false,
       depends: programs,
       timeout: 600,

@@ -35,7 +35,7 @@ GSimpleAction *sc_window_add_action (ScWindow *self, const char *name, const cha
 /* Saves the present disagreement as a case, in the background. */
 void sc_window_shrink (ScWindow *self, const char *path);
 
-/* Adds the actions, their keys, and dropping of files. */
+/* Adds the actions and their keys. */
 void sc_window_add_actions (ScWindow *self);
 /* Disables those that are for the other kind of document. */
 void sc_window_suit_actions (ScWindow *self, bool is_event);

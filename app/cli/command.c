@@ -66,8 +66,9 @@ sc_subject_clear (ScSubject *subject)
   g_clear_pointer (&subject->dataset, sc_dataset_unref);
 }
 
-ScResult *
-sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error)
+/* Runs a side once. An error names the file. */
+static ScResult *
+find_on (const ScSubject *subject, const ScSide *side, GError **error)
 {
   ScResult *result = sc_find (side, subject->frame, error);
 
@@ -89,7 +90,7 @@ sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error)
   ScSide side;
 
   return sc_subject_load_with_sides (subject, options, options->sides, 1, &side, error)
-             ? sc_subject_find (subject, &side, error)
+             ? find_on (subject, &side, error)
              : NULL;
 }
 
@@ -107,7 +108,7 @@ ScComparison *
 sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides, GError **error)
 {
 
-  g_autoptr (ScResult) a = sc_subject_find (subject, &sides[SC_SIDE_A], error);
-  g_autoptr (ScResult) b = a != NULL ? sc_subject_find (subject, &sides[SC_SIDE_B], error) : NULL;
+  g_autoptr (ScResult) a = find_on (subject, &sides[SC_SIDE_A], error);
+  g_autoptr (ScResult) b = a != NULL ? find_on (subject, &sides[SC_SIDE_B], error) : NULL;
   return b != NULL ? sc_compare (a, b) : NULL;
 }

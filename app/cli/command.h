@@ -69,9 +69,6 @@ bool sc_subject_load_with_sides (ScSubject *subject, const ScOptions *options, c
 const char *sc_subject_file (const ScSubject *subject);
 void sc_subject_print_warnings (const ScSubject *subject);
 
-/* Runs a side once. An error names the file. */
-ScResult *sc_subject_find (const ScSubject *subject, const ScSide *side, GError **error);
-
 ScComparison *sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides,
                                         GError **error);
 /* Loads the frame, and runs and compares the options' two sides. */

@@ -111,9 +111,7 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (
-          &options, context,
-          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_COMPARE, argv, error))
     return SC_EXIT_ERROR;
 
   if (options.names_event)

@@ -1,10 +1,10 @@
 #include "cli/events.h"
 
+#include "compare/seed-comparison.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "find/finder.h"
 #include "io/event-file.h"
-#include "compare/seed-comparison.h"
 #include "track/seed-file.h"
 
 /* As text, and with their reasons in JSON. */

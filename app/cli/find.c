@@ -47,10 +47,7 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FRAME | SC_OPTIONS_ENGINE | SC_OPTIONS_SETTINGS
-                             | SC_OPTIONS_JSON,
-                         argv, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_FIND, argv, error))
     return SC_EXIT_ERROR;
 
   if (options.names_event)

@@ -194,10 +194,7 @@ parse (GOptionContext *context, char **argv, ScOptions *options, Arguments *a, G
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  return sc_options_parse (options, context,
-                           SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS
-                               | SC_OPTIONS_JSON,
-                           argv, error)
+  return sc_options_parse (options, context, SC_OPTIONS_OF_COMPARE, argv, error)
          && (a->output != NULL
              || sc_fail (error, SC_ERROR_ARGUMENT, _ ("name the picture with -o")));
 }

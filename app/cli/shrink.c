@@ -16,9 +16,7 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
   ScJson json = { .file = stdout };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (
-          &options, context,
-          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_COMPARE, argv, error)
       || (output == NULL && !sc_fail (error, SC_ERROR_ARGUMENT, _ ("name the case file with -o"))))
     return SC_EXIT_ERROR;
 

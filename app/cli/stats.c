@@ -132,10 +132,7 @@ sc_command_stats (GOptionContext *context, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FRAME | SC_OPTIONS_ENGINE | SC_OPTIONS_SETTINGS
-                             | SC_OPTIONS_JSON,
-                         argv, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_FIND, argv, error))
     return SC_EXIT_ERROR;
 
   g_autoptr (ScResult) result = sc_subject_run (&subject, &options, error);

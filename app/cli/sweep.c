@@ -128,10 +128,7 @@ sc_command_sweep (GOptionContext *context, char **argv, GError **error)
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context,
-                         SC_OPTIONS_FRAME | SC_OPTIONS_ENGINE | SC_OPTIONS_SETTINGS
-                             | SC_OPTIONS_JSON,
-                         argv, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_FIND, argv, error))
     return SC_EXIT_ERROR;
   sweep.n_axes = sweep.texts != NULL ? g_strv_length (sweep.texts) : 0;
   if (sweep.n_axes < 1 || sweep.n_axes > SC_MAX_AXES)

@@ -113,8 +113,9 @@ sc_spot_list_filter (ScSpotList *list, const uint8_t *fates)
   list->n_spots = kept;
 }
 
-const ScRun *
-sc_spot_list_seek (const ScSpotList *list, uint32_t x, uint32_t y)
+/* The first run that is not before pixel (@x, @y) in raster order; perhaps one past the last. */
+static const ScRun *
+seek_run (const ScSpotList *list, uint32_t x, uint32_t y)
 {
   uint32_t low = 0;
 
@@ -133,7 +134,7 @@ sc_spot_list_seek (const ScSpotList *list, uint32_t x, uint32_t y)
 const ScRun *
 sc_spot_list_run_at (const ScSpotList *list, uint32_t x, uint32_t y)
 {
-  const ScRun *run = sc_spot_list_seek (list, x, y);
+  const ScRun *run = seek_run (list, x, y);
 
   return list->n_runs > 0 && run < list->runs + list->n_runs && run->y == y && run->begin <= x
              ? run

@@ -51,9 +51,6 @@ void sc_spot_list_set_resolution (ScSpotList *list, const ScGeometry *geometry);
 /* Removes the spots whose ScFate is not SC_FATE_KEPT. Their runs stay, without a spot. */
 void sc_spot_list_filter (ScSpotList *list, const uint8_t *fates);
 
-/* The first run that is not before pixel (@x, @y) in raster order; perhaps one past the last. */
-const ScRun *sc_spot_list_seek (const ScSpotList *list, uint32_t x, uint32_t y);
-
 /* The run that holds a pixel, or NULL. */
 const ScRun *sc_spot_list_run_at (const ScSpotList *list, uint32_t x, uint32_t y);
 

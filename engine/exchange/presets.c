@@ -156,8 +156,8 @@ read_presets (JsonObject *root, GArray *presets, GError **error)
   return usual == NULL || sc_presets_find (presets, intern_name (usual), error) != NULL;
 }
 
-GArray *
-sc_presets_from_json (const char *text, GError **error)
+static GArray *
+presets_from_json (const char *text, GError **error)
 {
   g_autoptr (JsonObject) root = sc_json_parse_object (text, error);
   g_autoptr (GArray) presets = list_new ();
@@ -189,7 +189,7 @@ sc_presets_load (const char *path, GError **error)
   g_autofree char *name = g_path_get_basename (path);
   ScPreset preset = { .name = intern_name (name) };
   GArray *presets = text == NULL                          ? NULL
-                    : is_json (text)                      ? sc_presets_from_json (text, error)
+                    : is_json (text)                      ? presets_from_json (text, error)
                     : sc_phil_read (text, &preset, error) ? g_array_append_val (list_new (), preset)
                                                           : NULL;
 

@@ -27,7 +27,6 @@ GArray *sc_builtin_presets (void);
 
 /* Our JSON, or a DIALS .phil as one preset. An error names the file. */
 GArray *sc_presets_load (const char *path, GError **error);
-GArray *sc_presets_from_json (const char *text, GError **error);
 
 const ScPreset *sc_presets_find (const GArray *presets, const char *name, GError **error);
 GBytes *sc_presets_to_json (const GArray *presets);

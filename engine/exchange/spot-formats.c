@@ -184,7 +184,7 @@ make_cxi (const ScResult *result, GError **error)
   return sc_h5_finish (file, filled, error);
 }
 
-const ScSpotFormat sc_spot_formats[] = {
+static const ScSpotFormat formats[] = {
   { "csv", "spots.csv", make_csv }, { "json", "spots.json", make_json },
   { "xds", "SPOT.XDS", make_xds },  { "refl", "strong.refl", sc_spots_to_refl },
   { "cxi", "peaks.cxi", make_cxi }, { 0 },
@@ -196,14 +196,14 @@ sc_spot_format_lookup (const char *name, const char *path, GError **error)
   const char *ending = name != NULL                     ? NULL
                        : g_str_has_suffix (path, ".h5") ? ".cxi"
                                                         : strrchr (path, '.');
-  const char *names[G_N_ELEMENTS (sc_spot_formats)] = { NULL };
+  const char *names[G_N_ELEMENTS (formats)] = { NULL };
 
-  for (const ScSpotFormat *format = sc_spot_formats; format->name != NULL; format++)
+  for (const ScSpotFormat *format = formats; format->name != NULL; format++)
     {
       if (g_strcmp0 (name, format->name) == 0
           || (ending != NULL && g_ascii_strcasecmp (ending, strrchr (format->file_name, '.')) == 0))
         return format;
-      names[format - sc_spot_formats] = format->name;
+      names[format - formats] = format->name;
     }
   sc_fail_choice (error,
                   name != NULL ? _ ("there is no format")

@@ -12,9 +12,6 @@ typedef struct
   GBytes *(*make) (const ScResult *result, GError **error);
 } ScSpotFormat;
 
-/* Up to one without a name. */
-extern const ScSpotFormat sc_spot_formats[];
-
 /* By @name, or if that is NULL by the ending of @path. */
 const ScSpotFormat *sc_spot_format_lookup (const char *name, const char *path, GError **error);
 bool sc_spots_save (const ScSpotFormat *format, const ScResult *result, const char *path,

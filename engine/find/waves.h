@@ -13,7 +13,6 @@
 #define SC_BLOCK_READS 256U
 /* For the classic finder. */
 #define SC_BLOCK_COLUMNS 224U
-#define SC_BLOCK_MARGIN 16U
 
 typedef enum
 {

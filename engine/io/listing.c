@@ -16,8 +16,9 @@ typedef struct
   size_t start, length;
 } Pattern;
 
-int
-sc_compare_numerically (const char *a, const char *b)
+/* Like strcmp(), but runs of digits compare as numbers. */
+static int
+compare_numerically (const char *a, const char *b)
 {
   for (const char *p = a, *q = b; *p != '\0' || *q != '\0';)
     {
@@ -46,7 +47,7 @@ sc_compare_numerically (const char *a, const char *b)
 static int
 by_number (const void *a, const void *b)
 {
-  return sc_compare_numerically (*(char *const *) a, *(char *const *) b);
+  return compare_numerically (*(char *const *) a, *(char *const *) b);
 }
 
 /* Its last run of @characters, leaving aside endings such as .h5 and .bz2. Of length 0 without one.
@@ -292,7 +293,7 @@ place_of_arrival (const GPtrArray *files, const char *path)
   for (guint i = files->len; i-- > 0 && files->len - i < MAX_LATENESS;)
     if (matches (pattern, files->pdata[i], true))
       {
-        if (sc_compare_numerically (files->pdata[i], path) < 0)
+        if (compare_numerically (files->pdata[i], path) < 0)
           break;
         place = i;
       }

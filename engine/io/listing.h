@@ -17,6 +17,3 @@ GPtrArray *sc_list_arrivals (const GPtrArray *files, const GPtrArray *now);
 
 /* The last number in a file's name, or −1. */
 int64_t sc_file_number (const char *path);
-
-/* Like strcmp(), but runs of digits compare as numbers. */
-int sc_compare_numerically (const char *a, const char *b);

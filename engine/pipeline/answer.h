@@ -1,8 +1,8 @@
 /* What the pipeline holds for either kind of document. In each pair at most one is set. */
 #pragma once
 
-#include "find/finder.h"
 #include "compare/seed-comparison.h"
+#include "find/finder.h"
 
 typedef struct
 {

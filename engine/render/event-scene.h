@@ -2,9 +2,9 @@
  * the mm, so that the same viewport pans and zooms it. */
 #pragma once
 
+#include "compare/seed-comparison.h"
 #include "render/scene.h"
 #include "track/fitting.h"
-#include "compare/seed-comparison.h"
 
 typedef enum
 {

@@ -2,8 +2,8 @@
 
 #include "core/number.h"
 #include "core/system.h"
-#include "scan/stream.h"
 #include "scan/scan-file.h"
+#include "scan/stream.h"
 
 #include <stdatomic.h>
 #include <sys/resource.h>

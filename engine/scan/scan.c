@@ -12,7 +12,6 @@ struct ScScan
   uint32_t begin, count, n_metrics;
 
   GMutex lock; /* for the rest */
-  uint64_t revision;
   uint8_t *states;
   double *metrics; /* a row of n_metrics for each frame; untouched until it is done */
   GHashTable *failures;
@@ -85,14 +84,6 @@ sc_scan_n_metrics (ScScan *scan)
   return scan->n_metrics;
 }
 
-uint64_t
-sc_scan_revision (ScScan *scan)
-{
-  LOCKED (scan);
-
-  return scan->revision;
-}
-
 static double
 metric_at (const ScScan *scan, uint32_t row, ScMetric metric)
 {
@@ -134,7 +125,6 @@ sc_scan_set (ScScan *scan, uint32_t index, const ScRecord *record, const char *f
   g_hash_table_remove (scan->failures, GUINT_TO_POINTER (index));
   if (failure != NULL && g_hash_table_size (scan->failures) < MAX_FAILURE_TEXTS)
     g_hash_table_insert (scan->failures, GUINT_TO_POINTER (index), g_strdup (failure));
-  scan->revision++;
 }
 
 void

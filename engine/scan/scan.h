@@ -31,8 +31,6 @@ ScRecipe sc_scan_recipe (ScScan *scan);
 uint32_t sc_scan_begin (ScScan *scan);
 uint32_t sc_scan_end (ScScan *scan);
 uint32_t sc_scan_n_metrics (ScScan *scan);
-/* Changes with every record. */
-uint64_t sc_scan_revision (ScScan *scan);
 
 /* A frame outside the scan is pending. */
 ScRecord sc_scan_get (ScScan *scan, uint32_t index);

@@ -51,20 +51,21 @@ test_symmetry_cases (const void *engine)
   g_autoptr (ScOperator) op = operator_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "peak.json") : NULL, "beam_centre")
-  {
-    g_autoptr (ScFrame) frame = shared_frame (sc_json_text (entry, "input"));
-    const ScCentre centre = centre_of (
-        op, frame,
-        (ScCentreQuery){ .method = SC_CENTRE_SYMMETRY, .capping = SC_CAP_OFF, .factor = 1 });
-    double right[2];
+    {
+      g_autoptr (ScFrame) frame = shared_frame (sc_json_text (entry, "input"));
+      const ScCentre centre = centre_of (
+          op, frame,
+          (ScCentreQuery){ .method = SC_CENTRE_SYMMETRY, .capping = SC_CAP_OFF, .factor = 1 });
+      double right[2];
 
-    json_numbers (entry, "centre", right);
-    g_assert_cmpfloat_with_epsilon (centre.beam_x_px * sc_json_member (entry, "bin") - 0.5,
-                                    right[0], sc_json_member (entry, "tol"));
-    g_assert_cmpfloat_with_epsilon (centre.beam_y_px * sc_json_member (entry, "bin") - 0.5,
-                                    right[1], sc_json_member (entry, "tol"));
-    g_assert_cmpfloat_with_epsilon (centre.score, sc_json_member (entry, "reference_score"), 1e-3);
-  }
+      json_numbers (entry, "centre", right);
+      g_assert_cmpfloat_with_epsilon (centre.beam_x_px * sc_json_member (entry, "bin") - 0.5,
+                                      right[0], sc_json_member (entry, "tol"));
+      g_assert_cmpfloat_with_epsilon (centre.beam_y_px * sc_json_member (entry, "bin") - 0.5,
+                                      right[1], sc_json_member (entry, "tol"));
+      g_assert_cmpfloat_with_epsilon (centre.score, sc_json_member (entry, "reference_score"),
+                                      1e-3);
+    }
 }
 
 static void
@@ -154,6 +155,39 @@ test_refusals (void)
   assert_contains (cli (2, "drift demo:three --engine file:x"), "no image operations");
 }
 
+/* A crystal's shells of spots and its beamstop make peaks in the radial mean, but no ring. */
+static void
+test_no_ring (void)
+{
+  assert_contains (cli (2, "centre demo:crystal --calibrant ice"), "no clear powder ring");
+}
+
+/* The saved frame keeps its mask and geometry, and a crop is in the detector's pixels. */
+static void
+test_binned_outputs (void)
+{
+  const double invalid = sc_json_member (
+      cli_json (0, format ("bin demo:crystal --frame 1 --op sum -o %s", scratch ("binned.h5"))),
+      "invalid");
+  JsonObject *saved = cli_json (0, format ("info %s", scratch ("binned.h5")));
+  JsonObject *original = cli_json (0, "info demo:crystal");
+  const char *project = "project demo:powder --frames 1:3 --crop 100,200,139,259 --angles 0,0,0";
+
+  g_assert_cmpfloat (invalid, >, 1000);
+  g_assert_cmpfloat (sc_json_member (saved, "masked"), ==, invalid);
+  g_assert_cmpfloat (sc_json_member (saved, "pixel_mm"), ==,
+                     2 * sc_json_member (original, "pixel_mm"));
+
+  const double sum = sc_json_member (cli_json (0, project), "sum");
+
+  g_assert_cmpfloat (sum, >, 1000);
+  g_assert_cmpfloat_with_epsilon (
+      sc_json_member (cli_json (0, format ("%s --bin 2x2x2", project)), "sum"), sum, sum * 1e-4);
+  assert_contains (
+      cli (2, format ("%s -o %s --weight %s", project, scratch ("a.tif"), scratch ("./a.tif"))),
+      "two outputs");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -164,5 +198,7 @@ main (int argc, char **argv)
   add_for_engines ("/calibration/drift", FROM_CPU, test_drift);
   add_for_engines ("/calibration/drift-case", FROM_REFERENCE, test_drift_case);
   g_test_add_func ("/calibration/refusals", test_refusals);
+  g_test_add_func ("/calibration/no-ring", test_no_ring);
+  g_test_add_func ("/calibration/binned-outputs", test_binned_outputs);
   return g_test_run ();
 }

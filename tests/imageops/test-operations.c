@@ -31,44 +31,45 @@ test_bin_cases (const void *engine)
   g_autoptr (ScOperator) op = operator_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "bin.json") : NULL, "cases")
-  {
-    const char *name = sc_json_text (entry, "op");
-    const bool is_ramp = sc_json_has (entry, "every_value");
-    double factors[3] = { 1, 1, 1 };
-    size_t invalid = 0;
+    {
+      const char *name = sc_json_text (entry, "op");
+      const bool is_ramp = sc_json_has (entry, "every_value");
+      double factors[3] = { 1, 1, 1 };
+      size_t invalid = 0;
 
-    json_numbers (entry, "factors_xyz", factors);
+      json_numbers (entry, "factors_xyz", factors);
 
-    const ScBinning binning = { { factors[0], factors[1], factors[2] },
-                                *name == 's'     ? SC_BIN_SUM
-                                : name[1] == 'a' ? SC_BIN_MAX
-                                                 : SC_BIN_MEAN,
-                                g_strcmp0 (sc_json_text (entry, "remainder"), "keep") == 0,
-                                is_ramp ? 1 : sc_json_member (entry, "min_valid") };
-    g_autoptr (ScVolume) input = is_ramp ? make_ramp (entry, &binning, engine)
-                                         : shared_volume (sc_json_text (entry, "input"));
-    g_autoptr (ScVolume) counts = NULL;
-    g_autoptr (ScVolume) binned = sc_bin (op, input, &binning, &counts, NULL);
-    g_autoptr (ScVolume) expected =
-        is_ramp ? NULL : shared_volume (format ("%s/value", sc_json_text (entry, "expected")));
-    g_autoptr (ScVolume) valid =
-        is_ramp ? NULL : shared_volume (format ("%s/count", sc_json_text (entry, "expected")));
+      const ScBinning binning = { { factors[0], factors[1], factors[2] },
+                                  *name == 's'     ? SC_BIN_SUM
+                                  : name[1] == 'a' ? SC_BIN_MAX
+                                                   : SC_BIN_MEAN,
+                                  g_strcmp0 (sc_json_text (entry, "remainder"), "keep") == 0,
+                                  is_ramp ? 1 : sc_json_member (entry, "min_valid") };
+      g_autoptr (ScVolume) input = is_ramp ? make_ramp (entry, &binning, engine)
+                                           : shared_volume (sc_json_text (entry, "input"));
+      g_autoptr (ScVolume) counts = NULL;
+      g_autoptr (ScVolume) binned = sc_bin (op, input, &binning, &counts, NULL);
+      g_autoptr (ScVolume) expected =
+          is_ramp ? NULL : shared_volume (format ("%s/value", sc_json_text (entry, "expected")));
+      g_autoptr (ScVolume) valid =
+          is_ramp ? NULL : shared_volume (format ("%s/count", sc_json_text (entry, "expected")));
 
-    if (valid != NULL)
-      g_assert_cmpmem (counts->voxels, 4 * sc_volume_count (counts), valid->voxels,
-                       4 * sc_volume_count (valid));
-    for (size_t i = 0; i < sc_volume_count (binned); i++)
-      {
-        const double value = sc_volume_get (binned, i);
-        const double right =
-            is_ramp ? sc_json_member (entry, "every_value") : sc_volume_get (expected, i);
+      if (valid != NULL)
+        g_assert_cmpmem (counts->voxels, 4 * sc_volume_count (counts), valid->voxels,
+                         4 * sc_volume_count (valid));
+      for (size_t i = 0; i < sc_volume_count (binned); i++)
+        {
+          const double value = sc_volume_get (binned, i);
+          const double right =
+              is_ramp ? sc_json_member (entry, "every_value") : sc_volume_get (expected, i);
 
-        invalid += isnan (value) != 0;
-        g_assert_true (sc_same_value (value, right)
-                       || fabs (value - right) <= sc_json_member (entry, "rel_tol") * fabs (right));
-      }
-    g_assert_cmpfloat (invalid, ==, is_ramp ? 0 : sc_json_member (entry, "invalid_outputs"));
-  }
+          invalid += isnan (value) != 0;
+          g_assert_true (sc_same_value (value, right)
+                         || fabs (value - right)
+                                <= sc_json_member (entry, "rel_tol") * fabs (right));
+        }
+      g_assert_cmpfloat (invalid, ==, is_ramp ? 0 : sc_json_member (entry, "invalid_outputs"));
+    }
 }
 
 static void
@@ -107,35 +108,35 @@ test_peak_cases (const void *engine)
   g_autoptr (ScOperator) op = operator_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "peak.json") : NULL, "cases")
-  for (ScPeakMode mode = 0; mode < 3; mode++)
-    {
-      JsonObject *wanted = sc_json_object (sc_json_object (entry, "modes"), modes[mode]);
-      g_autoptr (ScVolume) input = shared_volume (sc_json_text (entry, "input"));
-      double truth[3];
-      double reference[3];
-      double off = 0;
-      ScSummit summit;
+    for (ScPeakMode mode = 0; mode < 3; mode++)
+      {
+        JsonObject *wanted = sc_json_object (sc_json_object (entry, "modes"), modes[mode]);
+        g_autoptr (ScVolume) input = shared_volume (sc_json_text (entry, "input"));
+        double truth[3];
+        double reference[3];
+        double off = 0;
+        ScSummit summit;
 
-      if (wanted == NULL)
-        continue;
+        if (wanted == NULL)
+          continue;
 
-      const size_t axes = json_numbers (entry, "true_position", truth);
+        const size_t axes = json_numbers (entry, "true_position", truth);
 
-      json_numbers (wanted, "reference_position", reference);
-      g_assert_true (sc_find_peak (
-          op, input,
-          (ScPeakSearch){ mode, g_str_equal (sc_json_text (entry, "kind"), "periodic"), false },
-          &summit, NULL));
-      for (size_t axis = 0; axis < axes; axis++)
-        {
-          off += fabs (summit.position[axis] - truth[axis]) / (double) axes;
-          g_assert_cmpfloat_with_epsilon (summit.position[axis], reference[axis],
-                                          1.01 * SC_PEAK_TOLERANCE);
-        }
-      g_assert_cmpfloat (off, <=, sc_json_member (wanted, "tol_to_true"));
-      g_assert_cmpfloat_with_epsilon (summit.value / sc_json_member (wanted, "reference_value"), 1,
-                                      1e-5);
-    }
+        json_numbers (wanted, "reference_position", reference);
+        g_assert_true (sc_find_peak (
+            op, input,
+            (ScPeakSearch){ mode, g_str_equal (sc_json_text (entry, "kind"), "periodic"), false },
+            &summit, NULL));
+        for (size_t axis = 0; axis < axes; axis++)
+          {
+            off += fabs (summit.position[axis] - truth[axis]) / (double) axes;
+            g_assert_cmpfloat_with_epsilon (summit.position[axis], reference[axis],
+                                            1.01 * SC_PEAK_TOLERANCE);
+          }
+        g_assert_cmpfloat (off, <=, sc_json_member (wanted, "tol_to_true"));
+        g_assert_cmpfloat_with_epsilon (summit.value / sc_json_member (wanted, "reference_value"),
+                                        1, 1e-5);
+      }
 }
 
 static void
@@ -191,26 +192,26 @@ test_project_cases (const void *engine)
 
   for (int is_psf = 0; is_psf < 2; is_psf++)
     FOR_EACH_OBJECT (entry, root, is_psf ? "psf" : "cases")
-    {
-      const char *place = sc_json_text (entry, is_psf ? "weights" : "input");
-      g_autoptr (ScVolume) volume =
-          strchr (place, ':') != NULL ? shared_volume (place) : sc_cube_of_ones (8, NULL);
-      ScProjection view = { .is_linear =
-                                g_strcmp0 (sc_json_text (entry, "interpolation"), "linear") == 0,
-                            .width = volume->size[0],
-                            .height = volume->size[1] };
+      {
+        const char *place = sc_json_text (entry, is_psf ? "weights" : "input");
+        g_autoptr (ScVolume) volume =
+            strchr (place, ':') != NULL ? shared_volume (place) : sc_cube_of_ones (8, NULL);
+        ScProjection view = { .is_linear =
+                                  g_strcmp0 (sc_json_text (entry, "interpolation"), "linear") == 0,
+                              .width = volume->size[0],
+                              .height = volume->size[1] };
 
-      json_numbers (entry, "angles_deg", view.angles);
-      sc_json_read_numbers (entry, "shift", view.shift, 2);
+        json_numbers (entry, "angles_deg", view.angles);
+        sc_json_read_numbers (entry, "shift", view.shift, 2);
 
-      g_autoptr (ScVolume) image =
-          sc_project (op, volume, &view, is_psf ? SC_PROJECT_PSF : SC_PROJECT_SUM, NULL);
-      g_autoptr (ScVolume) weight = sc_project (op, volume, &view, SC_PROJECT_WEIGHT, NULL);
+        g_autoptr (ScVolume) image =
+            sc_project (op, volume, &view, is_psf ? SC_PROJECT_PSF : SC_PROJECT_SUM, NULL);
+        g_autoptr (ScVolume) weight = sc_project (op, volume, &view, SC_PROJECT_WEIGHT, NULL);
 
-      check_image (image, entry, "image");
-      if (sc_json_has (entry, "weight"))
-        check_image (weight, entry, "weight");
-    }
+        check_image (image, entry, "image");
+        if (sc_json_has (entry, "weight"))
+          check_image (weight, entry, "weight");
+      }
 }
 
 /* Seen from the side, a spot is as long as the frames that it lasts. */
@@ -253,23 +254,23 @@ test_ring_cases (const void *engine)
                                &circle, &error));
   assert_contains (error->message, "line");
   FOR_EACH_OBJECT (entry, shared_json ("tracks", "fits.json"), "rings")
-  {
-    double points[3000];
-    double par[3];
-    double cov[3][3];
+    {
+      double points[3000];
+      double par[3];
+      double cov[3][3];
 
-    g_assert_true (sc_fit_ring (op, (ScRingPoint *) points,
-                                json_numbers (entry, "points", points) / 3, &circle, NULL));
-    json_numbers (entry, "par", par);
-    json_numbers (entry, "cov_spec", cov[0]);
-    g_assert_cmpfloat_with_epsilon (circle.x / par[0], 1, 1e-6);
-    g_assert_cmpfloat_with_epsilon (circle.y / par[1], 1, 1e-6);
-    g_assert_cmpfloat_with_epsilon (circle.radius / par[2], 1, 1e-6);
-    g_assert_cmpfloat_with_epsilon (circle.chi2 / sc_json_member (entry, "chi2"), 1, 1e-6);
-    for (int i = 0; i < 9; i++)
-      g_assert_cmpfloat_with_epsilon (circle.covariance[i / 3][i % 3], cov[i / 3][i % 3],
-                                      1e-6 * sqrt (cov[i / 3][i / 3] * cov[i % 3][i % 3]));
-  }
+      g_assert_true (sc_fit_ring (op, (ScRingPoint *) points,
+                                  json_numbers (entry, "points", points) / 3, &circle, NULL));
+      json_numbers (entry, "par", par);
+      json_numbers (entry, "cov_spec", cov[0]);
+      g_assert_cmpfloat_with_epsilon (circle.x / par[0], 1, 1e-6);
+      g_assert_cmpfloat_with_epsilon (circle.y / par[1], 1, 1e-6);
+      g_assert_cmpfloat_with_epsilon (circle.radius / par[2], 1, 1e-6);
+      g_assert_cmpfloat_with_epsilon (circle.chi2 / sc_json_member (entry, "chi2"), 1, 1e-6);
+      for (int i = 0; i < 9; i++)
+        g_assert_cmpfloat_with_epsilon (circle.covariance[i / 3][i % 3], cov[i / 3][i % 3],
+                                        1e-6 * sqrt (cov[i / 3][i / 3] * cov[i % 3][i % 3]));
+    }
 }
 
 static void

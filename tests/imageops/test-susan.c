@@ -12,30 +12,30 @@ test_cases (const void *engine)
 {
   FOR_EACH_OBJECT (
       entry, engine_is_usable (engine) ? shared_json ("image-ops", "susan.json") : NULL, "cases")
-  {
-    static double corners[2000][3];
-    JsonObject *s = sc_json_object (entry, "settings");
-    g_autoptr (ScFrame) frame = shared_frame (sc_json_text (entry, "input"));
-    g_autoptr (ScResult) result = corners_of (
-        frame, engine,
-        format (",edge=%g,radius=%g,t=%g,g=%g,feature_ratio=%g", sc_json_member (s, "edge"),
-                sc_json_member (s, "radius"), sc_json_member (s, "t"), sc_json_member (s, "g"),
-                sc_json_member (s, "feature_ratio")));
-    g_autofree ScSpot *spots = sc_reported_spots (result);
+    {
+      static double corners[2000][3];
+      JsonObject *s = sc_json_object (entry, "settings");
+      g_autoptr (ScFrame) frame = shared_frame (sc_json_text (entry, "input"));
+      g_autoptr (ScResult) result = corners_of (
+          frame, engine,
+          format (",edge=%g,radius=%g,t=%g,g=%g,feature_ratio=%g", sc_json_member (s, "edge"),
+                  sc_json_member (s, "radius"), sc_json_member (s, "t"), sc_json_member (s, "g"),
+                  sc_json_member (s, "feature_ratio")));
+      g_autofree ScSpot *spots = sc_reported_spots (result);
 
-    g_assert_cmpuint (json_numbers (entry, "corners", (double *) corners), ==,
-                      3 * (size_t) result->list.n_spots);
-    g_assert_cmpfloat (result->strong_pixels, ==, sc_json_member (entry, "found"));
-    for (size_t i = 0; i < result->list.n_spots; i++)
-      {
-        const ScRun *run = sc_spot_list_run_at (&result->list, corners[i][0], corners[i][1]);
+      g_assert_cmpuint (json_numbers (entry, "corners", (double *) corners), ==,
+                        3 * (size_t) result->list.n_spots);
+      g_assert_cmpfloat (result->strong_pixels, ==, sc_json_member (entry, "found"));
+      for (size_t i = 0; i < result->list.n_spots; i++)
+        {
+          const ScRun *run = sc_spot_list_run_at (&result->list, corners[i][0], corners[i][1]);
 
-        g_assert_nonnull (run);
-        g_assert_cmpfloat_with_epsilon (result->list.spots[run->spot].intensity, corners[i][2],
-                                        sc_json_member (entry, "score_tol"));
-        g_assert_true (i == 0 || spots[i].intensity <= spots[i - 1].intensity);
-      }
-  }
+          g_assert_nonnull (run);
+          g_assert_cmpfloat_with_epsilon (result->list.spots[run->spot].intensity, corners[i][2],
+                                          sc_json_member (entry, "score_tol"));
+          g_assert_true (i == 0 || spots[i].intensity <= spots[i - 1].intensity);
+        }
+    }
 }
 
 static void

@@ -201,6 +201,16 @@ cli (int status, const char *arguments)
   return g_intern_string (status == 2 ? errors : output);
 }
 
+/* It stays reachable, and so is no leak. */
+static JsonObject *
+keep (JsonObject *object)
+{
+  static GSList *kept;
+
+  kept = g_slist_prepend (kept, object);
+  return object;
+}
+
 JsonObject *
 cli_json (int status, const char *arguments)
 {
@@ -208,7 +218,7 @@ cli_json (int status, const char *arguments)
       json_from_string (cli (status, format ("%s --json", arguments)), NULL);
 
   g_assert_nonnull (root);
-  return json_node_dup_object (root);
+  return json_object_ref (keep (json_node_dup_object (root)));
 }
 
 ScFrame *
@@ -253,17 +263,14 @@ shared_file (const char *folder, const char *name)
 JsonObject *
 shared_json (const char *folder, const char *name)
 {
-  static JsonObject *kept[256];
-  static size_t count;
+
   const char *path = shared_file (folder, name);
   g_autofree char *text = NULL;
 
   if (path == NULL)
     return NULL;
   g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
-  g_assert_cmpuint (count, <, G_N_ELEMENTS (kept));
-  kept[count] = sc_json_parse_object (text, NULL);
-  return kept[count++];
+  return keep (sc_json_parse_object (text, NULL));
 }
 
 static size_t

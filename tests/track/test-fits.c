@@ -174,6 +174,19 @@ test_bad_lists (void)
   assert_contains (cli (2, "fit demo:event --method kalman"), "--method");
 }
 
+static void
+test_each_side_has_its_field (void)
+{
+  JsonObject *other = cli_json (1, "fit demo:event --set max_cells=12 --b cpu,b_field=3");
+
+  g_assert_cmpfloat (sc_json_member (other, "differing_tracks"), >, 100);
+  g_assert_cmpfloat_with_epsilon (
+      sc_json_member (
+          json_object_get_object_member (json_object_get_object_member (other, "parameters"), "pt"),
+          "largest_difference"),
+      0.5, 0.01);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -183,5 +196,6 @@ main (int argc, char **argv)
   add_for_engines ("/fits/seeds-agree", FROM_CPU, test_seeds_agree);
   g_test_add_func ("/fits/difference", test_difference);
   g_test_add_func ("/fits/bad-lists", test_bad_lists);
+  g_test_add_func ("/fits/field-of-each-side", test_each_side_has_its_field);
   return g_test_run ();
 }

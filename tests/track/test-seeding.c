@@ -1,6 +1,6 @@
+#include "compare/seed-comparison.h"
 #include "io/event-file.h"
 #include "support/files.h"
-#include "compare/seed-comparison.h"
 
 static ScSeeding *
 try_seed (const ScEvent *event, const char *engine, const char *settings, GError **error)
@@ -263,6 +263,22 @@ test_commands (void)
   assert_contains (cli (2, "scan demo:event"), "tracker event");
 }
 
+/* Seeding this to its end takes many seconds. */
+static void
+test_overtaken (const void *engine)
+{
+  g_autoptr (ScEvent) event = sc_demo_event (20000, 1);
+  g_autoptr (GCancellable) overtaken = g_cancellable_new ();
+  g_autoptr (ScFinder) finder = sc_finder_new (1);
+  g_autoptr (GError) error = NULL;
+  const ScSide side = side_of (format ("%s,algorithm=triplets", (const char *) engine));
+
+  g_cancellable_cancel (overtaken);
+  sc_finder_heed (finder, overtaken);
+  g_assert_null (sc_finder_seed (finder, &side, event, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -275,5 +291,7 @@ main (int argc, char **argv)
   add_for_engines ("/seeding/ties-and-limits", FROM_REFERENCE, test_ties_and_limits);
   g_test_add_func ("/seeding/reasons", test_reasons);
   g_test_add_func ("/seeding/commands", test_commands);
+  g_test_add_data_func ("/seeding/overtaken/cpu", "cpu", test_overtaken);
+  g_test_add_data_func ("/seeding/overtaken/reference", "reference", test_overtaken);
   return g_test_run ();
 }

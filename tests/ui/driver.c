@@ -1,5 +1,6 @@
 #include "ui/driver.h"
 
+#include "exchange/exchange.h"
 #include "pipeline/background.h"
 
 ScWindow *window;
@@ -48,10 +49,38 @@ count_frame (G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock
   return ++*(int *) frames < 3;
 }
 
+static bool
+do_nothing (G_GNUC_UNUSED ScErrand *errand, G_GNUC_UNUSED GError **error)
+{
+  return true;
+}
+
+static void
+come_back (G_GNUC_UNUSED ScWindow *own, ScErrand *errand)
+{
+  *(bool *) errand->data = true;
+}
+
+/* Errands are done in order, and one may send another. */
+static void
+finish_errands (void)
+{
+  for (int round = 0; round < 2; round++)
+    {
+      bool is_back = false;
+
+      sc_send_errand (window,
+                      (ScErrand){ .work = do_nothing, .done = come_back, .data = &is_back });
+      WAIT_FOR (is_back);
+    }
+}
+
 void
 settle (void)
 {
   int frames = 0;
+
+  finish_errands ();
 
   WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window)))
             && (!waits_for_backgrounds || !sc_backgrounds_are_busy ()));

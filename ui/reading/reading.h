@@ -1,9 +1,7 @@
-/* Small windows about how the open file is read. */
+/* Choosing files, and how they are read. */
 #pragma once
 
-#include "pipeline/source.h"
-
-#include <gtk/gtk.h>
+#include "window.h"
 
 /* Lets the user replace the geometry and the saturation value, and choose a channel. */
 void sc_show_overrides (GtkWindow *parent, ScSource *source);
@@ -11,3 +9,6 @@ void sc_show_overrides (GtkWindow *parent, ScSource *source);
 /* Asks which of a file's datasets to open. */
 void sc_show_dataset_chooser (GtkWindow *parent, ScSource *source, const char *path,
                               const char *const *datasets);
+
+/* Adds the actions that open files, and dropping of files. */
+void sc_add_opening_actions (ScWindow *self);

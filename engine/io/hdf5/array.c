@@ -87,8 +87,9 @@ describe_storage (ScH5Array *array, hid_t type, GError **error)
   return array->direct || sc_h5_filters_provide (creation, error);
 }
 
-ScH5Array *
-sc_h5_array_new (ScHid dataset, GError **error)
+/* Takes @dataset, also when it fails. */
+static ScH5Array *
+array_new (ScHid dataset, GError **error)
 {
   SC_H5_LOCKED;
   g_autoptr (ScH5Array) array = g_new0 (ScH5Array, 1);
@@ -122,7 +123,7 @@ sc_h5_array_open (hid_t from, const char *path, GError **error)
   SC_H5_LOCKED;
   const hid_t dataset = sc_h5_open (from, path, error);
 
-  return dataset >= 0 ? sc_h5_array_new (dataset, error) : NULL;
+  return dataset >= 0 ? array_new (dataset, error) : NULL;
 }
 
 void

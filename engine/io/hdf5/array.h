@@ -31,8 +31,6 @@ typedef struct
   uint32_t to_x, to_y, frame_width;
 } ScH5Window;
 
-/* Takes @dataset, also when it fails. */
-ScH5Array *sc_h5_array_new (ScHid dataset, GError **error);
 ScH5Array *sc_h5_array_open (hid_t from, const char *path, GError **error);
 void sc_h5_array_free (ScH5Array *array);
 

@@ -13,7 +13,6 @@
 #endif
 
 #define SC_MAX_UNKNOWNS (SC_MAX_HITS + 1)
-#define SC_PI 3.14159265358979323846
 
 typedef double ScSquare[SC_MAX_UNKNOWNS][SC_MAX_UNKNOWNS];
 
