@@ -116,8 +116,8 @@ const char *
 sc_centre_caveat (const ScCentre *centre)
 {
   if (centre->is_rough)
-    return _ (
-        "These points scatter as noise does, so this may be no ring, and its errors mean little.");
+    return _ ("These points are few or scatter as noise does, so this may be no ring, and its "
+              "errors mean little.");
   if (centre->method == SC_CENTRE_RING)
     return _ ("A tilted detector turns a ring into an ellipse, which shows as two waves in the "
               "residuals and displaces this centre, the more so for larger rings.");

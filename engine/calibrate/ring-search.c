@@ -22,6 +22,8 @@
 #define ROUNDS 3
 /* Powder rings measure 0.1 to 0.2 px, grainy ice up to 0.4, and noise from 0.5. */
 #define ROUGHEST 0.42
+/* Fewer pairs of neighbouring sectors can lie that close by chance. */
+#define LEAST_PAIRS 12
 
 typedef struct
 {
@@ -274,7 +276,7 @@ roughness_of (const ScCentre *centre)
       squares += isnan (step) ? 0 : step * step / 2;
       count += isnan (step) == 0 ? 1U : 0U;
     }
-  return count > 0 ? sqrt (squares / count) : INFINITY;
+  return count >= LEAST_PAIRS ? sqrt (squares / count) : INFINITY;
 }
 
 static bool

@@ -34,9 +34,8 @@ test_released_sample (void)
   g_autoptr (ScWorkspace) again = sc_workspace_load (scratch ("again.json"), NULL);
 
   g_assert_true (sc_workspace_save (again, scratch ("thrice.json"), NULL));
-  g_assert_cmpstr (read_string (scratch ("thrice.json"))->str, ==,
-                   read_string (scratch ("again.json"))->str);
-  assert_contains (read_string (scratch ("again.json"))->str, "\"line\": [650, 700, 760, 820]");
+  g_assert_cmpstr (read_text (scratch ("thrice.json")), ==, read_text (scratch ("again.json")));
+  assert_contains (read_text (scratch ("again.json")), "\"line\": [650, 700, 760, 820]");
 }
 
 static void
@@ -55,7 +54,7 @@ test_moves_with_its_data (void)
   g_assert_true (sc_poni_load (write_file ("visit/a.poni", PONI_TEXT, strlen (PONI_TEXT)),
                                &workspace->options.poni, NULL));
   g_assert_true (sc_workspace_save (workspace, scratch ("visit/notes/w.json"), NULL));
-  g_assert_null (strstr (read_string (scratch ("visit/notes/w.json"))->str, scratch ("")));
+  g_assert_null (strstr (read_text (scratch ("visit/notes/w.json")), scratch ("")));
   g_assert_cmpint (g_rename (scratch ("visit"), scratch ("moved")), ==, 0);
   g_assert_true (json_object_get_boolean_member (
       cli_json (0, format ("render %s -o %s --json", scratch ("moved/notes/w.json"),
@@ -82,7 +81,7 @@ test_bad_values (void)
 
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      GString *text = read_string (sample ());
+      g_autoptr (GString) text = read_string (sample ());
 
       patch (text, cases[i][0], cases[i][1]);
 
@@ -115,7 +114,7 @@ test_pictures (void)
   const char *differing =
       "render demo:three --a cpu,snr=3 --b emulated,snr=50 --set min_pixels=1 --size 400x400";
   g_autoptr (ScFrame) frame = frame_with_spots (3);
-  const char *hostile = write_string ("<script>&a.cbf", make_cbf (frame, ""));
+  const char *hostile = write_cbf ("<script>&a.cbf", frame, "");
 
   g_unsetenv ("DISPLAY");
   cli (0, format ("%s -o %s", differing, scratch ("a.png")));
@@ -124,10 +123,10 @@ test_pictures (void)
   cli (0, format ("%s --hide differences,pixels -o %s", differing, scratch ("b.png")));
   g_assert_cmpuint (count_in_png (scratch ("b.png"), only_a, 71, 471), ==, 0);
   cli (0, format ("render '%s' --b emulated -o %s", hostile, scratch ("a.svg")));
-  assert_contains (read_string (scratch ("a.svg"))->str, "</svg>");
-  g_assert_null (strstr (read_string (scratch ("a.svg"))->str, "<script"));
+  assert_contains (read_text (scratch ("a.svg")), "</svg>");
+  g_assert_null (strstr (read_text (scratch ("a.svg")), "<script"));
   cli (0, format ("render %s --set snr=4 --image snr -o %s", sample (), scratch ("a.pdf")));
-  g_assert_true (g_str_has_prefix (read_string (scratch ("a.pdf"))->str, "%PDF"));
+  g_assert_true (g_str_has_prefix (read_text (scratch ("a.pdf")), "%PDF"));
   assert_contains (cli (2, format ("render demo:three -o %s", scratch ("a.jpg"))), "png, svg, pdf");
   assert_contains (cli (2, format ("render demo:three --format png -o '%s'", hostile)),
                    "never written over");

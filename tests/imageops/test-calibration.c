@@ -131,7 +131,7 @@ test_drift_case (const void *engine)
       g_autoptr (ScFrame) part =
           sc_frame_crop (portrait, i ? 35 : 40, i ? 109 : 100, 384, 384, NULL);
 
-      write_string (format ("moved_%d.cbf", i + 1), make_cbf (part, ""));
+      write_cbf (format ("moved_%d.cbf", i + 1), part, "");
     }
 
   JsonObject *drift = cli_json (0, format ("drift %s --factor 4 --engine %s --json",
@@ -145,7 +145,7 @@ static void
 test_refusals (void)
 {
   g_autoptr (ScFrame) flat = flat_frame (200, 200, 7);
-  const char *path = write_string ("flat.cbf", make_cbf (flat, ""));
+  const char *path = write_cbf ("flat.cbf", flat, "");
 
   assert_contains (cli (2, format ("centre %s", path)), "flat.cbf");
   assert_contains (cli (2, format ("centre %s --method symmetry", path)), "flat.cbf");

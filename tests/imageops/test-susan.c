@@ -152,9 +152,8 @@ test_refusals (void)
   for (size_t i = 0; i < G_N_ELEMENTS (bad); i++)
     assert_contains (cli (2, format ("find demo:three --algorithm susan --set %s", bad[i][0])),
                      bad[i][1]);
-  assert_contains (
-      cli (2, format ("find %s --algorithm susan", write_string ("line.cbf", make_cbf (line, "")))),
-      "height");
+  assert_contains (cli (2, format ("find %s --algorithm susan", write_cbf ("line.cbf", line, ""))),
+                   "height");
 }
 
 int

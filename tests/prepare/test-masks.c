@@ -71,7 +71,7 @@ write_series (const char *prefix, int count, void (*change) (ScFrame *frame, int
       g_autoptr (ScFrame) frame = flat_frame (60, 40, 10 + i);
 
       change (frame, i);
-      write_string (format ("%s_%d.cbf", prefix, i + 1), make_cbf (frame, PILATUS_HEADER));
+      write_cbf (format ("%s_%d.cbf", prefix, i + 1), frame, PILATUS_HEADER);
     }
 }
 
@@ -150,7 +150,7 @@ test_hot_pixels (void)
       0, format ("mask %s --hot-pixels -o %s --json", scratch ("hot_#.cbf"), scratch ("hot.json")));
 
   g_assert_cmpint (json_object_get_int_member (made, "hot_pixels"), ==, 4);
-  assert_contains (read_string (scratch ("hot.json"))->str, "[0, 0, 1, 20, 10, 2, 40, 30, 1]");
+  assert_contains (read_text (scratch ("hot.json")), "[0, 0, 1, 20, 10, 2, 40, 30, 1]");
   assert_contains (cli (0, format ("mask %s --hot-pixels --mask %s", scratch ("hot_#.cbf"),
                                    scratch ("hot.json"))),
                    "0 hot pixels");
@@ -180,7 +180,7 @@ test_released_sample (void)
       0, format ("mask demo:crystal --mask %s -o %s --json", sample, scratch ("again.json")));
 
   g_assert_cmpint (json_object_get_int_member (again, "covered_pixels"), ==, 90277);
-  g_assert_cmpstr (read_string (scratch ("again.json"))->str, ==, read_string (sample)->str);
+  g_assert_cmpstr (read_text (scratch ("again.json")), ==, read_text (sample));
 }
 
 static void
@@ -210,16 +210,16 @@ test_image_as_mask (void)
   for (int y = 10; y < 20; y++)
     PIXEL (image, 7, y) = PIXEL (image, 8, y) = 1;
 
-  const char *path = write_string ("image-mask.cbf", make_cbf (image, ""));
+  const char *path = write_cbf ("image-mask.cbf", image, "");
 
   g_assert_cmpint (json_object_get_int_member (
                        cli_json (0, format ("info demo:three --mask %s --json", path)), "masked"),
                    ==, 20);
   assert_contains (cli (0, format ("mask demo:three --mask %s --format dials", path)),
                    "rectangle = 7 9 10 20\n");
-  assert_contains (cli (2, format ("info demo:three --mask %s",
-                                   write_string ("inverted.cbf", make_cbf (inverted, "")))),
-                   "0 stands for a good pixel");
+  assert_contains (
+      cli (2, format ("info demo:three --mask %s", write_cbf ("inverted.cbf", inverted, ""))),
+      "0 stands for a good pixel");
   assert_contains (cli (2, format ("mask demo:three --circle 1,1,1 -o %s", path)),
                    "never written over");
 }

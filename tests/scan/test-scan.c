@@ -21,8 +21,8 @@ member (JsonArray *frames, guint index, const char *key)
 static void
 assert_same_file (const char *a, const char *b)
 {
-  const GString *first = read_string (a);
-  const GString *second = read_string (b);
+  g_autoptr (GString) first = read_string (a);
+  g_autoptr (GString) second = read_string (b);
 
   g_assert_cmpmem (first->str, first->len, second->str, second->len);
 }
@@ -171,7 +171,7 @@ static void
 test_killed_scan_resumes (void)
 {
   g_autoptr (ScFrame) frame = noisy_frame (1500, 1500, 3, 1);
-  const char *first = write_string ("long_0001.cbf", make_cbf (frame, PILATUS_HEADER));
+  const char *first = write_cbf ("long_0001.cbf", frame, PILATUS_HEADER);
   const char *path = scratch ("killed.h5");
   const int count = 2000;
 
@@ -234,7 +234,7 @@ test_released_sample (void)
 {
   const char *sample = g_test_get_filename (G_TEST_DIST, "samples", "scan-v1.h5", NULL);
   JsonArray *frames = frames_of (1, format ("merge %s", sample));
-  GString *bytes = read_string (sample);
+  g_autoptr (GString) bytes = read_string (sample);
 
   g_assert_cmpint (member (frames, 1, "frame"), ==, 3);
   g_assert_cmpint (member (frames, 1, "spots"), ==, 824);
@@ -274,7 +274,7 @@ static void
 test_changing_files (void)
 {
   const char *files = write_spotted_series ("live", 4);
-  const GString *first = read_string (scratch ("live_0001.cbf"));
+  g_autoptr (GString) first = read_string (scratch ("live_0001.cbf"));
 
   write_file ("live_0001.cbf", first->str, first->len / 2);
   assert_contains (cli (0, format ("scan %s -o %s", files, scratch ("repaired.h5"))),

@@ -52,6 +52,14 @@ read_string (const char *path)
   return g_string_new_len (bytes, size);
 }
 
+const char *
+read_text (const char *path)
+{
+  g_autoptr (GString) content = read_string (path);
+
+  return format ("%s", content->str);
+}
+
 void
 patch (GString *content, const char *old, const char *new)
 {
@@ -110,6 +118,14 @@ make_cbf (const ScFrame *frame, const char *header)
   return file;
 }
 
+const char *
+write_cbf (const char *name, const ScFrame *frame, const char *header)
+{
+  g_autoptr (GString) cbf = make_cbf (frame, header);
+
+  return write_string (name, cbf);
+}
+
 ScFrame *
 frame_with_spots (int spots)
 {
@@ -130,7 +146,7 @@ write_spotted_series (const char *prefix, int count)
     {
       g_autoptr (ScFrame) frame = frame_with_spots (spots_in (i));
 
-      write_string (format ("%s_%04d.cbf", prefix, i + 1), make_cbf (frame, PILATUS_HEADER));
+      write_cbf (format ("%s_%04d.cbf", prefix, i + 1), frame, PILATUS_HEADER);
     }
   return scratch (format ("%s_####.cbf", prefix));
 }

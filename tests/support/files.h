@@ -7,6 +7,7 @@
 const char *write_file (const char *name, const void *bytes, size_t size);
 const char *write_string (const char *name, const GString *content);
 GString *read_string (const char *path);
+const char *read_text (const char *path);
 
 /* Replaces the first @old, also in binary content. */
 void patch (GString *content, const char *old, const char *new);
@@ -15,6 +16,7 @@ void append_integer (GString *to, uint64_t value, int bytes, bool big_endian);
 
 /* A miniCBF. Masked pixels become −1. @header is the detector's "# Key value" lines. */
 GString *make_cbf (const ScFrame *frame, const char *header);
+const char *write_cbf (const char *name, const ScFrame *frame, const char *header);
 
 /* 64 × 48 pixels with @spots spots, of at most 20, each of two pixels of 100 counts. */
 ScFrame *frame_with_spots (int spots);

@@ -38,12 +38,17 @@ test_init (int *argc, char ***argv)
 const char *
 format (const char *format, ...)
 {
+  static GMutex lock;
+  static GStringChunk *kept;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   va_list args;
 
   va_start (args, format);
   g_autofree char *text = g_strdup_vprintf (format, args);
   va_end (args);
-  return g_intern_string (text);
+  if (kept == NULL)
+    kept = g_string_chunk_new (4096);
+  return g_string_chunk_insert_const (kept, text);
 }
 
 const char *
@@ -263,7 +268,6 @@ shared_file (const char *folder, const char *name)
 JsonObject *
 shared_json (const char *folder, const char *name)
 {
-
   const char *path = shared_file (folder, name);
   g_autofree char *text = NULL;
 

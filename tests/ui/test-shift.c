@@ -234,8 +234,7 @@ test_keeping (void)
   g_autoptr (ScWorkspace) loaded = sc_workspace_load (sample, NULL);
 
   sc_workspace_save (loaded, scratch ("direct.json"), NULL);
-  g_assert_cmpstr (read_string (scratch ("kept.json"))->str, ==,
-                   read_string (scratch ("direct.json"))->str);
+  g_assert_cmpstr (read_text (scratch ("kept.json")), ==, read_text (scratch ("direct.json")));
   type_shape ("1 1 5 5");
   act_on ("export-mask-dials", scratch ("kept.phil"));
   WAIT_FOR (g_file_test (scratch ("kept.phil"), G_FILE_TEST_EXISTS));
