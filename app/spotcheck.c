@@ -89,7 +89,7 @@ activate (GtkApplication *application, Start *start)
   if (options->files == NULL && options->sides[SC_SIDE_A] == NULL
       && options->sides[SC_SIDE_B] == NULL)
     sc_window_welcome (window);
-  if (start->workspace != NULL)
+  if (start->workspace != NULL && options->files != NULL)
     sc_note_recent_file (options->files[0]);
   gtk_window_present (GTK_WINDOW (window));
   for (ScSideId id = SC_SIDE_A; start->workspace != NULL && id < SC_N_SIDES; id++)

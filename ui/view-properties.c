@@ -180,11 +180,7 @@ set_text (ScView *self, guint id, const char *text)
 static void
 set_switch (ScView *self, guint id, bool on)
 {
-  bool *plain = plain_switch (self, id);
-
-  if (plain != NULL)
-    *plain = on;
-  else if (id == PROP_LINKED)
+  if (id == PROP_LINKED)
     sc_view_set_linked (self, on);
   else if (id == PROP_RUNS_B)
     sc_pipeline_set_runs_b (self->pipeline, on);
@@ -194,12 +190,14 @@ set_switch (ScView *self, guint id, bool on)
     sc_source_follow (sc_view_source (self), NULL, NULL);
   else if (id == PROP_FOLLOWING)
     sc_source_stop_following (sc_view_source (self));
-  else
+  else if (id == PROP_AUTO_CONTRAST)
     {
       self->look.contrast = sc_view_scene (self).contrast;
       self->look.auto_contrast = on;
       self->keeps_contrast = false;
     }
+  else
+    *plain_switch (self, id) = on;
 }
 
 static void

@@ -40,7 +40,7 @@ format (const char *format, ...)
 {
   static GMutex lock;
   static GStringChunk *kept;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   va_list args;
 
   va_start (args, format);
