@@ -92,7 +92,8 @@ sc_tools_finish (ScTools *tools)
 {
   ScShape draft = sc_view_scene (tools->view).draft;
 
-  if (draft.count == 0 || draft.kind != SC_SHAPE_POLYGON)
+  if (draft.count == 0 || draft.kind != SC_SHAPE_POLYGON
+      || sc_view_scene (tools->view).picture == NULL)
     return false;
   draft.count -= 2;
   if (draft.count >= 6)
@@ -139,7 +140,7 @@ sc_tools_move (ScTools *tools, ScPoint at)
 
   if (tool == SC_TOOL_POLYGON && scene.draft.count > 0)
     move_corner (tools, end, false);
-  if (!tools->is_pressed)
+  if (!tools->is_pressed || scene.picture == NULL)
     return;
   if (tool == SC_TOOL_RECTANGLE)
     sc_view_set_draft (tools->view,
@@ -184,6 +185,9 @@ sc_tools_release (ScTools *tools, ScPoint at)
 
   const ScScene scene = sc_view_scene (tools->view);
 
+  /* An event can open during a drag. */
+  if (scene.picture == NULL)
+    return;
   if (tool == SC_TOOL_POLYGON)
     click_corner (tools, on_detector (tools, at));
   else if (tool == SC_TOOL_RING)

@@ -319,6 +319,13 @@ controls_new (Sheet *self)
   return sc_box_new (GTK_ORIENTATION_VERTICAL, 8, grid, self->notice, self->text, NULL);
 }
 
+static void
+close_for_event (Sheet *self)
+{
+  if (sc_view_scene (sc_window_view (self->parent)).picture == NULL)
+    gtk_window_destroy (GTK_WINDOW (self->window));
+}
+
 void
 sc_show_projection (ScWindow *window)
 {
@@ -348,6 +355,8 @@ sc_show_projection (ScWindow *window)
   g_signal_connect_swapped (sc_part_control (self->plane, gtk_gesture_drag_new (), "drag-update",
                                              G_CALLBACK (dragged), self),
                             "drag-end", G_CALLBACK (dropped), self);
+  sc_part_watch (sheet, sc_view_source (sc_window_view (window)), "changed",
+                 G_CALLBACK (close_for_event), self);
   reload (self);
   gtk_window_present (GTK_WINDOW (sheet));
 }

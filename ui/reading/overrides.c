@@ -21,6 +21,13 @@ complain (Sheet *self, const char *message)
 static void
 update (Sheet *self)
 {
+  /* An event has taken the frames' place. */
+  if (sc_source_picture (self->source) == NULL)
+    {
+      gtk_window_destroy (GTK_WINDOW (self->window));
+      return;
+    }
+
   const ScOpenOptions *options = sc_source_options (self->source);
   const ScFrame *frame = sc_source_picture (self->source)->frame;
   const double in_use[SC_N_OVERRIDES] = {
