@@ -54,7 +54,11 @@ test_switching (void)
       "lxyz 1 40 0 20 0.01 0.4\nlxyz 1 80 0.5 40 0.01 0.4\nlxyz 1 120 1.1 60 0.01 0.4\n", 77);
 
   open_window ("demo:three", "cpu,snr=3,min_pixels=1", "emulated,snr=3,min_pixels=1");
+  act ("overrides");
+  act ("project");
+  g_assert_cmpuint (g_list_model_get_n_items (gtk_window_get_toplevels ()), ==, 3);
   act (format ("open-path::%s", small));
+  g_assert_cmpuint (g_list_model_get_n_items (gtk_window_get_toplevels ()), ==, 1);
   assert_contains (label_text ("verdict"), "agree: 1 seed");
   type_into ("a-impact_max-entry", "0");
   assert_contains (label_text ("verdict"), "0 seeds");
