@@ -63,7 +63,11 @@ with_series (const char *command)
 static void
 use_locale (const char *name)
 {
-  g_setenv ("LOCPATH", g_test_get_filename (G_TEST_BUILT, "locales", NULL), TRUE);
+  const bool is_plain = g_str_equal (name, "C");
+
+  /* glibc leaks its copy of LOCPATH, and to suppress that takes a second in every program. */
+  g_setenv ("LOCPATH", is_plain ? "" : g_test_get_filename (G_TEST_BUILT, "locales", NULL), TRUE);
+  g_setenv ("ASAN_OPTIONS", is_plain ? "" : "detect_leaks=0", TRUE);
   g_setenv ("LC_ALL", name, TRUE);
   g_setenv ("LANGUAGE", "en", TRUE);
 }

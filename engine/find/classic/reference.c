@@ -14,22 +14,35 @@ read_pixel (const ScFrame *frame, const ScMask *first, int64_t x, int64_t y)
   return value >= SC_CLASSIC_LIMIT ? SC_SATURATED : value <= -SC_CLASSIC_LIMIT ? SC_MASKED : value;
 }
 
-/* Sums each column over the 31 rows around @y. */
-static void
-sum_columns (const ScFrame *frame, const ScMask *first, int64_t y, ScMoments *columns)
-{
-  memset (columns, 0, frame->width * sizeof *columns);
-  for (int64_t row = y - SC_CLASSIC_HALO; row <= y + SC_CLASSIC_HALO; row++)
-    for (int64_t x = 0; x < frame->width; x++)
-      {
-        const int64_t v = read_pixel (frame, first, x, row);
+/* A column's pixels in the 31 rows around the present one, in no order. */
+typedef int32_t Column[2 * SC_CLASSIC_HALO + 1];
 
-        if (v == SC_MASKED || v == SC_SATURATED)
-          continue;
-        columns[x].n += 1;
-        columns[x].sum += v;
-        columns[x].squares += v * v;
-      }
+/* Row @y takes the place of the one 31 before it. */
+static void
+read_row (const ScFrame *frame, const ScMask *first, int64_t y, Column *band)
+{
+  const size_t place = (size_t) (y + SC_CLASSIC_HALO) % G_N_ELEMENTS (*band);
+
+  for (int64_t x = 0; x < frame->width; x++)
+    band[x][place] = read_pixel (frame, first, x, y);
+}
+
+static ScMoments
+sum_column (const Column column)
+{
+  int64_t n = 0, sum = 0, squares = 0;
+
+  for (size_t i = 0; i < sizeof (Column) / sizeof *column; i++)
+    {
+      const int64_t v = column[i];
+
+      if (v == SC_MASKED || v == SC_SATURATED)
+        continue;
+      n += 1;
+      sum += v;
+      squares += v * v;
+    }
+  return (ScMoments){ .n = n, .sum = sum, .squares = squares };
 }
 
 static bool
@@ -66,10 +79,15 @@ sc_classic_pass (const ScFrame *frame, const ScMask *first, ScClassicParams para
 {
   ScMask *strong = sc_mask_new (frame->width, frame->height);
   g_autofree ScMoments *columns = g_new (ScMoments, frame->width);
+  g_autofree Column *band = g_new (Column, frame->width);
 
+  for (int64_t y = -SC_CLASSIC_HALO; y < SC_CLASSIC_HALO; y++)
+    read_row (frame, first, y, band);
   for (uint32_t y = 0; y < frame->height; y++)
     {
-      sum_columns (frame, first, y, columns);
+      read_row (frame, first, y + SC_CLASSIC_HALO, band);
+      for (uint32_t x = 0; x < frame->width; x++)
+        columns[x] = sum_column (band[x]);
       for (uint32_t x = 0; x < frame->width; x++)
         if (is_strong (read_pixel (frame, first, x, y), x, columns, frame->width, params))
           sc_mask_set (strong, x, y);
