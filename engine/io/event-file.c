@@ -14,7 +14,7 @@
 #define USUAL_A 0.0133333F
 #define USUAL_B 0.4F
 
-static const char *const csv_names[] = { "x", "y", "z", NULL };
+static const char *const csv_names[] = { "x", "y", "z", "hit_id", NULL };
 
 static bool
 has_lxyz_line (const char *text)
@@ -107,6 +107,9 @@ read_csv (const char *text, GArray *points, GError **error)
         sc_fail (error, SC_ERROR_CORRUPT, _ ("line %u has fewer cells than those before it"),
                  csv.line);
       width = csv.starts->len;
+      /* A row of totals has a word for an identifier. */
+      if (*error == NULL && g_ascii_isalpha (*sc_csv_cell (&csv, 3)))
+        sc_csv_number (&csv, 3, false, &numbers[0], error);
       for (uint32_t axis = 0; *error == NULL && axis < 3; axis++)
         sc_csv_number (&csv, axis, true, &numbers[axis], error);
       if (*error == NULL)

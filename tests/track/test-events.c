@@ -44,6 +44,7 @@ test_bad_records (void)
     { "hit_id,x,y,z\n1,1,2,3\n2,nan,2,3\n", "line 3: x is “nan”" },
     { "hit_id,x,y,z,layer\n1,1,2,3,4\n2,1,2,3", "line 3" },
     { "hit_id,x,y,z\n1,1,5,2,3\n", "line 2" },
+    { "hit_id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "line 3: hit_id is “Total”" },
     { "hit_id,x,y,z\n", "no points" },
   };
 
