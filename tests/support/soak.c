@@ -54,8 +54,12 @@ soak_goes_on (uint32_t step, uint32_t usual_steps)
     }
   g_test_message ("%u steps; the least heap in each fifth: %.1f, %.1f, %.1f, %.1f and %.1f MB",
                   step, least_mb[0], least_mb[1], least_mb[2], least_mb[3], least_mb[4]);
-  if (seconds != NULL)
-    g_assert_cmpfloat (least_mb[PARTS - 1], <, MAX (least_mb[1], least_mb[2]) + MOST_GROWTH_MB);
+  if (seconds == NULL)
+    return false;
+  /* A part without a step was spent in a stall. */
+  for (size_t part = 0; part < PARTS; part++)
+    g_assert_cmpfloat (least_mb[part], >, 0);
+  g_assert_cmpfloat (least_mb[PARTS - 1], <, MAX (least_mb[1], least_mb[2]) + MOST_GROWTH_MB);
   return false;
 }
 
