@@ -119,10 +119,23 @@ responded (const Question *question, const char *response)
     asked.answered (asked.parent, g_str_equal (response, "safe"));
 }
 
+/* Its answer would act on what a later question is about. */
+static void
+withdraw_questions (GtkWindow *parent)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (ADW_IS_MESSAGE_DIALOG (item->data) && gtk_window_get_transient_for (item->data) == parent)
+      gtk_window_close (item->data);
+}
+
 void
 sc_ask_user (GtkWindow *parent, const char *heading, const char *body, const char *risky,
              const char *safe, ScAnswered answered)
 {
+  withdraw_questions (parent);
+
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
   Question *question = sc_part_state (GTK_WIDGET (dialog), sizeof *question);
 

@@ -18,6 +18,7 @@ struct _ScView
   bool shows_magnifier, shows_kernel_settings;
 
   bool linked, keeps_sides;
+  uint32_t shown_faults; /* that sc_view_show_faults() gave side B */
   ScSideId side;
   ScHistory *history;
   ScCurves *curves;
@@ -60,8 +61,8 @@ void sc_view_update_survey (ScView *self);
 ScSetup sc_view_setup (ScView *self);
 /* Records it in the history. */
 void sc_view_change (ScView *self, ScSetup setup);
-/* Takes the settings and sides that a case brings. */
-void sc_view_adopt_case (ScView *self, const ScFrame *frame);
+/* For a new document: a case brings its sides, and the user's own data end the demo's faults. */
+void sc_view_suit_sides (ScView *self, const ScFrame *frame);
 
 /* These two are called when the source changes. */
 void sc_view_update_drawing (ScView *self);

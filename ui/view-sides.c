@@ -1,6 +1,7 @@
 /* How the user changes the sides: linking, pinning, undo, and cases. */
 #include "compare/case.h"
 #include "core/system.h"
+#include "io/demo/demo.h"
 #include "view-private.h"
 
 ScSetup
@@ -55,7 +56,7 @@ sc_view_set_linked (ScView *self, bool linked)
 
   setup.linked = linked;
   if (linked)
-    sc_side_follow (&setup.sides[SC_SIDE_B], &setup.sides[SC_SIDE_A]);
+    sc_side_follow (&setup.sides[1 - self->side], sc_view_side (self));
   sc_view_change (self, setup);
 }
 
@@ -143,22 +144,64 @@ sc_view_parse_sides (ScView *self, const char *a, const char *b)
   adopt_sides (self, sides, error);
 }
 
+void
+sc_view_show_faults (ScView *self)
+{
+  g_autofree char *faulty =
+      g_strconcat (sc_default_engine (SC_SIDE_B), ",fault=raw-main-loop+square-32", NULL);
+
+  sc_source_open (sc_view_source (self), SC_DEMO_DEFAULT, SC_NAMED_FRAME);
+  sc_view_parse_sides (self, sc_default_engine (SC_SIDE_A), faulty);
+  self->shown_faults = sc_side_faults (sc_pipeline_side (self->pipeline, SC_SIDE_B));
+}
+
 /* A plugin that the user has chosen stays, since it is what a case is for. */
 void
-sc_view_adopt_case (ScView *self, const ScFrame *frame)
+sc_view_adopt_case (ScView *self, const ScFrame *frame, bool is_trusted)
 {
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) texts = g_new0 (char *, SC_N_SIDES + 1);
   const char *kept[SC_N_SIDES];
   ScSide sides[SC_N_SIDES];
+  bool wants_plugin = false;
 
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
-      const ScSide *side = sc_pipeline_side (self->pipeline, id);
+      ScSide side = *sc_pipeline_side (self->pipeline, id);
+      const char *plugin = sc_case_plugin (frame, id);
 
-      texts[id] = self->keeps_sides ? sc_side_to_text (side) : sc_side_to_text_against (side, side);
-      kept[id] = self->keeps_sides || side->engine == &sc_plugin_engine ? texts[id] : NULL;
+      if (!self->keeps_sides)
+        sc_side_set (&side, "waves", NAN);
+      texts[id] =
+          self->keeps_sides ? sc_side_to_text (&side) : sc_side_to_text_against (&side, &side);
+      kept[id] = self->keeps_sides || side.engine == &sc_plugin_engine ? texts[id] : NULL;
+      if (kept[id] != NULL || plugin == NULL)
+        continue;
+      kept[id] = is_trusted ? plugin : sc_default_engine (id);
+      wants_plugin = !is_trusted;
     }
   sc_sides_for_frame (frame, kept, SC_N_SIDES, (ScSideDefaults){ 0 }, sides, &error);
   adopt_sides (self, sides, error);
+  if (wants_plugin && error == NULL)
+    g_signal_emit_by_name (self, "wants-plugin");
+}
+
+void
+sc_view_suit_sides (ScView *self, const ScFrame *frame)
+{
+  ScSide b = *sc_pipeline_side (self->pipeline, SC_SIDE_B);
+  const uint32_t shown = self->shown_faults;
+
+  if (frame == NULL || g_str_has_prefix (frame->path, "demo:"))
+    return;
+  self->shown_faults = 0;
+  if (self->is_restoring)
+    return;
+  if (sc_frame_is_case (frame))
+    sc_view_adopt_case (self, frame, false);
+  else if (shown != 0 && shown == sc_side_faults (&b))
+    {
+      sc_side_set (&b, "fault", 0);
+      sc_view_set_side (self, SC_SIDE_B, &b);
+    }
 }

@@ -1,4 +1,3 @@
-#include "compare/case.h"
 #include "pipeline/inquiry.h"
 #include "view-private.h"
 
@@ -260,8 +259,7 @@ pipeline_changed (ScView *self)
       self->selected = (ScPoint){ NAN, NAN };
       if (!self->is_restoring && !self->keeps_contrast)
         g_object_set (self, "auto-contrast", TRUE, NULL);
-      if (!self->is_restoring && picture != NULL && sc_frame_is_case (picture->frame))
-        sc_view_adopt_case (self, picture->frame);
+      sc_view_suit_sides (self, picture != NULL ? picture->frame : NULL);
       self->keeps_sides = false;
     }
   self->is_restoring = self->is_restoring && sc_source_is_loading (source);
@@ -305,6 +303,8 @@ sc_view_class_init (ScViewClass *klass)
 
   objects->finalize = sc_view_finalize;
   sc_view_install_properties (objects);
+  g_signal_new ("wants-plugin", SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   g_signal_new ("ring-picked", SC_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   for (size_t i = 0; i < N_SIGNALS; i++)

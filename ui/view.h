@@ -3,7 +3,7 @@
  * Its properties, which are also the window's actions, are listed in view-properties.c. Signals:
  * "changed" when the scene does; "reveal" and "reveal-wave" when the selection or the focused wave
  * should come into view; "pointer-moved"; "inspect" when the user asks about a pixel; "ring-picked"
- * with its x and y; "failed" with a message. */
+ * with its x and y; "wants-plugin" when a case names one; "failed" with a message. */
 #pragma once
 
 #include "exchange/workspace.h"
@@ -95,6 +95,13 @@ void sc_view_keep_sides (ScView *self);
 
 /* Gives the sides these texts, and links them if they ask for the same. */
 void sc_view_parse_sides (ScView *self, const char *a, const char *b);
+
+/* Opens the demo, and gives side B two faults until other data are opened. */
+void sc_view_show_faults (ScView *self);
+
+/* Takes the settings and sides that a case brings. Unless it @is_trusted, the default engine stands
+ * in for a plugin, and "wants-plugin" is emitted. */
+void sc_view_adopt_case (ScView *self, const ScFrame *frame, bool is_trusted);
 
 /* Drawing and measuring. */
 ScTool sc_view_tool (ScView *self);

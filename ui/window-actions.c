@@ -35,11 +35,8 @@ ask_for_case (ScWindow *self)
 static void
 show_disagreement (ScWindow *self)
 {
-  g_autofree char *faulty =
-      g_strconcat (sc_default_engine (SC_SIDE_B), ",fault=raw-main-loop+square-32", NULL);
-
-  sc_source_open (source_of (self), "demo:crystal", SC_NAMED_FRAME);
-  sc_view_parse_sides (sc_window_view (self), sc_default_engine (SC_SIDE_A), faulty);
+  sc_view_show_faults (sc_window_view (self));
+  sc_window_announce (self, _ ("Side B now has two deliberate bugs"));
 }
 
 static void

@@ -101,6 +101,34 @@ is_builtin (const char *text)
   return engine != NULL && !engine->is_foreign;
 }
 
+static const char *
+stored_side (const ScFrame *frame, ScSideId id)
+{
+  return sc_frame_is_case (frame)
+             ? sc_header_find (frame->header, id == SC_SIDE_A ? GROUP "side_a" : GROUP "side_b")
+             : NULL;
+}
+
+const char *
+sc_case_plugin (const ScFrame *frame, ScSideId id)
+{
+  const char *side = stored_side (frame, id);
+
+  return side != NULL && g_str_has_prefix (side, "plugin:") ? side : NULL;
+}
+
+/* With other waves, a case could miss the seam or the loop that it was cut for. */
+static void
+inherit_waves (ScSide *side, const char *stored)
+{
+  const char *field = stored != NULL ? g_strrstr (stored, ",waves=") : NULL;
+  const uint64_t waves = field != NULL ? g_ascii_strtoull (strchr (field, '=') + 1, NULL, 10) : 0;
+
+  if (waves > 0 && waves <= SC_MAX_WAVES && side->engine != &sc_file_engine
+      && sc_side_has_waves (side) && isnan (sc_settings_get (&side->settings, "waves")))
+    sc_side_set (side, "waves", (double) waves);
+}
+
 bool
 sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t count,
                     ScSideDefaults defaults, ScSide *sides, GError **error)
@@ -116,9 +144,7 @@ sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t cou
                     _ ("%s: the case is from a later version of Spotcheck"), frame->path);
   for (ScSideId id = SC_SIDE_A; id < count; id++)
     {
-      const char *side = is_case ? sc_header_find (frame->header, id == SC_SIDE_A ? GROUP "side_a"
-                                                                                  : GROUP "side_b")
-                                 : NULL;
+      const char *side = stored_side (frame, id);
 
       if (texts[id] == NULL && side != NULL && !is_builtin (side))
         return sc_fail (error, SC_ERROR_ARGUMENT,
@@ -135,5 +161,9 @@ sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t cou
 
   g_auto (GStrv) assignments = g_strv_builder_end (builder);
   defaults.assignments = (const char *const *) assignments;
-  return sc_sides_parse (chosen, count, defaults, sides, error);
+  if (!sc_sides_parse (chosen, count, defaults, sides, error))
+    return false;
+  for (ScSideId id = SC_SIDE_A; id < count; id++)
+    inherit_waves (&sides[id], stored_side (frame, id));
+  return true;
 }

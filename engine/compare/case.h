@@ -24,8 +24,11 @@ bool sc_case_save (const ScCase *shrunk, const char *path, GError **error);
 
 bool sc_frame_is_case (const ScFrame *frame);
 
+/* The text of a case's side if that is a plugin, or else NULL. */
+const char *sc_case_plugin (const ScFrame *frame, ScSideId id);
+
 /* sc_sides_parse(), where a NULL text is that side's default. If @frame is a case, its settings
  * come before @defaults, and its sides are the default, except that a plugin is never started
- * unasked. */
+ * unasked. Another engine in a side's place takes that side's waves, unless it has its own. */
 bool sc_sides_for_frame (const ScFrame *frame, const char *const *texts, uint32_t count,
                          ScSideDefaults defaults, ScSide *sides, GError **error);

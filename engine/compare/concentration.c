@@ -51,6 +51,7 @@ typedef struct
 {
   double pixels;
   double with[N_TRAITS];
+  double in_first_row; /* of a wave that has more */
 } Tally;
 
 static void
@@ -99,6 +100,7 @@ tally_pixel (const ScSuspect *suspect, uint32_t x, uint32_t y, Tally *tally)
     note_classic (suspect->right, x, y, traits);
 
   tally->pixels++;
+  tally->in_first_row += row == wave.owns.begin && row + 1 < wave.owns.end;
   for (size_t i = 0; i < N_TRAITS; i++)
     tally->with[i] += traits[i];
 }
@@ -155,9 +157,10 @@ note_extent (const ScMask *wrong, ScDiagnosis *diagnosis)
           top = MIN (top, y);
           bottom = y;
         }
-  sc_diagnosis_add (diagnosis, "extent", NAN, NAN,
-                    _ ("The wrong pixels lie in columns %u–%u and rows %u–%u; the first is %u,%u."),
-                    left, right, top, bottom, first_x, top);
+  sc_diagnosis_add (
+      diagnosis, "extent", NAN, NAN,
+      _ ("The wrong pixels lie in columns %u–%u and rows %u–%u; the first is at x %u, y %u."), left,
+      right, top, bottom, first_x, top);
 }
 
 void
@@ -180,10 +183,16 @@ sc_find_concentrations (const ScSuspect *suspect, ScDiagnosis *diagnosis)
                                 + (share < 1 ? (1 - share) * log ((1 - share) / (1 - chance)) : 0);
 
       /* With thousands of pixels any excess is significant, so it must also be large. */
-      if (share >= MIN_SHARE && share > chance && wrong.pixels * divergence >= MIN_EVIDENCE
-          && (share > 1.5 * chance || 1 - share < (1 - chance) / 2))
-        sc_diagnosis_add (diagnosis, texts[i][0], share, chance,
-                          _ ("%.0f%% of them %s; chance would give %.*f%%."), 100 * share,
-                          _ (texts[i][1]), chance < 0.1, 100 * chance);
+      if (!(share >= MIN_SHARE && share > chance && wrong.pixels * divergence >= MIN_EVIDENCE
+            && (share > 1.5 * chance || 1 - share < (1 - chance) / 2)))
+        continue;
+
+      g_autofree char *trait =
+          i == WAVE_EDGE ? g_strdup_printf (_ ("%s (%.0f%% in the first)"), _ (texts[i][1]),
+                                            100 * wrong.in_first_row / wrong.pixels)
+                         : g_strdup (_ (texts[i][1]));
+      sc_diagnosis_add (diagnosis, texts[i][0], share, chance,
+                        _ ("%.0f%% of them %s; chance would give %.*f%%."), 100 * share, trait,
+                        chance < 0.1, 100 * chance);
     }
 }

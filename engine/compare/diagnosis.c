@@ -74,10 +74,10 @@ note_departure (ScDiagnosis *self, const ScSuspect *suspect, ScSideId id)
   const double wrong = sc_mask_count_rows (suspect->wrong, 0, height);
   const double extra = (wrong + result->strong_pixels - suspect->right->strong_pixels) / 2;
 
-  sc_diagnosis_add (
-      self, "departs", NAN, NAN,
-      _ ("Side %s departs from the reference: of its strong pixels it misses %s, and it adds %s."),
-      side_names[id], sc_format_count (wrong - extra).text, sc_format_count (extra).text);
+  sc_diagnosis_add (self, "departs", NAN, NAN,
+                    _ ("Side %s departs from the reference. Strong pixels missed: %s; added: %s."),
+                    side_names[id], sc_format_count (wrong - extra).text,
+                    sc_format_count (extra).text);
   if (result->first != NULL && suspect->right->first != NULL)
     sc_diagnosis_add (self, "first-pass", NAN, NAN, "%s",
                       sc_mask_equal (result->first, suspect->right->first)
@@ -164,9 +164,9 @@ sc_diagnosis_text (const ScDiagnosis *self)
     g_string_append_printf (faults, "%s%s", i > 0 ? _ (", and equally by ") : "",
                             (const char *) self->reproduced_by->pdata[i]);
   if (faults->len > 0)
-    g_string_printf (text, _ ("The wrong mask is reproduced exactly by %s."), faults->str);
+    g_string_printf (text, _ ("The wrong pixels are reproduced exactly by %s."), faults->str);
   else if (self->has_faults)
-    g_string_assign (text, _ ("No known fault, nor pair of them, reproduces the wrong mask."));
+    g_string_assign (text, _ ("No known fault, nor pair of them, reproduces the wrong pixels."));
   for (guint i = 0; i < self->findings->len; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "",
                             g_array_index (self->findings, ScFinding, i).text);

@@ -25,6 +25,15 @@ typedef struct
   ScComparison *comparison; /* on that */
 } Shrinker;
 
+static bool
+first_passes_differ (const ScComparison *comparison)
+{
+  const ScMask *a = comparison->results[SC_SIDE_A]->first;
+  const ScMask *b = comparison->results[SC_SIDE_B]->first;
+
+  return a != NULL && b != NULL && !sc_mask_equal (a, b);
+}
+
 /* Keeps @crop, moved into the frame, if it is no larger and the sides still disagree on it. */
 static bool
 try_crop (Shrinker *self, Crop crop)
@@ -59,6 +68,10 @@ try_crop (Shrinker *self, Crop crop)
   if (self->comparison != NULL && g_error_matches (self->error, SC_ERROR, SC_ERROR_PLUGIN))
     g_clear_error (&self->error);
   if (comparison == NULL || comparison->agree)
+    return false;
+  /* Otherwise the case's diagnosis would blame the second pass for the first one's bug. */
+  if (self->comparison != NULL && first_passes_differ (self->comparison)
+      && !first_passes_differ (comparison))
     return false;
   g_clear_pointer (&self->comparison, sc_comparison_unref);
   self->comparison = g_steal_pointer (&comparison);

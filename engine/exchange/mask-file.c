@@ -122,6 +122,13 @@ sc_mask_load (const char *path, ScShapes **shapes, GError **error)
   if (sc_is_image_file (path))
     return load_image (path, shapes, error);
 
+  if (sc_mask_format_lookup (NULL, path, NULL) != sc_mask_format_lookup ("json", NULL, NULL)
+      && sc_document_format (path) == NULL && g_file_test (path, G_FILE_TEST_EXISTS))
+    return sc_fail (
+        error, SC_ERROR_UNSUPPORTED,
+        _ ("%s: masks for DIALS and XDS are only written; save the mask as JSON to load it again"),
+        path);
+
   const bool is_workspace = sc_is_workspace (path);
   g_autoptr (JsonObject) root =
       is_workspace ? sc_document_load (path, SC_WORKSPACE_FORMAT, SC_WORKSPACE_VERSION, error)

@@ -196,7 +196,8 @@ found (const char *name, const char *value, void *data, GError **error)
         return read_setting (entry, value, &reading->preset->settings, error);
       return same_words (value, entry->only)
              || sc_fail (error, SC_ERROR_UNSUPPORTED,
-                         _ ("%s = %.60s would change the spots, and Spotcheck can only follow %s"),
+                         _ ("%s = %.60s changes DIALS’s spots in a way that Spotcheck cannot "
+                            "follow; remove it, or set it to %s"),
                          name, value, entry->only);
     }
   for (size_t i = 0; i < G_N_ELEMENTS (without_effect); i++)

@@ -11,7 +11,7 @@ static const char *const texts[][2] = {
   { "count_threshold", N_ ("not strong: it is not above count_threshold") },
   { "neighbours", N_ ("not strong: it has fewer than 100 valid neighbours") },
   { "mean", N_ ("not strong: it is not above the mean") },
-  { "snr", N_ ("not strong: its SNR is not above snr") },
+  { "snr", N_ ("not strong: its SNR is not above the threshold (snr)") },
 };
 
 static ScPixelTest

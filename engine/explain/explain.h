@@ -65,7 +65,8 @@ void sc_explanation_free (ScExplanation *self);
 /* The pixel and its value. */
 void sc_explanation_append_heading (const ScExplanation *self, GString *text);
 
-/* Sides A and B, in lines for a fixed-width font. The window itself is left to the caller. */
+/* Sides A and B, which may be NULL, in lines for a fixed-width font. The window itself is left to
+ * the caller. */
 void sc_explanations_append (const ScExplanation *const *sides, GString *text);
 
 /* Adds its keys to an open object. */

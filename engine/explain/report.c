@@ -79,9 +79,9 @@ append_pass (const ScExplanation *self, uint32_t pass, GString *text)
   if (self->probed && !held)
     g_string_append (text, _ ("The kernel never ran this pass\n"));
   if (pass + 1 < self->n_passes && self->result->first != NULL)
-    g_string_append_printf (text, _ ("This side: %s\n"),
-                            sc_mask_get (self->result->first, self->x, self->y) ? _ ("passes")
-                                                                                : _ ("fails"));
+    g_string_append (text, sc_mask_get (self->result->first, self->x, self->y)
+                               ? _ ("This side’s first pass marks it\n")
+                               : _ ("This side’s first pass does not mark it\n"));
 }
 
 void
@@ -125,6 +125,13 @@ append_details (const ScExplanation *self, GString *text)
 void
 sc_explanations_append (const ScExplanation *const *sides, GString *text)
 {
+  if (sides[SC_SIDE_B] == NULL)
+    {
+      g_string_append_printf (text, "\nA: %s\n", sides[SC_SIDE_A]->fate_text);
+      append_details (sides[SC_SIDE_A], text);
+      return;
+    }
+
   const bool alike =
       sc_sides_ask_alike (&sides[SC_SIDE_A]->result->side, &sides[SC_SIDE_B]->result->side);
   const bool a_has_more = sides[SC_SIDE_A]->result->partition.waves > 0

@@ -32,10 +32,11 @@ sc_inquire_pixel (void *inquiry, G_GNUC_UNUSED GCancellable *cancellable)
 {
   ScInquiry *self = inquiry;
 
-  for (size_t id = 0; id < SC_N_SIDES; id++)
+  for (size_t id = 0; id < (self->comparison != NULL ? SC_N_SIDES : 1); id++)
     {
       self->explanations[id] =
-          sc_explain (self->comparison->results[id], self->x, self->y, &self->error);
+          sc_explain (self->comparison != NULL ? self->comparison->results[id] : self->result,
+                      self->x, self->y, &self->error);
       if (self->explanations[id] == NULL)
         return;
     }

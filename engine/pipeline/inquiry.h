@@ -28,7 +28,8 @@ typedef struct
 /* The comparison's diagnosis as @text. */
 void sc_inquire_diagnosis (void *inquiry, GCancellable *cancellable);
 
-/* Both sides' @explanations of pixel (@x, @y), and their @text. */
+/* Both sides' @explanations of pixel (@x, @y), and their @text. Without a comparison, the result's.
+ */
 void sc_inquire_pixel (void *inquiry, GCancellable *cancellable);
 
 /* The result's @instruments. */

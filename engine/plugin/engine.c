@@ -135,8 +135,10 @@ exchange (Plugin *self, double seconds, GError **error)
 
   const int status = stop_child (self);
   if (ready == 0)
-    return sc_fail (error, SC_ERROR_PLUGIN,
-                    _ ("the plugin hung: it was stopped after %g s (timeout=…)"), seconds);
+    return sc_fail (
+        error, SC_ERROR_PLUGIN,
+        _ ("the plugin hung: it was stopped after %g s; its setting “timeout” allows longer"),
+        seconds);
   if (WIFSIGNALED (status))
     return sc_fail (error, SC_ERROR_PLUGIN, _ ("the plugin crashed: %s"),
                     g_strsignal (WTERMSIG (status)));

@@ -36,6 +36,20 @@ test_faults (void)
 }
 
 static void
+test_what_a_case_keeps (void)
+{
+  const char *path = scratch ("kept.h5");
+
+  cli (0, format ("shrink demo:crystal --set snr=2 --set count_threshold=0 --b "
+                  "emulated,waves=20,fault=short-priming -o %s",
+                  path));
+  assert_contains (cli (1, format ("compare %s", path)), "first pass is already wrong");
+  assert_contains (cli (0, format ("compare %s --b emulated --json", path)), "\"waves\": 20");
+  assert_contains (cli (0, format ("compare %s --b emulated,waves=2 --json", path)),
+                   "\"waves\": 2,");
+}
+
+static void
 test_real_frame (void)
 {
   const char *path = data_file ("thau_3_2_0001.cbf.bz2");
@@ -79,6 +93,7 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   g_test_add_func ("/shrink/faults", test_faults);
+  g_test_add_func ("/shrink/what-a-case-keeps", test_what_a_case_keeps);
   g_test_add_func ("/shrink/real-frame", test_real_frame);
   g_test_add_func ("/shrink/version-1", test_version_1);
   g_test_add_func ("/shrink/refusals", test_refusals);

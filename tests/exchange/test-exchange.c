@@ -105,7 +105,7 @@ test_phil (void)
     { "kernel_size = 51 51", "1 to 50" },
     { "min_local = 1", "min_local" },
     { "spotfinder.threshold.algorithm = radial_profile", "radial_profile" },
-    { "spotfinder.filter.untrusted { circle = 1 2 3 }", "would change the spots" },
+    { "spotfinder.filter.untrusted { circle = 1 2 3 }", "cannot follow" },
     { "spotfinder { filter {\nd_min = 2 }", "braces" },
     { "d_min = '2", "quote" },
     { "d_min = 2\ngeometry.detector.distance = 100", "geometry scope" },

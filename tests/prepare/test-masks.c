@@ -199,6 +199,9 @@ test_exports (void)
   assert_contains (xds, "UNTRUSTED_ELLIPSE= 671 731 771 831\n");
   assert_contains (xds, "UNTRUSTED_QUADRILATERAL= 1 1 12 1 12 6 1 6\n");
   assert_contains (xds, "EXCLUDE_RESOLUTION_RANGE= 3.9 3.6\n");
+  assert_contains (cli (2, format ("info demo:crystal --mask %s",
+                                   write_file ("mask.phil", dials, strlen (dials)))),
+                   "only written");
 }
 
 static void

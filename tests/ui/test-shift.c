@@ -245,6 +245,59 @@ test_keeping (void)
   close_window ();
 }
 
+static const ScSide *
+side_b (void)
+{
+  return sc_pipeline_side (sc_view_pipeline (view ()), SC_SIDE_B);
+}
+
+static void
+test_case_of_a_plugin (void)
+{
+  const char *plugin = g_test_get_filename (G_TEST_BUILT, "..", "examples", "libfinder.so", NULL);
+  const char *path = scratch ("plugin.h5");
+
+  cli (0, format ("shrink demo:tall --set snr=3 --a emulated,fault=raw-main-loop --b "
+                  "'plugin:%s,waves=16' -o %s",
+                  plugin, path));
+  open_window ("demo:three", "cpu", "emulated");
+  act (format ("open-path::%s", path));
+  answer ("cancel");
+  g_assert_false (side_b ()->engine->is_foreign);
+  g_assert_cmpfloat (sc_settings_get (&side_b ()->settings, "snr"), ==, 3);
+  g_assert_cmpfloat (sc_settings_get (&side_b ()->settings, "waves"), ==, 16);
+
+  act ("open-path::demo:three");
+  act (format ("open-path::%s", path));
+  answer ("risky");
+  settle ();
+  assert_contains (label_text ("verdict"), "plugin differ");
+
+  /* Side A still explains a pixel when B has failed. */
+  sc_view_parse_sides (view (), "cpu", "plugin:/nonexistent.so");
+  settle ();
+  sc_canvas_point (sc_window_canvas (window), on_canvas (1, 1));
+  sc_canvas_inspect (sc_window_canvas (window), true);
+  WAIT_FOR (strstr (label_text ("explanation"), "Pass 1") != NULL);
+  close_window ();
+}
+
+static void
+test_demo_faults_end (void)
+{
+  open_window ("demo:three", "cpu", "emulated");
+  act ("show-disagreement");
+  g_assert_cmpuint (sc_side_faults (side_b ()), !=, 0);
+  act (format ("open-path::%s", write_spotted_series ("own", 2)));
+  g_assert_cmpuint (sc_side_faults (side_b ()), ==, 0);
+
+  type_shape ("1 1 5 5");
+  act ("export-settings");
+  assert_contains (label_text ("export-notes"), "mask is not in this file");
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (widget ("export-notes"))));
+  close_window ();
+}
+
 /* The client is another process, as a beamline's script would be. */
 static void
 send_lines (ScListener *listener, const char *lines)
@@ -309,6 +362,8 @@ main (int argc, char **argv)
   g_test_add_func ("/shift/drawing", test_drawing);
   g_test_add_func ("/shift/measuring", test_measuring);
   g_test_add_func ("/shift/keeping", test_keeping);
+  g_test_add_func ("/shift/case-of-a-plugin", test_case_of_a_plugin);
+  g_test_add_func ("/shift/demo-faults-end", test_demo_faults_end);
   g_test_add_func ("/shift/remote", test_remote);
   g_test_add_func ("/shift/following", test_following);
   return g_test_run ();

@@ -105,7 +105,12 @@ test_linking (void)
   assert_contains (label_text ("verdict"), "1 added, 0 removed");
   g_assert_cmpint (count_colour (ONLY_B, on_canvas (25, 75), 30), >, 20);
   act ("linked");
-  assert_contains (label_text ("verdict"), "agree: 2 spots");
+  assert_contains (label_text ("verdict"), "agree: 3 spots");
+  act ("linked");
+  type_into ("b-snr-entry", "3");
+  act ("side::a");
+  act ("linked");
+  assert_contains (label_text ("verdict"), "agree: 3 spots");
   close_window ();
 }
 

@@ -141,11 +141,10 @@ GtkWidget *
 sc_finder_panel_new (ScView *view, GMenuModel *presets)
 {
   GtkWidget *title = sc_label_new (_ ("Finder"), "heading");
-  GtkWidget *link = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Link A and B"), "action-name",
-                                  "win.linked", "tooltip-text",
-                                  _ ("Give both sides the same settings; linking again copies A’s "
-                                     "to B (--set, or --a and --b)"),
-                                  NULL);
+  GtkWidget *link = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "label", _ ("Link A and B"), "action-name", "win.linked",
+      "tooltip-text", _ ("Give both sides the settings that are shown (--set, or --a and --b)"),
+      NULL);
   GtkWidget *stack = gtk_stack_new ();
   GtkWidget *switcher = sc_side_switcher_new (_ ("Side A"), _ ("Side B"));
   GtkWidget *heading = sc_box_new (

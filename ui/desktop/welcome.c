@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  ScSource *source;
+  ScView *view;
   GtkWidget *bar;
 } Welcome;
 
@@ -17,12 +17,15 @@ dismiss (Welcome *self)
     g_settings_set_boolean (sc_desktop_settings (), "show-welcome", FALSE);
 }
 
+/* The text is only true of the demo and the sides that it starts with. */
 static void
-source_changed (Welcome *self)
+view_changed (Welcome *self)
 {
-  const char *const *paths = sc_source_paths (self->source);
+  const char *const *paths = sc_source_paths (sc_view_source (self->view));
+  const ScSide *b = sc_pipeline_side (sc_view_pipeline (self->view), SC_SIDE_B);
 
-  if (paths != NULL && g_strcmp0 (paths[0], SC_DEMO_DEFAULT) != 0)
+  if ((paths != NULL && g_strcmp0 (paths[0], SC_DEMO_DEFAULT) != 0) || b->engine->is_foreign
+      || sc_side_faults (b) != 0)
     gtk_widget_set_visible (self->bar, FALSE);
 }
 
@@ -43,7 +46,7 @@ sc_welcome_bar_new (ScView *view)
   GtkWidget *bar = sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, text, show, close, NULL);
   Welcome *self = sc_part_state (bar, sizeof *self);
 
-  *self = (Welcome){ sc_view_source (view), bar };
+  *self = (Welcome){ view, bar };
   sc_label_update (
       text, sc_gpus ()->count > 0
                 ? _ ("This is a generated crystal; Open loads your own frames. Two spot finders "
@@ -60,6 +63,6 @@ sc_welcome_bar_new (ScView *view)
   gtk_widget_set_name (close, "dismiss-welcome");
   gtk_widget_add_css_class (bar, "notes");
   sc_part_watch (bar, close, "clicked", G_CALLBACK (dismiss), self);
-  sc_part_watch (bar, self->source, "changed", G_CALLBACK (source_changed), self);
+  sc_part_watch (bar, view, "changed", G_CALLBACK (view_changed), self);
   return bar;
 }

@@ -118,8 +118,8 @@ sc_secure_mask (ScWindow *window, void (*go_on) (ScWindow *window, const char *p
                           intent_free);
   if (sc_view_has_unsaved_mask (sc_window_view (window)))
     sc_ask_user (GTK_WINDOW (window), _ ("Save the Mask?"),
-                 _ ("The mask has changes that are in no file."), _ ("_Discard"), _ ("_Save…"),
-                 answered);
+                 _ ("The mask has changes that are in no file that Spotcheck can load."),
+                 _ ("_Discard"), _ ("_Save…"), answered);
   else
     carry_on (window);
 }

@@ -40,6 +40,10 @@ update (Sheet *self)
   const bool ok =
       sc_export_settings (target_of (self), &request.preset, request.frame, &out, &error);
 
+  if (ok && sc_shapes_count (sc_view_shapes (sc_window_view (self->window))) > 0)
+    g_string_append (
+        out.notes,
+        _ ("Your mask is not in this file: the Mask panel’s menu saves and exports it."));
   sc_label_update (self->preview, ok ? out.text->str : "");
   sc_label_update (self->notes, ok ? g_strchomp (out.notes->str) : error->message);
   gtk_widget_set_visible (self->notes, !ok || out.notes->len > 0);

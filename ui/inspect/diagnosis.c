@@ -8,6 +8,7 @@ typedef struct
   GtkWidget *box, *text, *button, *progress;
   ScBackground *diagnoser, *shrinker;
   const ScComparison *asked; /* only compared */
+  const ScFrame *frame;      /* of that; likewise */
 } Box;
 
 static void
@@ -45,6 +46,11 @@ update (Box *self)
   if (comparison == self->asked)
     return;
   self->asked = comparison;
+  if (comparison != NULL && comparison->results[SC_SIDE_A]->frame != self->frame)
+    {
+      self->frame = comparison->results[SC_SIDE_A]->frame;
+      gtk_widget_set_visible (self->progress, FALSE);
+    }
   if (differ)
     sc_ask (self->diagnoser, sc_inquire_diagnosis,
             (ScInquiry){ .comparison = (ScComparison *) comparison });
@@ -90,6 +96,7 @@ sc_diagnosis_box_new (ScView *view)
                  progress,
                  sc_part_background (box, "diagnoser", G_CALLBACK (show_diagnosis), self),
                  sc_part_background (box, "shrinker", G_CALLBACK (show_case), self),
+                 NULL,
                  NULL };
   g_object_set (box, "name", "diagnosis-box", "visible", FALSE, "css-classes",
                 (const char *[]){ "report", NULL }, NULL);

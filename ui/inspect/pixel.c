@@ -11,7 +11,7 @@ typedef struct
   ScView *view;
   GtkWidget *page, *picture, *figure, *text;
   ScBackground *explainer;
-  const ScComparison *asked; /* only compared */
+  const void *asked; /* the comparison or the result; only compared */
   ScPoint asked_at;
 } Page;
 
@@ -26,7 +26,8 @@ draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int 
   if (answer == NULL || answer->error != NULL)
     return;
 
-  const ScExplanation *why = answer->explanations[SC_SIDE_B];
+  const ScExplanation *why =
+      answer->explanations[answer->comparison != NULL ? SC_SIDE_B : SC_SIDE_A];
   const int32_t cells = 2 * (int32_t) why->reach + 1;
   const int32_t size = SIDE / cells;
   const ScViewport view = { size, { answer->x, answer->y }, size * cells, size * cells };
@@ -107,23 +108,28 @@ static void
 update (Page *self)
 {
   const ScScene scene = sc_view_scene (self->view);
-  const ScComparison *comparison =
-      gtk_widget_get_mapped (self->page) && scene.selected.x > -0.5 && scene.selected.y > -0.5
-          ? scene.comparison
-          : NULL;
+  ScPipeline *pipeline = sc_view_pipeline (self->view);
+  const bool is_wanted =
+      gtk_widget_get_mapped (self->page) && scene.selected.x > -0.5 && scene.selected.y > -0.5;
+  const bool is_alone =
+      !sc_pipeline_runs_b (pipeline) || sc_pipeline_failure (pipeline, SC_SIDE_B) != NULL;
+  const ScComparison *comparison = is_wanted ? scene.comparison : NULL;
+  const ScResult *result = is_wanted && is_alone ? scene.results[SC_SIDE_A] : NULL;
+  const void *subject = comparison != NULL ? (const void *) comparison : result;
   ScPoint at = { round (scene.selected.x), round (scene.selected.y) };
 
   if (comparison != NULL && comparison->differing != NULL
       && sc_view_selected_difference (self->view) != SC_NO_DIFFERENCE)
     at = nearest_differing (comparison->differing, at);
-  if (comparison == self->asked
-      && (comparison == NULL || (at.x == self->asked_at.x && at.y == self->asked_at.y)))
+  if (subject == self->asked
+      && (subject == NULL || (at.x == self->asked_at.x && at.y == self->asked_at.y)))
     return;
-  self->asked = comparison;
+  self->asked = subject;
   self->asked_at = at;
-  if (comparison != NULL)
+  if (subject != NULL)
     sc_ask (self->explainer, sc_inquire_pixel,
             (ScInquiry){ .comparison = (ScComparison *) comparison,
+                         .result = (ScResult *) result,
                          .x = (uint32_t) at.x,
                          .y = (uint32_t) at.y });
   else

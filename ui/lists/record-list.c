@@ -89,6 +89,20 @@ add_column (List *self, const ScColumn *spec)
   gtk_column_view_append_column (GTK_COLUMN_VIEW (self->table), column);
 }
 
+/* Headings stand over their numbers. GTK has no call for it, so this finds each heading's box. */
+static void
+align_headings (const List *self)
+{
+  GtkWidget *heading = gtk_widget_get_first_child (gtk_widget_get_first_child (self->table));
+
+  for (uint32_t i = 0; heading != NULL && i < self->klass->n_columns; i++)
+    {
+      if (self->klass->columns[i].word == NULL && GTK_IS_BOX (gtk_widget_get_first_child (heading)))
+        gtk_widget_set_halign (gtk_widget_get_first_child (heading), GTK_ALIGN_END);
+      heading = gtk_widget_get_next_sibling (heading);
+    }
+}
+
 static void
 follow_selection (List *self)
 {
@@ -180,6 +194,7 @@ sc_record_list_new (const ScRecordListClass *klass, ScView *view)
   sc_describe (self->table, _ (klass->label), NULL);
   for (uint32_t i = 0; i < klass->n_columns; i++)
     add_column (self, &klass->columns[i]);
+  align_headings (self);
 
   gtk_widget_add_css_class (empty, "dim-label");
   gtk_widget_set_vexpand (stack, TRUE);

@@ -1,7 +1,10 @@
 /* Choosing what to open, from a dialog or by dropping it. */
+#include "compare/case.h"
 #include "dialogs.h"
 #include "exchange/exchange.h"
 #include "reading/reading.h"
+
+static const char case_key[] = "sc-case";
 
 static ScSource *
 source_of (void *window)
@@ -134,6 +137,33 @@ ask_for_side (ScWindow *self)
                    GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
 }
 
+static void
+run_plugin_of_case (GtkWindow *window, G_GNUC_UNUSED bool is_safe)
+{
+  g_autoptr (ScFrame) frame = g_object_steal_data (G_OBJECT (window), case_key);
+
+  if (frame != NULL)
+    sc_view_adopt_case (sc_window_view (SC_WINDOW (window)), frame, true);
+}
+
+static void
+ask_about_plugin (ScWindow *self)
+{
+  ScFrame *frame = sc_source_picture (source_of (self))->frame;
+  const char *a = sc_case_plugin (frame, SC_SIDE_A);
+  const char *b = sc_case_plugin (frame, SC_SIDE_B);
+  g_autofree char *sides = g_strjoin ("; ", a != NULL ? a : b, a != NULL ? b : NULL, NULL);
+  g_autofree char *names = g_utf8_make_valid (sides, -1);
+  g_autofree char *body = g_strdup_printf (
+      _ ("This case was made with %s, which can do anything that you can. If you cancel, "
+         "a built-in engine takes its place."),
+      names);
+
+  g_object_set_data_full (G_OBJECT (self), case_key, sc_frame_ref (frame),
+                          (GDestroyNotify) sc_frame_unref);
+  sc_ask_user (GTK_WINDOW (self), _ ("Run a Plugin?"), body, _ ("_Run"), NULL, run_plugin_of_case);
+}
+
 void
 sc_add_opening_actions (ScWindow *self)
 {
@@ -145,6 +175,8 @@ sc_add_opening_actions (ScWindow *self)
   sc_window_add_action (self, "overrides", NULL, G_CALLBACK (show_overrides));
   sc_window_add_action (self, "compare-with", NULL, G_CALLBACK (ask_for_side));
   sc_window_add_action (self, "open-path", "s", G_CALLBACK (open_path));
+  g_signal_connect_object (sc_window_view (self), "wants-plugin", G_CALLBACK (ask_about_plugin),
+                           self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (dropped), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

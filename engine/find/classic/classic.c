@@ -67,7 +67,7 @@ run_reference (const ScFindTask *task, ScThreshold *threshold)
 static void
 run_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
-  threshold->strong = sc_classic_cpu (task->frame, task->job.classic, threads);
+  threshold->strong = sc_classic_cpu (task->frame, task->job.classic, threads, &threshold->first);
 }
 
 const ScAlgorithm sc_classic_algorithm = {

@@ -9,4 +9,6 @@ extern const ScAlgorithm sc_classic_algorithm;
 /* One pass of the reference. @first is the first pass's mask, or NULL in the first pass. */
 ScMask *sc_classic_pass (const ScFrame *frame, const ScMask *first, ScClassicParams params);
 
-ScMask *sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads);
+/* Gives the first pass's mask in @first_pass, if there is a second. */
+ScMask *sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads,
+                        ScMask **first_pass);

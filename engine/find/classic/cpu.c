@@ -155,7 +155,7 @@ best_ops (void)
 }
 
 ScMask *
-sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads)
+sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads, ScMask **first_pass)
 {
   g_autoptr (ScMask) first = sc_mask_new_unset (frame->width, frame->height);
   Pass pass = { .frame = frame, .strong = first, .params = params, .ops = best_ops () };
@@ -168,5 +168,6 @@ sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads)
   pass.first = first;
   pass.strong = sc_mask_new_unset (frame->width, frame->height);
   sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
+  *first_pass = g_steal_pointer (&first);
   return pass.strong;
 }

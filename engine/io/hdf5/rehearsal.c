@@ -50,15 +50,16 @@ run_child (void (*action) (void *), void *data, uint64_t file_bytes)
   _exit (EXIT_SUCCESS);
 }
 
-bool
-sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GError **error)
+/* The status of a child that failed, or else 0. */
+static int
+try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
 {
   int ends[2];
   int status = 0;
   int ready = 0;
 
   if (in_child () || pipe2 (ends, O_CLOEXEC) != 0)
-    return true;
+    return 0;
 
   const pid_t child = fork ();
   if (child == 0)
@@ -70,13 +71,25 @@ sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GE
   while (ready < 0 && errno == EINTR);
   close (ends[0]);
   if (child < 0)
-    return true;
+    return 0;
   if (ready <= 0)
     kill (child, SIGKILL);
   while (waitpid (child, &status, 0) < 0 && errno == EINTR)
     {
     }
-  if (ready <= 0 || status == 0)
+  return ready > 0 ? status : 0;
+}
+
+bool
+sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GError **error)
+{
+  int status = try_in_child (action, data, file_bytes);
+
+  /* Damage shows every time. A child that spun on an allocator's lock, held at the fork, does not.
+   */
+  if (status != 0)
+    status = try_in_child (action, data, file_bytes);
+  if (status == 0)
     return true;
   return sc_fail (error, SC_ERROR_CORRUPT,
                   WIFSIGNALED (status) && WTERMSIG (status) == SIGPROF
