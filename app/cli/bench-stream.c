@@ -12,19 +12,14 @@
 #define COPIED_BYTES 2.4e9
 #define MAX_COPIES 1000
 
-/* The file is gone from its folder by the time that this returns. */
+/* The caller removes the file at @path, which each worker opens for itself. */
 static ScDataset *
-open_copies (const ScFrame *frame, GError **error)
+open_copies (const ScFrame *frame, char **path, GError **error)
 {
-  g_autofree char *path = sc_write_copies (
+  *path = sc_write_copies (
       frame, (uint32_t) CLAMP (COPIED_BYTES / 2 / (double) sc_frame_size (frame), 4, MAX_COPIES),
       error);
-  g_autoptr (ScDataset) dataset = path != NULL ? sc_dataset_open (path, error) : NULL;
-  g_autoptr (ScFrame) first = dataset != NULL ? sc_dataset_read (dataset, 0, error) : NULL;
-
-  if (path != NULL)
-    unlink (path);
-  return first != NULL ? g_steal_pointer (&dataset) : NULL;
+  return *path != NULL ? sc_dataset_open (*path, error) : NULL;
 }
 
 static void
@@ -83,13 +78,18 @@ sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide
   const bool uses_copies =
       frame != subject->frame || !g_file_test (sc_subject_file (subject), G_FILE_TEST_EXISTS)
       || (sc_dataset_count (subject->dataset) == 1 && subject->frame->is_whole_file);
+  g_autofree char *copies = NULL;
   g_autoptr (ScDataset) dataset =
-      uses_copies ? open_copies (frame, error) : sc_dataset_ref (subject->dataset);
+      uses_copies ? open_copies (frame, &copies, error) : sc_dataset_ref (subject->dataset);
   g_autofree ScThroughput *results = g_new (ScThroughput, count);
+  bool ok = dataset != NULL;
 
-  for (uint32_t i = 0; i < count; i++)
-    if (dataset == NULL || !sc_bench_stream (&sides[i], dataset, threads, &results[i], error))
-      return false;
+  for (uint32_t i = 0; ok && i < count; i++)
+    ok = sc_bench_stream (&sides[i], dataset, threads, &results[i], error);
+  if (copies != NULL)
+    unlink (copies);
+  if (!ok)
+    return false;
   (as_json ? print_json : print_table) (subject, frame, sides, results, count);
   if (uses_copies && !as_json)
     g_print (_ ("\nThe input was %u copies of the frame, as 16-bit bitshuffle+LZ4 HDF5.\n"),

@@ -20,18 +20,20 @@ typedef struct
   ScSide sides[SC_N_SIDES];
   ScFinder *finders[SC_N_SIDES];
   GCancellable *cancellable;
-  GError *error; /* ends the search */
+  GError *error;          /* ends the search */
+  bool blames_first_pass; /* for a fair share of the frame's differences */
   Crop best;
   ScComparison *comparison; /* on that */
 } Shrinker;
 
-static bool
-first_passes_differ (const ScComparison *comparison)
+static uint32_t
+first_pass_differences (const ScComparison *comparison)
 {
   const ScMask *a = comparison->results[SC_SIDE_A]->first;
   const ScMask *b = comparison->results[SC_SIDE_B]->first;
+  g_autoptr (ScMask) differing = a != NULL && b != NULL ? sc_mask_xor (a, b) : NULL;
 
-  return a != NULL && b != NULL && !sc_mask_equal (a, b);
+  return differing != NULL ? sc_mask_count_rows (differing, 0, differing->height) : 0;
 }
 
 /* Keeps @crop, moved into the frame, if it is no larger and the sides still disagree on it. */
@@ -70,8 +72,7 @@ try_crop (Shrinker *self, Crop crop)
   if (comparison == NULL || comparison->agree)
     return false;
   /* Otherwise the case's diagnosis would blame the second pass for the first one's bug. */
-  if (self->comparison != NULL && first_passes_differ (self->comparison)
-      && !first_passes_differ (comparison))
+  if (self->blames_first_pass && first_pass_differences (comparison) == 0)
     return false;
   g_clear_pointer (&self->comparison, sc_comparison_unref);
   self->comparison = g_steal_pointer (&comparison);
@@ -200,6 +201,8 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
   G_GNUC_UNUSED g_autoptr (ScFrame) frame = self.frame;
   if (try_crop (&self, self.best))
     {
+      self.blames_first_pass =
+          first_pass_differences (self.comparison) > self.comparison->differing_pixels / 10;
       narrow (&self, partition.block > 0 ? partition.block : SC_BLOCK_COLUMNS);
       shorten (&self, MAX (partition.waves, 1));
       trim (&self);

@@ -71,6 +71,18 @@ test_bench (void)
 }
 
 static void
+test_bench_stream (void)
+{
+  g_autoptr (JsonObject) bench =
+      cli_json (0, "bench demo:short --tile 200x300 --stream --threads 2 --engine cpu");
+  JsonObject *result =
+      json_array_get_object_element (json_object_get_array_member (bench, "results"), 0);
+
+  assert_keys (result, "frames_per_s chunk_bytes runs");
+  g_assert_cmpint (json_object_get_int_member (result, "spots"), ==, 12);
+}
+
+static void
 test_bench_read (void)
 {
   g_autoptr (JsonObject) bench = cli_json (0, "bench --read demo:tall");
@@ -109,6 +121,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/compare", test_compare);
   g_test_add_func ("/cli/bench", test_bench);
   g_test_add_func ("/cli/bench-read", test_bench_read);
+  g_test_add_func ("/cli/bench-stream", test_bench_stream);
   g_test_add_func ("/cli/errors", test_errors);
   return g_test_run ();
 }
