@@ -83,6 +83,34 @@ test_bench_stream (void)
 }
 
 static void
+test_bench_operation (void)
+{
+  g_autoptr (JsonObject) bench =
+      cli_json (0, "bench demo:short --tile 200x300 --algorithm bin --engine cpu");
+  JsonArray *results = json_object_get_array_member (bench, "results");
+  JsonObject *result = json_array_get_object_element (results, 0);
+
+  g_assert_cmpuint (json_array_get_length (results), ==, 1);
+  assert_keys (result, "engine work threads total_ms floor_ms");
+  g_assert_cmpstr (json_object_get_string_member (result, "algorithm"), ==, "bin");
+}
+
+static void
+test_bench_event (void)
+{
+  g_autoptr (JsonObject) bench = cli_json (0, "bench demo:event --engine cpu --threads 2");
+  g_autoptr (JsonObject) found = cli_json (0, "find demo:event --engine cpu");
+  JsonArray *results = json_object_get_array_member (bench, "results");
+  const guint seeds = json_array_get_length (json_object_get_array_member (found, "seeds"));
+
+  /* Seeding, then two fits of 3, 4 and 5 hits. */
+  g_assert_cmpuint (json_array_get_length (results), ==, 7);
+  g_assert_cmpuint (seeds, >, 0);
+  g_assert_cmpint (json_object_get_int_member (json_array_get_object_element (results, 0), "seeds"),
+                   ==, seeds);
+}
+
+static void
 test_bench_read (void)
 {
   g_autoptr (JsonObject) bench = cli_json (0, "bench --read demo:tall");
@@ -120,6 +148,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/find", test_find);
   g_test_add_func ("/cli/compare", test_compare);
   g_test_add_func ("/cli/bench", test_bench);
+  g_test_add_func ("/cli/bench-event", test_bench_event);
+  g_test_add_func ("/cli/bench-operation", test_bench_operation);
   g_test_add_func ("/cli/bench-read", test_bench_read);
   g_test_add_func ("/cli/bench-stream", test_bench_stream);
   g_test_add_func ("/cli/errors", test_errors);
