@@ -6,6 +6,8 @@
 #include "support/hdf5-files.h"
 #include "ui/driver.h"
 
+#include <unistd.h>
+
 static ScView *
 view (void)
 {
@@ -85,10 +87,25 @@ test_scan (void)
   close_window ();
 }
 
+/* One frame under many names. */
+static const char *
+write_long_series (uint32_t frames)
+{
+  g_autoptr (ScFrame) frame = load ("demo:crystal", 0);
+
+  write_cbf ("long_00001.cbf", frame, PILATUS_HEADER);
+  for (uint32_t i = 2; i <= frames; i++)
+    g_assert_no_errno (link (scratch ("long_00001.cbf"), scratch (format ("long_%05u.cbf", i))));
+  return scratch ("long_#####.cbf");
+}
+
 static void
 test_cancel_and_close_in_mid_scan (void)
 {
-  open_window ("demo:crystal", "cpu", "emulated");
+  /* So many that no machine gets through them before the scan is stopped. */
+  const uint32_t frames = 200 * MIN (g_get_num_processors (), 256);
+
+  open_window (write_long_series (frames), "cpu", "emulated");
 
   g_autoptr (ScScanner) scanner = g_object_ref (sc_view_scanner (view ()));
 
@@ -104,7 +121,7 @@ test_cancel_and_close_in_mid_scan (void)
   g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, >=, done);
   close_window ();
   WAIT_FOR (!sc_scanner_is_busy (scanner));
-  g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, <, 60);
+  g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, <, frames);
 }
 
 static void
