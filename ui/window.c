@@ -28,7 +28,6 @@ struct _ScWindow
 
   AdwWindowTitle *title;
   GtkSpinner *spinner;
-  GtkBuilder *menus;
   GtkWidget *opener, *layers, *main_menu;
   GtkPaned *panes;
   GtkWidget *error_bar, *error_label;
@@ -94,19 +93,37 @@ set_titles (ScWindow *self, const char *path, const char *subtitle)
   adw_window_title_set_subtitle (self->title, subtitle);
 }
 
-static GObject *
-attach_menu (ScWindow *self, GtkWidget *button, const char *name)
+/* All windows share these, since GTK 4.8 leaks the items of each menu that it parses. */
+static GMenuModel *
+shared_menu (const char *name)
 {
-  GObject *menu = gtk_builder_get_object (self->menus, name);
+  static GtkBuilder *menus;
 
-  g_object_set (button, "menu-model", menu, NULL);
-  return menu;
+  if (menus == NULL)
+    menus = gtk_builder_new_from_resource ("/org/spotcheck/menus.ui");
+  return G_MENU_MODEL (gtk_builder_get_object (menus, name));
+}
+
+static void
+attach_menu (GtkWidget *button, const char *name)
+{
+  g_object_set (button, "menu-model", shared_menu (name), NULL);
+}
+
+static void
+attach_open_menu (ScWindow *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  g_menu_append_section (menu, NULL, shared_menu ("open_menu"));
+  g_menu_append_section (menu, NULL, sc_add_recent_files (self));
+  g_object_set (self->opener, "menu-model", menu, NULL);
 }
 
 static void
 suit_document (ScWindow *self, const ScEvent *event)
 {
-  attach_menu (self, self->layers, event != NULL ? "event_layers_menu" : "layers_menu");
+  attach_menu (self->layers, event != NULL ? "event_layers_menu" : "layers_menu");
   for (size_t kind = 0; kind < G_N_ELEMENTS (self->parts_for); kind++)
     for (guint i = 0; i < self->parts_for[kind]->len; i++)
       gtk_widget_set_visible (self->parts_for[kind]->pdata[i], kind == (event != NULL));
@@ -260,7 +277,6 @@ static void
 sc_window_finalize (GObject *object)
 {
   g_clear_object (&SC_WINDOW (object)->view);
-  g_clear_object (&SC_WINDOW (object)->menus);
   g_ptr_array_unref (SC_WINDOW (object)->parts_for[0]);
   g_ptr_array_unref (SC_WINDOW (object)->parts_for[1]);
   G_OBJECT_CLASS (sc_window_parent_class)->finalize (object);
@@ -324,7 +340,6 @@ static void
 sc_window_init (ScWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->menus = gtk_builder_new_from_resource ("/org/spotcheck/menus.ui");
   self->parts_for[0] = g_ptr_array_new ();
   self->parts_for[1] = g_ptr_array_new ();
 }
@@ -390,10 +405,9 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
   sc_describe_split_button (self->opener, _ ("Open"));
   sc_describe (GTK_WIDGET (self->lists), _ ("Lists"), NULL);
   sc_describe (self->layers, _ ("Layers"), NULL);
-  attach_menu (self, self->main_menu, "main_menu");
-  attach_menu (self, self->layers, "layers_menu");
-  g_menu_append_section (G_MENU (attach_menu (self, self->opener, "open_menu")), NULL,
-                         sc_add_recent_files (self));
+  attach_menu (self->main_menu, "main_menu");
+  attach_menu (self->layers, "layers_menu");
+  attach_open_menu (self);
   sc_window_set_sizes (self, 0, 0, 0);
   sc_pace_frames (GTK_WIDGET (self), pipeline);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
