@@ -78,8 +78,12 @@ is_near (const Sheet *self, ScPoint at, double margin)
 static bool
 shows (const Sheet *self, const ScSeed *seed)
 {
-  const ScPoint a = in_view (self, seed->bottom);
   const ScPoint b = in_view (self, seed->middle);
+
+  if (is_near (self, b, 0))
+    return true;
+
+  const ScPoint a = in_view (self, seed->bottom);
   const ScPoint c = in_view (self, seed->top);
 
   return MAX (MAX (a.x, b.x), c.x) >= 0 && MAX (MAX (a.y, b.y), c.y) >= 0

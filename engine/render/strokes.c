@@ -2,22 +2,29 @@
 
 #define FRACTION 65536
 
+static inline uint32_t
+inked (uint32_t pixel, ScPen pen)
+{
+  const uint32_t rest = 256 - pen.opacity;
+  const uint32_t red_blue = (pixel & 0xff00ff) * rest + (pen.colour & 0xff00ff) * pen.opacity;
+  const uint32_t green = (pixel & 0xff00) * rest + (pen.colour & 0xff00) * pen.opacity;
+
+  return ((red_blue + 0x800080) >> 8 & 0xff00ff) | ((green + 0x8000) >> 8 & 0xff00);
+}
+
 /* The square at (@x, @y) lies within the view. */
 static inline void
-blend (const ScPainter *painter, ScPen pen, int64_t x, int64_t y)
+blend (const ScPainter *painter, ScPen pen, uint64_t x, uint64_t y)
 {
-  uint32_t *row = painter->pixels + (size_t) y * painter->stride + x;
+  uint32_t *row = painter->pixels + y * painter->stride + x;
 
-  for (int32_t j = 0; j < pen.width; j++, row += painter->stride)
-    for (int32_t i = 0; i < pen.width; i++)
-      row[i] = (((row[i] & 0xff00ff) * (256 - pen.opacity) + (pen.colour & 0xff00ff) * pen.opacity
-                 + 0x800080)
-                    >> 8
-                & 0xff00ff)
-               | (((row[i] & 0xff00) * (256 - pen.opacity) + (pen.colour & 0xff00) * pen.opacity
-                   + 0x8000)
-                      >> 8
-                  & 0xff00);
+  /* The usual pen is much quicker without the loops. */
+  if (pen.width == 1)
+    *row = inked (*row, pen);
+  else
+    for (int32_t j = 0; j < pen.width; j++, row += painter->stride)
+      for (int32_t i = 0; i < pen.width; i++)
+        row[i] = inked (row[i], pen);
 }
 
 void
@@ -28,7 +35,7 @@ sc_dot_at (const ScPainter *painter, ScPen pen, ScPoint at)
 
   if (x >= 0 && y >= 0 && x <= painter->view.width - pen.width
       && y <= painter->view.height - pen.width)
-    blend (painter, pen, (int64_t) x, (int64_t) y);
+    blend (painter, pen, (uint64_t) x, (uint64_t) y);
 }
 
 /* Narrows the shares of a line to where it lies between 0 and @end along one axis. */
@@ -70,5 +77,5 @@ sc_stroke (const ScPainter *painter, ScPen pen, ScPoint from, ScPoint to)
   const int64_t step_y = dy / steps;
 
   for (int64_t i = 0; i < steps; i++, x += step_x, y += step_y)
-    blend (painter, pen, x / FRACTION, y / FRACTION);
+    blend (painter, pen, (uint64_t) x / FRACTION, (uint64_t) y / FRACTION);
 }
