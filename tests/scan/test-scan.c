@@ -171,12 +171,10 @@ static void
 test_killed_scan_resumes (void)
 {
   g_autoptr (ScFrame) frame = noisy_frame (1500, 1500, 3, 1);
-  const char *first = write_cbf ("long_0001.cbf", frame, PILATUS_HEADER);
   const char *path = scratch ("killed.h5");
   const int count = 2000;
 
-  for (int i = 2; i <= count; i++)
-    g_assert_cmpint (symlink (first, scratch (format ("long_%04d.cbf", i))), ==, 0);
+  write_repeated_series ("long", frame, count);
 
   g_autoptr (GSubprocess) scanning =
       g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL,

@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include <bzlib.h>
+#include <unistd.h>
 #include <zlib.h>
 
 const char *
@@ -148,5 +149,15 @@ write_spotted_series (const char *prefix, int count)
 
       write_cbf (format ("%s_%04d.cbf", prefix, i + 1), frame, PILATUS_HEADER);
     }
+  return scratch (format ("%s_####.cbf", prefix));
+}
+
+const char *
+write_repeated_series (const char *prefix, const ScFrame *frame, int count)
+{
+  const char *first = write_cbf (format ("%s_0001.cbf", prefix), frame, PILATUS_HEADER);
+
+  for (int i = 2; i <= count; i++)
+    g_assert_cmpint (symlink (first, scratch (format ("%s_%04d.cbf", prefix, i))), ==, 0);
   return scratch (format ("%s_####.cbf", prefix));
 }

@@ -22,6 +22,8 @@ const char *write_cbf (const char *name, const ScFrame *frame, const char *heade
 ScFrame *frame_with_spots (int spots);
 /* "@prefix_0001.cbf" and so on, where frame i has spots_in (i) spots. Returns their template. */
 const char *write_spotted_series (const char *prefix, int count);
+/* The same names, at most 9,999, all for one file of @frame. */
+const char *write_repeated_series (const char *prefix, const ScFrame *frame, int count);
 
 static inline int
 spots_in (int index)

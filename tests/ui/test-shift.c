@@ -6,8 +6,6 @@
 #include "support/hdf5-files.h"
 #include "ui/driver.h"
 
-#include <unistd.h>
-
 static ScView *
 view (void)
 {
@@ -87,25 +85,14 @@ test_scan (void)
   close_window ();
 }
 
-/* One frame under many names. */
-static const char *
-write_long_series (uint32_t frames)
-{
-  g_autoptr (ScFrame) frame = load ("demo:crystal", 0);
-
-  write_cbf ("long_00001.cbf", frame, PILATUS_HEADER);
-  for (uint32_t i = 2; i <= frames; i++)
-    g_assert_no_errno (link (scratch ("long_00001.cbf"), scratch (format ("long_%05u.cbf", i))));
-  return scratch ("long_#####.cbf");
-}
-
 static void
 test_cancel_and_close_in_mid_scan (void)
 {
   /* So many that no machine gets through them before the scan is stopped. */
-  const uint32_t frames = 200 * MIN (g_get_num_processors (), 256);
+  const uint32_t frames = 200 * MIN (g_get_num_processors (), 49);
+  g_autoptr (ScFrame) frame = load ("demo:crystal", 0);
 
-  open_window (write_long_series (frames), "cpu", "emulated");
+  open_window (write_repeated_series ("long", frame, (int) frames), "cpu", "emulated");
 
   g_autoptr (ScScanner) scanner = g_object_ref (sc_view_scanner (view ()));
 
