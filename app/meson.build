@@ -1,4 +1,4 @@
-app_options = static_library('options', 'options.c', 'options-workspace.c', c_args: type_checks, dependencies: engine_dep)
+app_options = static_library('options', 'failure.c', 'options.c', 'options-workspace.c', c_args: type_checks, dependencies: engine_dep)
 
 cli = executable('spotcheck-cli',
   files(

@@ -6,9 +6,8 @@
 #include "imageops/bin.h"
 #include "io/demo/demo.h"
 #include "io/event-file.h"
+#include "io/in-use.h"
 #include "track/triplets.h"
-
-#define EXIT_ERROR 2
 
 /* The settings that every algorithm has are explained with the first. */
 static void
@@ -268,6 +267,24 @@ notice_event (ScOptions *options)
     options->algorithm = g_strdup (name);
 }
 
+static void
+protect_inputs (ScOptions *options, const Reading *reading)
+{
+  const char *const named[] = { options->mask_file, options->settings_file, reading->poni };
+
+  options->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) sc_in_use_free);
+  for (size_t i = 0; i < G_N_ELEMENTS (named); i++)
+    g_ptr_array_add (options->inputs, sc_in_use_new (named[i]));
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      ScSide side;
+
+      if (options->sides[id] != NULL && sc_side_parse (options->sides[id], &side, NULL)
+          && side.engine->is_foreign)
+        g_ptr_array_add (options->inputs, sc_in_use_new (side.argument));
+    }
+}
+
 /* Texts that may hold a path are taken as file names, which keeps their bytes. */
 bool
 sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, char **argv,
@@ -344,6 +361,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("unexpected argument “%s”"), arguments[1]);
   notice_event (options);
+  protect_inputs (options, &reading);
   return parse_frame (options, frame, error) && parse_reading (&reading, &options->open, error)
          && parse_preparation (options, &reading, error) && apply_preset (options, error);
 }
@@ -351,6 +369,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
 void
 sc_options_clear (ScOptions *options)
 {
+  g_clear_pointer (&options->inputs, g_ptr_array_unref);
   g_strfreev (options->files);
   g_free (options->sides[SC_SIDE_A]);
   g_free (options->sides[SC_SIDE_B]);
@@ -377,13 +396,4 @@ sc_options_sides (const ScOptions *options, ScSide *sides, GError **error)
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     texts[id] = options->sides[id] != NULL ? options->sides[id] : sc_default_engine (id);
   return sc_sides_parse (texts, SC_N_SIDES, sc_options_defaults (options), sides, error);
-}
-
-int
-sc_report_error (const GError *error)
-{
-  g_autofree char *line = sc_printable (error->message);
-
-  g_printerr ("%s: %s\n", g_get_prgname (), line);
-  return EXIT_ERROR;
 }

@@ -36,6 +36,7 @@ typedef struct
   GStrv assignments; /* begins with those of the preset */
   char *settings_file, *preset;
   gboolean json;
+  GPtrArray *inputs;  /* of ScInUse: the files that the options name, besides the dataset's */
   bool from_starters; /* see ScSideDefaults */
 } ScOptions;
 
@@ -62,8 +63,5 @@ bool sc_options_sides (const ScOptions *options, ScSide *sides, GError **error);
  * options alone. Without a FILE it has no paths. */
 ScWorkspace *sc_options_workspace (const ScOptions *options, GError **error);
 bool sc_options_name_workspace (const ScOptions *options);
-
-/* Prints "PROGRAM: MESSAGE" and returns the exit status for an error. */
-int sc_report_error (const GError *error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScOptions, sc_options_clear)

@@ -53,15 +53,28 @@ now_ms (void)
 }
 
 static void
+map_now (uint8_t *memory, size_t offset, size_t bytes, int access)
+{
+  if (mmap (memory + offset, bytes, access, MAP_SHARED | MAP_FIXED | MAP_POPULATE,
+            SC_PLUGIN_MEMORY_FD, (off_t) offset)
+      == MAP_FAILED)
+    exit (EXIT_FAILURE);
+}
+
+static void
 serve (FindFunc find, ScPluginRecord *record)
 {
   const size_t pixels = (size_t) record->width * record->height;
-  uint8_t *memory = mmap (NULL, sc_plugin_memory_bytes (pixels), PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_POPULATE, SC_PLUGIN_MEMORY_FD, 0);
+  uint8_t *memory =
+      mmap (NULL, sc_plugin_memory_bytes (pixels), PROT_READ, MAP_SHARED, SC_PLUGIN_MEMORY_FD, 0);
 
   if (memory == MAP_FAILED)
     exit (EXIT_FAILURE);
-  mprotect (memory, sc_plugin_masks_offset (pixels), PROT_READ);
+  /* Pages are brought in now, so that the plugin's time is its own. The gaps' never are. */
+  map_now (memory, 0, sc_plugin_mask_offset (pixels, 0), PROT_READ);
+  for (size_t mask = 0; mask < SC_PLUGIN_MASKS; mask++)
+    map_now (memory, sc_plugin_mask_offset (pixels, mask), sc_plugin_mask_bytes (pixels),
+             PROT_READ | PROT_WRITE);
 
   SpotcheckJob job = {
     .pixels = (const int32_t *) (memory + SC_PLUGIN_ALIGNMENT),
@@ -70,8 +83,8 @@ serve (FindFunc find, ScPluginRecord *record)
     .algorithm = record->algorithm,
     .settings = record->settings,
     .n_settings = record->n_settings,
-    .strong = memory + sc_plugin_masks_offset (pixels),
-    .first_pass = memory + sc_plugin_masks_offset (pixels) + pixels,
+    .strong = memory + sc_plugin_mask_offset (pixels, 0),
+    .first_pass = memory + sc_plugin_mask_offset (pixels, 1),
   };
   const double start = now_ms ();
   record->status = find (&job) == 0 ? SC_PLUGIN_DONE : SC_PLUGIN_FAILED;

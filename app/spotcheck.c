@@ -1,6 +1,7 @@
 #include "core/system.h"
 #include "desktop/desktop.h"
 #include "exchange/exchange.h"
+#include "failure.h"
 #include "find/engine.h"
 #include "io/demo/demo.h"
 #include "options.h"
@@ -205,6 +206,7 @@ main (G_GNUC_UNUSED int argc, char **argv)
   sc_init_locale ();
   gtk_disable_setlocale ();
   g_set_prgname ("spotcheck");
+  sc_exit_when_exhausted ();
   g_set_application_name ("Spotcheck");
   if (g_strcmp0 (argv[1], "--version") == 0)
     {

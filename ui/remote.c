@@ -7,11 +7,9 @@ typedef struct
   ScWindow *window;
   ScView *view;
   ScListener *listener;
-  char *path;     /* of the last load_image */
-  uint32_t slab;  /* for the next one, from 0 */
-  uint32_t slabs; /* likewise; 0 leaves the number */
-  int32_t stride;
-  uint32_t steps_to_come[2]; /* by frames and by files, once the file is open */
+  char *path;          /* of the last load_image */
+  uint32_t slab;       /* for the next one, from 0 */
+  uint32_t slabs;      /* likewise; 0 leaves the number */
   bool has_failed;     /* to show the last image, whose spots are then not for the one that stays */
   bool has_complained; /* of a dropped connection, since the last good command */
 } Remote;
@@ -59,40 +57,6 @@ show_slab (Remote *self, uint32_t slab)
     load (self, sc_dataset_file (dataset, index), slab);
 }
 
-static void
-increment (Remote *self, bool by_files)
-{
-  ScSource *source = sc_view_source (self->view);
-  const ScDataset *dataset = sc_source_dataset (source);
-  const int64_t last = (int64_t) sc_source_count (source) - 1;
-  int64_t index = sc_source_wanted_index (source);
-
-  if (sc_source_is_opening (source))
-    {
-      self->steps_to_come[by_files]++;
-      return;
-    }
-  for (int32_t step = 0; by_files && step < ABS (self->stride) && index >= 0 && index <= last;
-       step++)
-    index = self->stride > 0 ? sc_dataset_file_end (dataset, (uint32_t) index)
-                             : (int64_t) sc_dataset_file_start (dataset, (uint32_t) index) - 1;
-  index += by_files ? 0 : self->stride;
-  if (index >= 0 && index <= last)
-    sc_source_seek (source, by_files ? sc_dataset_file_start (dataset, (uint32_t) index)
-                                     : (uint32_t) index);
-}
-
-static void
-source_changed (Remote *self)
-{
-  for (size_t by_files = 0; by_files < 2; by_files++)
-    while (self->steps_to_come[by_files] > 0 && !sc_source_is_opening (sc_view_source (self->view)))
-      {
-        self->steps_to_come[by_files]--;
-        increment (self, by_files);
-      }
-}
-
 /* Scripts send the two limits one by one, so each pushes the other out of its way. */
 static void
 set_contrast (Remote *self, double value, bool is_high)
@@ -123,14 +87,12 @@ obey (Remote *self, const ScAdxvCommand *command)
   const uint32_t count = (uint32_t) CLAMP (command->number, 1, SC_MAX_FRAMES);
 
   self->has_complained = false;
-  if (verb == SC_ADXV_SLAB || verb == SC_ADXV_INCREMENT_SLABS || verb == SC_ADXV_INCREMENT_FILES)
+  if (verb == SC_ADXV_SLAB)
     self->has_failed = false;
   if (verb == SC_ADXV_SET_SLAB)
     self->slab = count - 1;
   else if (verb == SC_ADXV_SLABS || verb == SC_ADXV_SET_SLABS)
     self->slabs = count;
-  else if (verb == SC_ADXV_STRIDE)
-    self->stride = (int32_t) command->number;
   else if (verb == SC_ADXV_CONTRAST_MIN || verb == SC_ADXV_CONTRAST_MAX)
     set_contrast (self, command->number, verb == SC_ADXV_CONTRAST_MAX);
   else if (verb == SC_ADXV_RAISE_WINDOW)
@@ -142,11 +104,8 @@ obey (Remote *self, const ScAdxvCommand *command)
                         _ ("save_image was ignored: no file is written for another program"));
   else if (verb == SC_ADXV_SLAB)
     show_slab (self, count - 1);
-  else if (verb == SC_ADXV_INCREMENT_SLABS || verb == SC_ADXV_INCREMENT_FILES)
-    increment (self, verb == SC_ADXV_INCREMENT_FILES);
   else if (verb == SC_ADXV_LOAD_IMAGE)
     {
-      self->steps_to_come[0] = self->steps_to_come[1] = 0;
       load (self, command->text, self->slab);
       sc_view_set_sent_marks (self->view, NULL);
     }
@@ -186,8 +145,7 @@ sc_window_obey (ScWindow *window, ScListener *listener)
 {
   Remote *self = g_memdup2 (&(Remote){ .window = window,
                                        .view = sc_window_view (window),
-                                       .listener = g_object_ref (listener),
-                                       .stride = 1 },
+                                       .listener = g_object_ref (listener) },
                             sizeof *self);
 
   g_object_set_data_full (G_OBJECT (window), "sc-remote", self, remote_free);
@@ -195,6 +153,4 @@ sc_window_obey (ScWindow *window, ScListener *listener)
   sc_part_watch (GTK_WIDGET (window), sc_view_source (self->view), "failed", G_CALLBACK (failed),
                  self);
   sc_part_watch (GTK_WIDGET (window), listener, "dropped", G_CALLBACK (dropped), self);
-  sc_part_watch (GTK_WIDGET (window), sc_view_source (self->view), "changed",
-                 G_CALLBACK (source_changed), self);
 }

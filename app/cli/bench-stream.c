@@ -12,14 +12,15 @@
 #define COPIED_BYTES 2.4e9
 #define MAX_COPIES 1000
 
-/* The caller removes the file at @path, which each worker opens for itself. */
+/* The caller closes @fd, through which each worker opens the file for itself. */
 static ScDataset *
-open_copies (const ScFrame *frame, char **path, GError **error)
+open_copies (const ScFrame *frame, int *fd, GError **error)
 {
-  *path = sc_write_copies (
-      frame, (uint32_t) CLAMP (COPIED_BYTES / 2 / (double) sc_frame_size (frame), 4, MAX_COPIES),
-      error);
-  return *path != NULL ? sc_dataset_open (*path, error) : NULL;
+  const double count = COPIED_BYTES / 2 / (double) sc_frame_size (frame);
+  g_autofree char *path = NULL;
+
+  *fd = sc_write_copies (frame, (uint32_t) CLAMP (count, 4, MAX_COPIES), &path, error);
+  return *fd >= 0 ? sc_dataset_open (path, error) : NULL;
 }
 
 static void
@@ -78,7 +79,7 @@ sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide
   const bool uses_copies =
       frame != subject->frame || !g_file_test (sc_subject_file (subject), G_FILE_TEST_EXISTS)
       || (sc_dataset_count (subject->dataset) == 1 && subject->frame->is_whole_file);
-  g_autofree char *copies = NULL;
+  int copies = -1;
   g_autoptr (ScDataset) dataset =
       uses_copies ? open_copies (frame, &copies, error) : sc_dataset_ref (subject->dataset);
   g_autofree ScThroughput *results = g_new (ScThroughput, count);
@@ -86,8 +87,8 @@ sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide
 
   for (uint32_t i = 0; ok && i < count; i++)
     ok = sc_bench_stream (&sides[i], dataset, threads, &results[i], error);
-  if (copies != NULL)
-    unlink (copies);
+  if (copies >= 0)
+    close (copies);
   if (!ok)
     return false;
   (as_json ? print_json : print_table) (subject, frame, sides, results, count);

@@ -51,7 +51,7 @@ tile_frame (const ScFrame *frame, const char *size, GError **error)
 static const char *
 device_name (void)
 {
-  return sc_gpus ()->count > 0 ? sc_gpus ()->devices[0].name : NULL;
+  return sc_gpus ()->first >= 0 ? sc_gpus ()->devices[sc_gpus ()->first].info.name : NULL;
 }
 
 void
@@ -182,7 +182,7 @@ widen (Bench *bench)
 static void
 choose_engines (Bench *bench)
 {
-  const char *gpu = sc_gpus ()->count > 0 ? sc_cuda_engine.name : NULL;
+  const char *gpu = sc_gpus ()->first >= 0 ? sc_cuda_engine.name : NULL;
   const char *usual[] = { sc_cpu_engine.name, sc_emulated_engine.name, gpu, NULL };
   const char *fastest[] = { gpu != NULL ? gpu : sc_cpu_engine.name, NULL };
 

@@ -66,12 +66,15 @@ sc_subject_clear (ScSubject *subject)
   g_clear_pointer (&subject->dataset, sc_dataset_unref);
 }
 
-/* Runs a side once. An error names the file. */
+/* Runs a side once. An error names the file, and the side unless that is the only one, as for −1.
+ */
 static ScResult *
-find_on (const ScSubject *subject, const ScSide *side, GError **error)
+find_on (const ScSubject *subject, const ScSide *side, int32_t id, GError **error)
 {
   ScResult *result = sc_find (side, subject->frame, error);
 
+  if (result == NULL && id >= 0)
+    sc_error_name_side (error, (ScSideId) id);
   if (result == NULL)
     sc_error_name_file (error, sc_subject_file (subject));
   return result;
@@ -80,7 +83,7 @@ find_on (const ScSubject *subject, const ScSide *side, GError **error)
 void
 sc_print_emulation_reason (const ScSide *side)
 {
-  if (side->engine == &sc_emulated_engine && sc_gpus ()->count == 0)
+  if (side->engine == &sc_emulated_engine && sc_gpus ()->first < 0)
     g_print (_ ("The GPU kernel is emulated because %s.\n"), sc_gpus ()->why_none);
 }
 
@@ -90,7 +93,7 @@ sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error)
   ScSide side;
 
   return sc_subject_load_with_sides (subject, options, options->sides, 1, &side, error)
-             ? find_on (subject, &side, error)
+             ? find_on (subject, &side, -1, error)
              : NULL;
 }
 
@@ -108,7 +111,8 @@ ScComparison *
 sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides, GError **error)
 {
 
-  g_autoptr (ScResult) a = find_on (subject, &sides[SC_SIDE_A], error);
-  g_autoptr (ScResult) b = a != NULL ? find_on (subject, &sides[SC_SIDE_B], error) : NULL;
+  g_autoptr (ScResult) a = find_on (subject, &sides[SC_SIDE_A], SC_SIDE_A, error);
+  g_autoptr (ScResult) b =
+      a != NULL ? find_on (subject, &sides[SC_SIDE_B], SC_SIDE_B, error) : NULL;
   return b != NULL ? sc_compare (a, b) : NULL;
 }

@@ -42,8 +42,10 @@ typedef struct
 void sc_print_sides (const ScSideRow *rows, const char *const *headings, double agreement,
                      uint32_t matched, const char *verdict);
 
-/* Lists every frame, unless the scan @is_saved and the list would be a table. */
-ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved);
+/* Lists every frame, unless the scan @is_saved and the list would be a table. A scan that failed is
+ * listed too, and is then an error. */
+ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved,
+                       GError **error);
 /* @text may be NULL. */
 bool sc_parse_hit_spots (const char *text, uint32_t *hit_spots, GError **error);
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "core/number.h"
 #include "find/engine.h"
+#include "io/output.h"
 
 static void
 print_json (const ScConformance *report)
@@ -87,7 +88,8 @@ sc_command_conform (GOptionContext *context, char **argv, GError **error)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&options, context, SC_OPTIONS_SETTINGS | SC_OPTIONS_JSON, argv, error)
       || !sc_sides_parse ((const char *[]){ engine != NULL ? engine : "cpu" }, 1,
-                          sc_options_defaults (&options), &side, error))
+                          sc_options_defaults (&options), &side, error)
+      || (junit != NULL && !sc_check_output (junit, SC_FILE_JUNIT, error)))
     return SC_EXIT_ERROR;
 
   g_autoptr (ScConformance) report = sc_conform (&side, error);

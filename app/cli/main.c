@@ -1,8 +1,11 @@
 #include "cli/command.h"
 #include "core/system.h"
 #include "core/table.h"
+#include "failure.h"
+#include "io/output.h"
 
 #include <errno.h>
+#include <langinfo.h>
 
 typedef struct
 {
@@ -95,6 +98,16 @@ dispatch (char **argv, GError **error)
   return SC_EXIT_ERROR;
 }
 
+/* Once a file has gone to standard output, what is said about it must not end up in it. */
+static void
+print (const char *text)
+{
+  g_autofree char *local =
+      g_convert_with_fallback (text, -1, nl_langinfo (CODESET), "UTF-8", "?", NULL, NULL, NULL);
+
+  fputs (local != NULL ? local : text, sc_saved_to_stdout () ? stderr : stdout);
+}
+
 int
 main (G_GNUC_UNUSED int argc, char **argv)
 {
@@ -103,9 +116,11 @@ main (G_GNUC_UNUSED int argc, char **argv)
   sc_init_memory ();
   sc_init_locale ();
   g_set_prgname ("spotcheck-cli");
+  g_set_print_handler (print);
+  sc_exit_when_exhausted ();
 
   const ScExit status = dispatch (argv, &error);
-  if (error == NULL && (fflush (stdout) != 0 || ferror (stdout)))
+  if ((fflush (stdout) != 0 || ferror (stdout)) && error == NULL)
     sc_fail (&error, SC_ERROR_IO, _ ("cannot write the output: %s"), g_strerror (errno));
   return error != NULL ? sc_report_error (error) : (int) status;
 }

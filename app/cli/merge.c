@@ -1,23 +1,7 @@
 #include "scan/merge.h"
 
 #include "cli/command.h"
-#include "scan/scan-file.h"
-
-static bool
-check_not_shard (const char *output, char *const *shards, GError **error)
-{
-  g_autofree char *target = realpath (output, NULL);
-
-  for (; target != NULL && *shards != NULL; shards++)
-    {
-      g_autofree char *shard = realpath (*shards, NULL);
-
-      if (g_strcmp0 (target, shard) == 0)
-        return sc_fail (error, SC_ERROR_ARGUMENT,
-                        _ ("%s: this is the input, which is never written to"), output);
-    }
-  return true;
-}
+#include "io/in-use.h"
 
 ScExit
 sc_command_merge (GOptionContext *context, char **argv, GError **error)
@@ -48,16 +32,15 @@ sc_command_merge (GOptionContext *context, char **argv, GError **error)
       return SC_EXIT_ERROR;
     }
 
+  for (char **shard = options.files; *shard != NULL; shard++)
+    g_ptr_array_add (options.inputs, sc_in_use_new (*shard));
+
   g_autoptr (ScScan) scan =
       sc_scan_merge ((const char *const *) options.files, allows_gaps, &gaps, error);
 
-  if (scan == NULL
-      || (output != NULL
-          && (!check_not_shard (output, options.files, error)
-              || !sc_scan_check_replaceable (output, error)
-              || !sc_scan_save (scan, output, error))))
+  if (scan == NULL || (output != NULL && !sc_scan_save_merged (scan, output, error)))
     return SC_EXIT_ERROR;
   if (gaps != NULL)
     g_printerr (_ ("Note: %s\n"), gaps);
-  return sc_report_scan (scan, hit_spots, options.json, output != NULL);
+  return sc_report_scan (scan, hit_spots, options.json, output != NULL, error);
 }

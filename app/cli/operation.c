@@ -59,11 +59,6 @@ sc_operation_add_output (ScOperation *self, const char *path, GError **error)
 {
   if (path != NULL && !g_hash_table_add (self->outputs, g_canonicalize_filename (path, NULL)))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: two outputs have this name"), path);
-  for (uint32_t i = 0; path != NULL && i < sc_dataset_count (self->dataset);
-       i = sc_dataset_file_end (self->dataset, i))
-    if (!sc_check_not_input (
-            path, &(ScFrame){ .path = (char *) sc_dataset_file (self->dataset, i) }, error))
-      return false;
   return path == NULL || sc_volume_check_name (path, error);
 }
 

@@ -1,6 +1,7 @@
 #include "imageops/project.h"
 #include "cli/operation.h"
 #include "exchange/volume-file.h"
+#include "io/in-use.h"
 
 #define MEGABYTE ((size_t) 1 << 20)
 /* The volume, its prepared form with a working copy, and the weight's. */
@@ -130,6 +131,8 @@ sc_command_project (GOptionContext *context, char **argv, GError **error)
   if (!sc_operation_start (&operation, context, SC_OPTIONS_FILES | SC_OPTIONS_PREPARATION, argv,
                            error))
     return SC_EXIT_ERROR;
+
+  g_ptr_array_add (operation.options.inputs, sc_in_use_new (arguments.psf_weights));
 
   ScStack stack = sc_operation_stack (&operation);
   g_autoptr (ScVolume) volume =

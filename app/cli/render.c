@@ -89,10 +89,9 @@ choose_view (ScPoster *poster, const ScWorkspace *workspace, const Arguments *a,
   poster->view = (ScViewport){ .width = (int32_t) size[0], .height = (int32_t) size[1] };
   sc_viewport_fit (&poster->view, frame->width, frame->height);
   if (!isnan (workspace->zoom))
-    {
-      poster->view.zoom = workspace->zoom;
-      poster->view.centre = workspace->centre;
-    }
+    poster->view.zoom = workspace->zoom;
+  if (!isnan (workspace->zoom + workspace->centre.x))
+    poster->view.centre = workspace->centre;
 
   double centre[] = { sc_detector_x (frame, poster->view.centre.x),
                       sc_detector_y (frame, poster->view.centre.y) };
@@ -223,8 +222,7 @@ sc_command_render (GOptionContext *context, char **argv, GError **error)
   g_autoptr (GBytes) content =
       comparison != NULL ? draw (workspace, comparison, &arguments, format, error) : NULL;
 
-  if (content == NULL || !sc_check_replaceable (arguments.output, NULL, error)
-      || !sc_save (arguments.output, content, error))
+  if (content == NULL || !sc_save (arguments.output, SC_FILE_PICTURE, content, error))
     return SC_EXIT_ERROR;
   if (options.json)
     {

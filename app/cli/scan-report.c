@@ -3,6 +3,8 @@
 #include "core/number.h"
 #include "scan/run.h"
 
+static const char *const side_keys[SC_N_SIDES] = { "a", "b" };
+
 static void
 json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
 {
@@ -21,7 +23,12 @@ json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
   else
     sc_json_bool (json, "agree", record.metrics[SC_METRIC_DIFFERENCES] == 0);
   sc_json_string (json, "error",
-                  failure != NULL || record.state == SC_RECORD_DONE ? failure : _ ("unreadable"));
+                  failure != NULL || record.state == SC_RECORD_DONE
+                      ? failure
+                      : sc_record_state_label (record.state));
+  sc_json_string (json, "failed_side",
+                  record.state >= SC_RECORD_A_FAILED ? side_keys[record.state - SC_RECORD_A_FAILED]
+                                                     : NULL);
   sc_json_end (json);
 }
 
@@ -38,8 +45,9 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
   sc_json_count (&json, "shards", recipe.n_shards);
   sc_json_count (&json, "step", recipe.step);
   sc_json_count (&json, "scanned", tally->done);
-  sc_json_count (&json, "unreadable", tally->failed);
-  sc_json_count (&json, "pending", tally->frames - tally->done - tally->failed);
+  sc_json_count (&json, "unreadable", tally->unreadable);
+  sc_json_count (&json, "failed", tally->failed[SC_SIDE_A] + tally->failed[SC_SIDE_B]);
+  sc_json_count (&json, "pending", tally->frames - tally->finished);
   sc_json_count (&json, "hit_spots", hit_spots);
   sc_json_count (&json, "hits", tally->hits);
   sc_json_number (&json, "hit_rate_percent", 100.0 * tally->hits / tally->done);
@@ -87,7 +95,7 @@ print_frames (ScScan *scan, bool only_failures)
 }
 
 ScExit
-sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved)
+sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved, GError **error)
 {
   const ScRecipe recipe = sc_scan_recipe (scan);
   const ScScanTally tally = sc_scan_tally (scan, hit_spots);
@@ -105,6 +113,8 @@ sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved)
         g_print (_ ("A hit has at least %u spots. Frame %u has the most.\n"), hit_spots,
                  tally.best + 1);
     }
+  if (!sc_scan_check_outcome (scan, error))
+    return SC_EXIT_ERROR;
   return tally.disagreeing > 0 ? SC_EXIT_DIFFER : SC_EXIT_DONE;
 }
 

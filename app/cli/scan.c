@@ -113,12 +113,12 @@ execute (const ScScanRun *run, ScScan *stored, GError **error)
 
   if (isatty (STDERR_FILENO))
     g_printerr ("\r\033[K");
-  if (has_run && tally.done + tally.failed < tally.frames)
+  if (has_run && tally.finished < tally.frames)
     return sc_fail (error, SC_ERROR_IO,
                     run->path != NULL
                         ? _ ("stopped after %u of %u frames; the same command resumes")
                         : _ ("stopped after %u of %u frames; with -o a scan can be resumed"),
-                    tally.done + tally.failed, tally.frames);
+                    tally.finished, tally.frames);
   return has_run;
 }
 
@@ -165,10 +165,12 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
                     .threads = threads,
                     .path = arguments.output,
                     .report = report };
-  G_GNUC_UNUSED g_autoptr (ScLock) lock =
-      dataset != NULL && run.path != NULL ? sc_lock_take (run.path, error) : NULL;
-  g_autoptr (ScScan) stored = lock != NULL && sc_scan_check_replaceable (run.path, error)
-                                      && !arguments.restart && sc_file_has_content (run.path)
+  if (dataset == NULL || (run.path != NULL && !sc_check_output (run.path, SC_FILE_SCAN, error)))
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScLock) lock =
+      run.path != NULL && !sc_is_stream (run.path) ? sc_lock_take (run.path, error) : NULL;
+  g_autoptr (ScScan) stored = lock != NULL && !arguments.restart && sc_file_has_content (run.path)
                                   ? sc_scan_load (run.path, error)
                                   : NULL;
   g_autoptr (ScScan) scan =
@@ -177,5 +179,5 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
   run.scan = scan;
   if (scan == NULL || !execute (&run, stored, error))
     return SC_EXIT_ERROR;
-  return sc_report_scan (scan, hit_spots, options.json, run.path != NULL);
+  return sc_report_scan (scan, hit_spots, options.json, run.path != NULL, error);
 }

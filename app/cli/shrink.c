@@ -21,7 +21,7 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
 
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
-  if (comparison == NULL || !sc_check_not_input (output, subject.frame, error)
+  if (comparison == NULL || !sc_check_output (output, SC_FILE_CASE, error)
       || !sc_shrink (comparison, &shrunk, NULL, error))
     return SC_EXIT_ERROR;
 

@@ -83,7 +83,7 @@ sc_case_save (const ScCase *shrunk, const char *path, GError **error)
   g_autoptr (ScResult) right = sc_find_reference (a, error);
   g_autoptr (GBytes) image = right != NULL ? make_image (shrunk, right->strong, error) : NULL;
 
-  return image != NULL && sc_save (path, image, error);
+  return image != NULL && sc_save (path, SC_FILE_CASE, image, error);
 }
 
 bool

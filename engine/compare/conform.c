@@ -284,5 +284,5 @@ sc_conformance_save_junit (const ScConformance *self, const char *path, GError *
     }
   g_string_append (xml, "</testsuite>\n");
   g_autoptr (GBytes) content = g_string_free_to_bytes (g_steal_pointer (&xml));
-  return sc_save (path, content, error);
+  return sc_save (path, SC_FILE_JUNIT, content, error);
 }

@@ -1,59 +1,68 @@
 #include "compare/positions.h"
 
+#include "core/nearest.h"
 #include "core/number.h"
-
-/* Bounds the work where many spots lie on one place. */
-#define MAX_PARTNERS 32
 
 typedef struct
 {
-  double key;
-  uint32_t a, b;
-} Pair;
+  ScComparison *comparison;
+  ScPointTree *trees[SC_N_SIDES];
+  double reach;    /* squared */
+  GArray *chain;   /* of spots of A and B in turn, each the nearest to the one before */
+  double *dx, *dy; /* for each pair */
+  uint32_t matched;
+} Matching;
 
-static int
-by_key (const void *left, const void *right)
+typedef struct
 {
-  const Pair *p = left;
-  const Pair *q = right;
+  uint32_t spot;
+  double distance; /* squared, from the one before */
+} Link;
 
-  return p->key != q->key ? (p->key > q->key) - (p->key < q->key)
-         : p->a != q->a   ? (p->a > q->a) - (p->a < q->a)
-                          : (p->b > q->b) - (p->b < q->b);
+static void
+pair_up (Matching *self, const uint32_t *spots)
+{
+  const ScSpot *a = &self->comparison->results[SC_SIDE_A]->list.spots[spots[SC_SIDE_A]];
+  const ScSpot *b = &self->comparison->results[SC_SIDE_B]->list.spots[spots[SC_SIDE_B]];
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      self->comparison->matches[id][spots[id]] = SC_MATCH_SAME;
+      sc_point_tree_remove (self->trees[id], spots[id]);
+    }
+  self->dx[self->matched] = b->x - a->x;
+  self->dy[self->matched++] = b->y - a->y;
 }
 
-static GArray *
-close_pairs (const ScSpotList *a, const ScSpotList *b, double tolerance)
+/* Goes from nearest to nearest, and pairs two spots once neither has a nearer one. That gives what
+ * taking all pairs in the order of their distance would, without listing them. */
+static void
+match_from (Matching *self, uint32_t first)
 {
-  GArray *pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
-  g_autofree Pair *by_y = g_new (Pair, b->n_spots + 1);
-
-  for (uint32_t j = 0; j < b->n_spots; j++)
-    by_y[j] = (Pair){ b->spots[j].y, 0, j };
-  qsort (by_y, b->n_spots, sizeof *by_y, by_key);
-  for (uint32_t i = 0; i < a->n_spots; i++)
+  g_array_append_vals (self->chain, &(Link){ first, self->reach }, 1);
+  while (self->chain->len > 0)
     {
-      const ScSpot *spot = &a->spots[i];
-      const uint32_t most = pairs->len + MAX_PARTNERS;
-      uint32_t j = 0;
+      const uint32_t depth = self->chain->len - 1;
+      const Link *last = &g_array_index (self->chain, Link, depth);
+      const ScSpot *spot = &self->comparison->results[depth % 2]->list.spots[last->spot];
+      Link next = { .distance = last->distance };
+      uint32_t spots[SC_N_SIDES];
 
-      for (uint32_t high = b->n_spots; j < high;)
-        if (by_y[(j + high) / 2].key < spot->y - tolerance)
-          j = (j + high) / 2 + 1;
-        else
-          high = (j + high) / 2;
-      for (; j < b->n_spots && by_y[j].key <= spot->y + tolerance && pairs->len < most; j++)
+      next.spot =
+          sc_point_tree_nearest (self->trees[1 - depth % 2], spot->x, spot->y, &next.distance);
+      if (next.spot != SC_NO_POINT)
         {
-          const double dx = b->spots[by_y[j].b].x - spot->x;
-          const double dy = by_y[j].key - spot->y;
-          const Pair pair = { dx * dx + dy * dy, i, by_y[j].b };
-
-          if (pair.key <= tolerance * tolerance)
-            g_array_append_val (pairs, pair);
+          g_array_append_val (self->chain, next);
+          continue;
         }
+      if (depth > 0)
+        {
+          spots[depth % 2] = last->spot;
+          spots[1 - depth % 2] = last[-1].spot;
+          pair_up (self, spots);
+        }
+      g_array_set_size (self->chain, MAX (depth, 1) - 1);
     }
-  g_array_sort (pairs, by_key);
-  return pairs;
 }
 
 static void
@@ -84,28 +93,25 @@ sc_match_by_position (ScComparison *self, GArray *differences)
   const ScSpotList *b = &self->results[SC_SIDE_B]->list;
   const ScResult *listed =
       self->results[self->results[SC_SIDE_B]->strong == NULL ? SC_SIDE_B : SC_SIDE_A];
-  g_autoptr (GArray) pairs =
-      close_pairs (a, b, sc_settings_get (&listed->side.settings, "tolerance"));
+  const double tolerance = sc_settings_get (&listed->side.settings, "tolerance");
+  g_autoptr (ScPointTree) tree_a = sc_point_tree_new (a);
+  g_autoptr (ScPointTree) tree_b = sc_point_tree_new (b);
+  g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
   g_autofree double *dx = g_new (double, a->n_spots + 1);
   g_autofree double *dy = g_new (double, a->n_spots + 1);
-  uint32_t matched = 0;
+  Matching matching = {
+    self, { tree_a, tree_b }, nextafter (tolerance * tolerance, INFINITY), chain, dx, dy, 0
+  };
 
   for (uint32_t i = 0; i < a->n_spots; i++)
     self->matches[SC_SIDE_A][i] = SC_MATCH_ONLY_A;
   for (uint32_t i = 0; i < b->n_spots; i++)
     self->matches[SC_SIDE_B][i] = SC_MATCH_ONLY_B;
-  for (uint32_t i = 0; i < pairs->len; i++)
-    {
-      const Pair pair = g_array_index (pairs, Pair, i);
+  for (uint32_t i = 0; i < a->n_spots; i++)
+    if (self->matches[SC_SIDE_A][i] != SC_MATCH_SAME)
+      match_from (&matching, i);
 
-      if (self->matches[SC_SIDE_A][pair.a] == SC_MATCH_SAME
-          || self->matches[SC_SIDE_B][pair.b] == SC_MATCH_SAME)
-        continue;
-      self->matches[SC_SIDE_A][pair.a] = self->matches[SC_SIDE_B][pair.b] = SC_MATCH_SAME;
-      dx[matched] = b->spots[pair.b].x - a->spots[pair.a].x;
-      dy[matched++] = b->spots[pair.b].y - a->spots[pair.a].y;
-    }
-  self->counts[SC_MATCH_SAME] = matched;
+  const uint32_t matched = self->counts[SC_MATCH_SAME] = matching.matched;
   self->offset_x = matched > 0 ? sc_median (dx, matched) : NAN;
   self->offset_y = matched > 0 ? sc_median (dy, matched) : NAN;
   list_unmatched (self, SC_SIDE_A, differences);

@@ -13,7 +13,8 @@ typedef enum
   SC_ERROR_IO,          /* a file cannot be opened or read */
   SC_ERROR_CORRUPT,     /* its content contradicts its format */
   SC_ERROR_UNSUPPORTED, /* valid, but not something that Spotcheck reads */
-  SC_ERROR_TOO_LARGE,   /* beyond a stated limit, or the memory there is */
+  SC_ERROR_TOO_LARGE,   /* beyond a stated limit */
+  SC_ERROR_EXHAUSTED,   /* there is not enough memory, or no thread, to be had */
   SC_ERROR_ARGUMENT,    /* a bad setting, side or frame number */
   SC_ERROR_AMBIGUOUS,   /* an HDF5 file has several datasets that could be the frames */
   SC_ERROR_PLUGIN,      /* a plugin loaded, but crashed, hung or failed */

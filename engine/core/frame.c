@@ -92,6 +92,8 @@ sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
   to->path = g_strdup (from->path);
   to->index = from->index;
   to->index_in_file = from->index_in_file;
+  to->array = from->array;
+  to->index_in_array = from->index_in_array;
   to->is_whole_file = from->is_whole_file;
   to->combined = from->combined;
   to->combined_by = from->combined_by;
@@ -233,4 +235,17 @@ sc_frame_is_from_pixel_array (const ScFrame *frame)
           return true;
     }
   return false;
+}
+
+ScMask *
+sc_frame_nonzero (const ScFrame *frame)
+{
+  ScMask *mask = sc_mask_new (frame->width, frame->height);
+
+  for (uint32_t y = 0; y < frame->height; y++)
+    for (uint32_t x = 0; x < frame->width; x++)
+      if (sc_frame_row (frame, y)[x] != 0
+          || sc_frame_value (frame, (size_t) y * frame->width + x) != 0)
+        sc_mask_set (mask, x, y);
+  return mask;
 }

@@ -24,6 +24,8 @@ typedef struct
   /* Where it came from, if from a dataset. */
   char *path;
   uint32_t index, index_in_file;
+  const char *array;       /* interned: the HDF5 dataset that holds it, or NULL */
+  uint32_t index_in_array; /* a master file has several of those */
   bool is_whole_file;
   uint32_t combined;       /* how many frames, from that one on, went into it; 0 for itself alone */
   const char *combined_by; /* then: how, for people (static, translated) */
@@ -61,6 +63,9 @@ ScFrame *sc_frame_scale (const ScFrame *frame, double scale, GError **error);
 
 ScFrame *sc_frame_ref (const ScFrame *frame);
 void sc_frame_unref (ScFrame *frame);
+
+/* The frame as the image of a mask: its pixels that are anything but exactly 0. */
+ScMask *sc_frame_nonzero (const ScFrame *frame);
 
 ScFrameTotals sc_frame_totals (const ScFrame *frame);
 

@@ -1,6 +1,8 @@
 #include "core/parallel.h"
 
-#include <glib.h>
+#include "core/system.h"
+
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -40,17 +42,63 @@ take_tasks (Loop *loop)
   g_mutex_unlock (&loop->lock);
 }
 
-static void
-help (void *data, G_GNUC_UNUSED void *unused)
+static struct Pool
 {
-  take_tasks (data);
-  g_atomic_rc_box_release_full (data, loop_clear);
-}
+  GAsyncQueue *loops;
+  GMutex lock; /* for starting threads */
+  atomic_uint threads;
+} pool;
 
 static void *
-new_pool (G_GNUC_UNUSED void *unused)
+help (void *loops)
 {
-  return g_thread_pool_new (help, NULL, (int) sc_thread_count (SC_ALL_THREADS), TRUE, NULL);
+  for (;;)
+    {
+      Loop *loop = g_async_queue_pop (loops);
+
+      take_tasks (loop);
+      g_atomic_rc_box_release_full (loop, loop_clear);
+    }
+  return NULL;
+}
+
+/* A forked child has none of the threads, and may have their locks held, so it starts afresh. */
+static void
+renew_pool (void)
+{
+  memset (&pool, 0, sizeof pool);
+}
+
+static void
+watch_forks (void)
+{
+  pthread_atfork (NULL, NULL, renew_pool);
+}
+
+/* Starts threads as they are first wanted. Returns how many of the @wanted there are. */
+static uint32_t
+get_helpers (uint32_t wanted)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  const uint32_t most = MIN (wanted, sc_thread_count (SC_ALL_THREADS));
+
+  pthread_once (&once, watch_forks);
+  if (pool.threads >= most)
+    return most;
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool.lock);
+
+  if (pool.loops == NULL)
+    pool.loops = g_async_queue_new ();
+  while (pool.threads < most && sc_has_memory_for (0))
+    {
+      g_autoptr (GThread) thread = g_thread_try_new ("pool", help, pool.loops, NULL);
+
+      if (thread == NULL)
+        break;
+      pool.threads++;
+    }
+  return MIN (most, pool.threads);
 }
 
 static atomic_uint thread_limit;
@@ -79,7 +127,6 @@ sc_thread_count (uint32_t threads)
 void
 sc_parallel_for (uint32_t count, uint32_t threads, ScTaskFunc task, void *data)
 {
-  static GOnce pool = G_ONCE_INIT;
   const uint32_t team = MIN (sc_thread_count (threads), count);
 
   if (team <= 1)
@@ -96,9 +143,8 @@ sc_parallel_for (uint32_t count, uint32_t threads, ScTaskFunc task, void *data)
   g_mutex_init (&loop->lock);
   g_cond_init (&loop->finished);
 
-  g_once (&pool, new_pool, NULL);
-  for (uint32_t i = 1; i < team; i++)
-    g_thread_pool_push (pool.retval, g_atomic_rc_box_acquire (loop), NULL);
+  for (uint32_t helpers = get_helpers (team - 1); helpers > 0; helpers--)
+    g_async_queue_push (pool.loops, g_atomic_rc_box_acquire (loop));
   take_tasks (loop);
 
   g_mutex_lock (&loop->lock);

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #define HUGE_PAGE ((size_t) 2 << 20)
+#define SPARE_BYTES ((size_t) 128 << 20)
 
 static atomic_int isa_limit = SC_ISA_AVX512;
 static const char *own_library;
@@ -28,7 +29,7 @@ sc_try_alloc (size_t count, size_t size, GError **error)
 
   if (buffer == NULL)
     {
-      sc_fail (error, SC_ERROR_TOO_LARGE, _ ("not enough memory for %.0f MB"),
+      sc_fail (error, SC_ERROR_EXHAUSTED, _ ("not enough memory for %.0f MB"),
                (double) count * (double) size / 1e6);
       return NULL;
     }
@@ -39,6 +40,15 @@ sc_try_alloc (size_t count, size_t size, GError **error)
       madvise (buffer + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     }
   return buffer;
+}
+
+bool
+sc_has_memory_for (size_t bytes)
+{
+  void *memory =
+      mmap (NULL, bytes + SPARE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  return memory != MAP_FAILED && munmap (memory, bytes + SPARE_BYTES) == 0;
 }
 
 static ScIsa

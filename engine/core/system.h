@@ -24,6 +24,9 @@ double sc_now_ms (void);
 /* An uninitialised buffer for g_free(), on huge pages where the system allows. */
 void *sc_try_alloc (size_t count, size_t size, GError **error);
 
+/* Whether that much could be allocated now, with some room to spare. */
+bool sc_has_memory_for (size_t bytes);
+
 /* The best instruction set that this processor has, capped by SPOTCHECK_ISA and sc_isa_limit(). */
 ScIsa sc_isa (void);
 void sc_isa_limit (ScIsa highest);

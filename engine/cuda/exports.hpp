@@ -41,6 +41,12 @@ template <typename Device> struct Exports
     return guarded (error, [=] { *info = Device::describe (device); });
   }
 
+  static bool
+  try_kernels (uint32_t device, ScKernelError *error)
+  {
+    return guarded (error, [=] { const Device tried (device, ScKernelHost{}); });
+  }
+
   static ScKernelContext *
   open (uint32_t device, ScKernelHost host, ScKernelError *error)
   {
@@ -139,9 +145,23 @@ template <typename Device> struct Exports
     return guarded (error, [=] { unwrap (context)->fit (*request); });
   }
 
-  static constexpr ScKernelModule module = {
-    SC_MODULE_VERSION, count_devices, describe,   open, close, load_frame, stage,
-    load_staged,       load_allowed,  load_rings, find, fetch, instrument, time_read,
-    load_weights,      operate,       seed,       fit
-  };
+  static constexpr ScKernelModule module = { SC_MODULE_VERSION,
+                                             count_devices,
+                                             describe,
+                                             try_kernels,
+                                             open,
+                                             close,
+                                             load_frame,
+                                             stage,
+                                             load_staged,
+                                             load_allowed,
+                                             load_rings,
+                                             find,
+                                             fetch,
+                                             instrument,
+                                             time_read,
+                                             load_weights,
+                                             operate,
+                                             seed,
+                                             fit };
 };

@@ -119,6 +119,7 @@ public:
     started = new_event ();
     stopped = new_event ();
 
+    /* This loads the code, and so fails where there is none for the GPU. */
     cudaFuncAttributes compiled;
     check (cudaFuncGetAttributes (&compiled, scan_few));
     starts_early = compiled.ptxVersion >= 90;

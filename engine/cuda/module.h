@@ -13,7 +13,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 6U
+#define SC_MODULE_VERSION 7U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -90,6 +90,8 @@ extern "C"
     uint32_t version;
     bool (*count_devices) (uint32_t *count, ScKernelError *error);
     bool (*describe) (uint32_t device, ScDeviceInfo *info, ScKernelError *error);
+    /* Whether the device and its driver can run the kernels. */
+    bool (*try_kernels) (uint32_t device, ScKernelError *error);
     ScKernelContext *(*open) (uint32_t device, ScKernelHost host, ScKernelError *error);
     void (*close) (ScKernelContext *context);
 

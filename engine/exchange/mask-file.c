@@ -1,6 +1,7 @@
 #include "exchange/mask-file.h"
 
 #include "core/names.h"
+#include "exchange/phil-update.h"
 #include "exchange/workspace.h"
 #include "io/dataset.h"
 #include "io/document.h"
@@ -42,17 +43,14 @@ read_shape (JsonNode *node, ScShape *shape, GPtrArray *kept)
   for (ScShapeKind kind = 0;
        object != NULL && json_object_get_size (object) == 1 && kind < SC_N_SHAPE_KINDS; kind++)
     {
-      JsonArray *list = sc_json_array (object, sc_shape_name (kind));
+      uint32_t count = 0;
+      double *numbers = sc_json_number_list (object, sc_shape_name (kind), &count);
 
-      if (list == NULL)
+      if (numbers == NULL)
         continue;
-
-      const uint32_t count = json_array_get_length (list);
-      double *numbers = g_new (double, count + 1);
-
       g_ptr_array_add (kept, numbers);
       *shape = (ScShape){ kind, numbers, count };
-      return sc_json_read_numbers (object, sc_shape_name (kind), numbers, count);
+      return true;
     }
   return false;
 }
@@ -88,18 +86,13 @@ sc_mask_from_json (JsonObject *object, ScShapes **shapes, GError **error)
 static bool
 load_image (const char *path, ScShapes **shapes, GError **error)
 {
-  g_autoptr (ScDataset) dataset = sc_dataset_open (path, error);
+  g_autoptr (ScDataset) dataset = sc_dataset_open_masks (path, error);
   g_autoptr (ScFrame) image = dataset != NULL ? sc_dataset_read (dataset, 0, error) : NULL;
 
   if (image == NULL)
     return false;
 
-  g_autoptr (ScMask) pixels = sc_mask_new (image->width, image->height);
-
-  for (size_t i = 0; i < sc_frame_size (image); i++)
-    if (image->pixels[i] != 0)
-      sc_mask_set (pixels, (uint32_t) (i % image->width), (uint32_t) (i / image->width));
-
+  g_autoptr (ScMask) pixels = sc_frame_nonzero (image);
   const uint32_t count = sc_mask_count_rows (pixels, 0, pixels->height);
 
   if (count > sc_frame_size (image) / 10 * 9)
@@ -119,17 +112,17 @@ bool
 sc_mask_load (const char *path, ScShapes **shapes, GError **error)
 {
   *shapes = NULL;
-  if (sc_is_image_file (path))
-    return load_image (path, shapes, error);
+  const ScFileKind kind = sc_file_kind (path);
+  const bool is_workspace = kind == SC_FILE_WORKSPACE;
 
-  if (sc_mask_format_lookup (NULL, path, NULL) != sc_mask_format_lookup ("json", NULL, NULL)
-      && sc_document_format (path) == NULL && g_file_test (path, G_FILE_TEST_EXISTS))
+  if (kind == SC_FILE_PHIL || kind == SC_FILE_XDS_MASK || kind == SC_FILE_XDS_INPUT)
     return sc_fail (
         error, SC_ERROR_UNSUPPORTED,
         _ ("%s: masks for DIALS and XDS are only written; save the mask as JSON to load it again"),
         path);
-
-  const bool is_workspace = sc_is_workspace (path);
+  if (kind != SC_FILE_MASK && !is_workspace
+      && (sc_is_mask_image (path) || !sc_file_kind_fits_name (SC_FILE_MASK, path)))
+    return load_image (path, shapes, error);
   g_autoptr (JsonObject) root =
       is_workspace ? sc_document_load (path, SC_WORKSPACE_FORMAT, SC_WORKSPACE_VERSION, error)
                    : sc_document_load (path, SC_MASK_FORMAT, SC_MASK_VERSION, error);
@@ -142,9 +135,9 @@ sc_mask_load (const char *path, ScShapes **shapes, GError **error)
 }
 
 static const ScMaskFormat formats[] = {
-  { "json", "mask.json", print_json },
-  { "dials", "mask.phil", sc_print_dials_mask },
-  { "xds", "mask.inp", sc_print_xds_mask },
+  { "json", "mask.json", SC_FILE_MASK, print_json },
+  { "dials", "mask.phil", SC_FILE_PHIL, sc_print_dials_mask },
+  { "xds", "mask.inp", SC_FILE_XDS_MASK, sc_print_xds_mask },
 };
 
 const ScMaskFormat *
@@ -169,8 +162,7 @@ sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const char *pa
 {
   g_autoptr (GBytes) content = sc_capture (format->print, shapes);
 
-  return sc_check_replaceable (path, format == formats ? SC_MASK_FORMAT : NULL, error)
-         && sc_check_not_holding (path, "NAME_TEMPLATE_OF_DATA_FRAMES", _ ("a whole XDS.INP"),
-                                  error)
-         && sc_save (path, content, error);
+  if (format->kind == SC_FILE_PHIL)
+    return sc_phil_save (path, g_bytes_get_data (content, NULL), sc_phil_merge_mask, error);
+  return sc_save (path, format->kind, content, error);
 }

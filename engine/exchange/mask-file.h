@@ -2,6 +2,7 @@
  * formats. */
 #pragma once
 
+#include "io/file-kind.h"
 #include "io/json.h"
 #include "prepare/shapes.h"
 
@@ -12,12 +13,13 @@ typedef struct
 {
   const char *name;
   const char *file_name; /* to suggest; its ending chooses the format */
+  ScFileKind kind;
   void (*print) (FILE *file, const void *shapes);
 } ScMaskFormat;
 
 /* By @name, or if that is NULL by the ending of @path, where an unknown one means our own. */
 const ScMaskFormat *sc_mask_format_lookup (const char *name, const char *path, GError **error);
-/* Refuses to write over a detector image, or over a file of ours that is no mask. */
+/* In a .phil that is there already, only an earlier export's shapes are replaced. */
 bool sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const char *path,
                    GError **error);
 /* Our JSON, a workspace's mask, or any image, whose pixels that aren't 0 are masked. An error names
@@ -27,6 +29,9 @@ bool sc_mask_load (const char *path, ScShapes **shapes, GError **error);
 /* The keys of a mask, in an object of any of our files. */
 void sc_json_mask (ScJson *json, const ScShapes *shapes);
 bool sc_mask_from_json (JsonObject *object, ScShapes **shapes, GError **error);
+
+/* What an export for DIALS begins with. */
+#define SC_DIALS_MASK_START "# A mask from Spotcheck, for dials.find_spots.\nspotfinder.filter {\n"
 
 void sc_print_dials_mask (FILE *file, const void *shapes);
 void sc_print_xds_mask (FILE *file, const void *shapes);

@@ -48,7 +48,7 @@ print_dials_region (FILE *file, ScRegion region)
 void
 sc_print_dials_mask (FILE *file, const void *shapes)
 {
-  fputs ("# A mask from Spotcheck, for dials.find_spots.\nspotfinder.filter {\n", file);
+  fputs (SC_DIALS_MASK_START, file);
   for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
     {
       const ScShape shape = sc_shapes_get (shapes, i);

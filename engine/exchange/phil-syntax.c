@@ -2,6 +2,7 @@
 
 #define MAX_DEPTH 16
 #define MAX_NAME 200
+#define HEADING_REACH 1024
 
 typedef struct
 {
@@ -25,7 +26,8 @@ skip (Parser *parser)
     parser->next += strcspn (parser->next, "\r\n");
 }
 
-/* A value goes on after a backslash, and on a line that begins with a quote. */
+/* A value goes on after a backslash, and on a line that begins with a quote. A quote within a word
+ * is just a letter. */
 static char *
 read_value (Parser *parser, GError **error)
 {
@@ -41,7 +43,8 @@ read_value (Parser *parser, GError **error)
           c += strspn (c + 1, " \t\r\n");
           g_string_append_c (value, ' ');
         }
-      else if (*ahead == '"' || *ahead == '\'')
+      else if ((*ahead == '"' || *ahead == '\'')
+               && (ahead > c || c == parser->next || strchr (" \t\r\n\"'", c[-1]) != NULL))
         {
           g_string_append_c (value, ' ');
           for (c = ahead + 1; *c != *ahead && *c != '\0'; c++)
@@ -67,31 +70,73 @@ read_value (Parser *parser, GError **error)
 static bool parse_scope (Parser *parser, const char *prefix, bool is_on, uint32_t depth,
                          GError **error);
 
+static const char *
+past_name (const char *c)
+{
+  return c + strspn (c, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.");
+}
+
+/* A scope's attributes, such as .help, stand between its name and its brace. */
+static bool
+skip_attributes (Parser *parser, GError **error)
+{
+  for (skip (parser); parser->next[*parser->next == '!'] == '.'; skip (parser))
+    {
+      const char *after = past_name (parser->next + 1);
+
+      after += strspn (after, " \t");
+      if (*after != '=')
+        break;
+      parser->next = after + 1;
+
+      g_autofree char *value = read_value (parser, error);
+
+      if (value == NULL)
+        return false;
+    }
+  return true;
+}
+
+static bool
+parse_value (Parser *parser, const char *name, bool is_on, GError **error)
+{
+  const size_t start = (size_t) (parser->next - parser->text);
+  g_autofree char *value = read_value (parser, error);
+  size_t end = (size_t) (parser->next - parser->text);
+
+  while (end > start && g_ascii_isspace (parser->text[end - 1]))
+    end--;
+  return value != NULL
+         && (!is_on
+             || parser->found (&(ScPhilItem){ name, value, start, end }, parser->data, error));
+}
+
 static bool
 parse_item (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GError **error)
 {
   const char *start = parser->next + (*parser->next == '!');
-  const size_t length = strspn (start, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.");
-  const char *after = start + length + strspn (start + length, " \t\r\n");
+  const size_t length = (size_t) (past_name (start) - start);
   g_autofree char *name = g_strdup_printf ("%s%.*s", prefix, (int) MIN (length, MAX_NAME), start);
+  g_autofree char *inner = g_strconcat (name, ".", NULL);
 
-  /* A name that begins with a dot is an attribute, such as .help. */
+  /* A name that begins with a dot is an attribute of the definition before it. */
   is_on = is_on && *parser->next != '!' && *start != '.';
-  if (length == 0 || (*after != '=' && *after != '{'))
-    return sc_fail (error, SC_ERROR_CORRUPT, _ ("“%.*s” is not of the form NAME = VALUE"),
-                    (int) MIN (strcspn (start, "\r\n"), 60), start);
-  parser->next = after + 1;
-  if (*after == '{')
+  parser->next = start + length;
+  if (g_str_has_prefix (start, "include file ") || g_str_has_prefix (start, "include scope "))
+    return parse_value (parser, SC_PHIL_INCLUDE, is_on, error);
+  if (!skip_attributes (parser, error))
+    return false;
+  if (length == 0 || (*parser->next != '=' && *parser->next != '{'))
     {
-      g_autofree char *inner = g_strconcat (name, ".", NULL);
-
-      return depth < MAX_DEPTH
-                 ? parse_scope (parser, inner, is_on, depth + 1, error)
-                 : sc_fail (error, SC_ERROR_CORRUPT, _ ("its braces nest too deeply"));
+      parser->next = start;
+      return sc_fail (error, SC_ERROR_CORRUPT, _ ("“%.*s” is not of the form NAME = VALUE"),
+                      (int) MIN (strcspn (start, "\r\n"), 60), start);
     }
-
-  g_autofree char *value = read_value (parser, error);
-  return value != NULL && (!is_on || parser->found (name, value, parser->data, error));
+  if (*parser->next++ == '=')
+    return parse_value (parser, name, is_on, error);
+  if (depth == MAX_DEPTH)
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("its braces nest too deeply"));
+  return parse_scope (parser, inner, is_on, depth + 1, error);
 }
 
 static bool
@@ -106,10 +151,27 @@ parse_scope (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GEr
   return true;
 }
 
+/* DIALS prints a heading above its settings, and sometimes warnings above that. */
+static const char *
+past_heading (const char *text)
+{
+  static const char *const last_lines[] = { "\n  expert_level = ",
+                                            "The following parameters have been modified:" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (last_lines); i++)
+    {
+      const char *line = g_strstr_len (text, HEADING_REACH, last_lines[i]);
+
+      if (line != NULL && memchr (text, '{', (size_t) (line - text)) == NULL)
+        return line + 1 + strcspn (line + 1, "\n");
+    }
+  return g_str_has_prefix (text, "\ufeff") ? text + strlen ("\ufeff") : text;
+}
+
 bool
 sc_phil_parse (const char *text, ScPhilFunc found, void *data, GError **error)
 {
-  Parser parser = { text, text, found, data };
+  Parser parser = { text, past_heading (text), found, data };
   uint32_t line = 1;
 
   if (parse_scope (&parser, "", true, 0, error))
@@ -117,5 +179,15 @@ sc_phil_parse (const char *text, ScPhilFunc found, void *data, GError **error)
   for (const char *c = text; c < parser.next; c++)
     line += *c == '\n';
   g_prefix_error (error, _ ("line %u: "), line);
+  return false;
+}
+
+bool
+sc_phil_name_matches (const char *whole, const char *name)
+{
+  for (const char *tail = whole; *tail != '\0';
+       tail += strcspn (tail, ".") + (strchr (tail, '.') != NULL))
+    if (g_str_has_suffix (whole, ".") ? g_str_has_prefix (name, tail) : g_str_equal (name, tail))
+      return true;
   return false;
 }

@@ -89,17 +89,6 @@ typedef struct
   bool moves_geometry;
 } Reading;
 
-/* DIALS also takes a name without its leading scopes. */
-static bool
-matches (const char *whole, const char *name)
-{
-  for (const char *tail = whole; *tail != '\0';
-       tail += strcspn (tail, ".") + (strchr (tail, '.') != NULL))
-    if (g_str_has_suffix (whole, ".") ? g_str_has_prefix (name, tail) : g_str_equal (name, tail))
-      return true;
-  return false;
-}
-
 /* Word by word, where numbers are compared as numbers. */
 static bool
 same_words (const char *a, const char *b)
@@ -173,11 +162,18 @@ fail_unknown (const char *name, GError **error)
 }
 
 static bool
-found (const char *name, const char *value, void *data, GError **error)
+found (const ScPhilItem *item, void *data, GError **error)
 {
   Reading *reading = data;
+  const char *name = item->name;
+  const char *value = item->value;
 
-  if (matches ("geometry.", name))
+  if (g_str_equal (name, SC_PHIL_INCLUDE))
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _ ("“include %.60s” is not followed; put those settings into this file"),
+                    value);
+
+  if (sc_phil_name_matches ("geometry.", name))
     {
       reading->moves_geometry |= !same_words (value, "None");
       return true;
@@ -187,7 +183,7 @@ found (const char *name, const char *value, void *data, GError **error)
 
   for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS (entries); entry++)
     {
-      if (!matches (entry->name, name))
+      if (!sc_phil_name_matches (entry->name, name))
         continue;
       reading->taken++;
       if (entry->name == algorithm_name)
@@ -201,7 +197,7 @@ found (const char *name, const char *value, void *data, GError **error)
                          name, value, entry->only);
     }
   for (size_t i = 0; i < G_N_ELEMENTS (without_effect); i++)
-    if (matches (without_effect[i], name))
+    if (sc_phil_name_matches (without_effect[i], name))
       return true;
   return fail_unknown (name, error);
 }

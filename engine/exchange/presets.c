@@ -7,8 +7,6 @@
 #include "io/json.h"
 #include "io/output.h"
 
-#include <sys/stat.h>
-
 #define MAX_FILE_BYTES ((size_t) 64 << 20)
 
 static const char format_name[] = "spotcheck-settings";
@@ -246,9 +244,11 @@ sc_presets_to_json (const GArray *presets)
 bool
 sc_preset_store (const ScPreset *preset, const char *path, GError **error)
 {
-  struct stat status;
-  const bool has_some = stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0;
-  g_autoptr (GArray) presets = has_some ? sc_presets_load (path, error) : list_new ();
+  if (!sc_check_output (path, SC_FILE_PRESETS, error))
+    return false;
+
+  g_autoptr (GArray) presets =
+      sc_file_has_content (path) ? sc_presets_load (path, error) : list_new ();
 
   if (presets == NULL)
     {
@@ -261,13 +261,7 @@ sc_preset_store (const ScPreset *preset, const char *path, GError **error)
   g_array_prepend_vals (presets, preset, 1);
 
   g_autoptr (GBytes) json = sc_presets_to_json (presets);
-  return sc_save (path, json, error);
-}
-
-bool
-sc_check_not_presets (const char *path, GError **error)
-{
-  return sc_check_not_holding (path, "\"presets\"", _ ("a file of presets"), error);
+  return sc_save (path, SC_FILE_PRESETS, json, error);
 }
 
 char *

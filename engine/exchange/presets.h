@@ -35,9 +35,6 @@ GBytes *sc_presets_to_json (const GArray *presets);
  */
 bool sc_preset_store (const ScPreset *preset, const char *path, GError **error);
 
-/* Refuses to write something else over a file of presets. */
-bool sc_check_not_presets (const char *path, GError **error);
-
 /* The file of the presets that the window saves. */
 char *sc_user_presets_path (void);
 

@@ -2,7 +2,6 @@
 
 #include "core/names.h"
 #include "core/number.h"
-#include "exchange/presets.h"
 #include "io/hdf5/writer.h"
 #include "io/listing.h"
 #include "io/output.h"
@@ -215,10 +214,7 @@ sc_spot_format_lookup (const char *name, const char *path, GError **error)
 bool
 sc_spots_save (const ScSpotFormat *format, const ScResult *result, const char *path, GError **error)
 {
-  g_autoptr (GBytes) content =
-      sc_check_not_input (path, result->frame, error) && sc_check_not_presets (path, error)
-          ? format->make (result, error)
-          : NULL;
+  g_autoptr (GBytes) content = format->make (result, error);
 
-  return content != NULL && sc_save (path, content, error);
+  return content != NULL && sc_save (path, SC_FILE_SPOTS, content, error);
 }

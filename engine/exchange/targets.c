@@ -3,6 +3,7 @@
 #include "core/ice.h"
 #include "core/names.h"
 #include "core/number.h"
+#include "exchange/phil-update.h"
 #include "exchange/phil.h"
 #include "io/output.h"
 
@@ -72,15 +73,17 @@ write_indexamajig (ScExport *out, G_GNUC_UNUSED GError **error)
         _ ("The geometry file must have one panel, with corner_x = %s and corner_y = %s.\n"),
         sc_format_exact (-get (out, "beam_x")).text, sc_format_exact (-get (out, "beam_y")).text);
   if (get (out, "max_peaks") != sc_settings_spec (&out->settings, "max_peaks")->initial)
-    sc_export_note (out, _ ("max_peaks does not carry over: CrystFEL keeps 2048 a panel."));
+    sc_export_note (out, _ ("max_peaks does not carry over: CrystFEL keeps 2048 an image."));
   if (sc_has_resolution_limits (&out->settings))
     sc_export_note (out,
                     _ ("d_min, d_max and exclude_ice do not carry over; min_res and max_res do."));
   return true;
 }
 
+/* The body of PUT /config/spot_finding, as release 1.0.0 takes it. That needs more than the
+ * finder's settings, so the rest have ordinary values. */
 static bool
-write_jungfraujoch (ScExport *out, G_GNUC_UNUSED GError **error)
+write_jungfraujoch (ScExport *out, GError **error)
 {
   static const char *const names[][2] = {
     { "signal_to_noise_threshold", "snr" }, { "photon_count_threshold", "count_threshold" },
@@ -88,13 +91,27 @@ write_jungfraujoch (ScExport *out, G_GNUC_UNUSED GError **error)
     { "high_resolution_limit", "d_min" },   { "low_resolution_limit", "d_max" },
   };
 
+  if (get (out, "max_pixels") <= get (out, "min_pixels"))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("Jungfraujoch needs max_pixels to be above min_pixels"));
   g_string_append (out->text, "{\n");
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    g_string_append_printf (out->text, "  \"%s\": %s,\n", names[i][0],
-                            text_of (out, names[i][1]).text);
-  g_string_append_printf (out->text, "  \"local_bkg_size\": %d\n}\n", SC_CLASSIC_HALO);
-  sc_export_note (out, _ ("These are the names of 2023. The classic finder follows Jungfraujoch’s "
-                          "method, but has not been compared with its output."));
+    if (!isnan (get (out, names[i][1])))
+      g_string_append_printf (out->text, "  \"%s\": %s,\n", names[i][0],
+                              text_of (out, names[i][1]).text);
+  g_string_append (out->text, "  \"enable\": true,\n"
+                              "  \"indexing\": true,\n"
+                              "  \"quick_integration\": false,\n"
+                              "  \"ice_ring_width_q_recipA\": 0.03,\n"
+                              "  \"high_resolution_limit_for_spot_count_low_res\": 5.0\n}\n");
+  sc_export_note (
+      out, _ ("For PUT /config/spot_finding of Jungfraujoch 1.0.0. The last five keys are "
+              "required, but are not Spotcheck’s to choose: set them as the beamline has them."));
+  sc_export_note (out, _ ("The classic finder follows Jungfraujoch’s method, but has not been "
+                          "compared with its output."));
+  if (get (out, "snr") < 1)
+    sc_export_note (out, _ ("Jungfraujoch may refuse a signal-to-noise threshold below 1, as its "
+                            "release of 2023 does."));
   if (get (out, "exclude_ice") != 0)
     sc_export_note (out, _ ("exclude_ice does not carry over."));
   return true;
@@ -152,23 +169,27 @@ write_old_xds (ScExport *out, G_GNUC_UNUSED GError **error)
   }
 
 const ScSettingsTarget sc_settings_targets[] = {
-  { "json", N_ ("Spotcheck (JSON)"), "settings.json", NULL, { NULL }, write_own },
-  { "phil", N_ ("DIALS (.phil)"), "find_spots.phil", "#", DIALS_ALGORITHMS, sc_phil_write },
+  { "json", N_ ("Spotcheck (JSON)"), "settings.json", SC_FILE_PRESETS, NULL, { NULL }, write_own },
+  { "phil", N_ ("DIALS (.phil)"), "find_spots.phil", SC_FILE_PHIL, "#", DIALS_ALGORITHMS,
+    sc_phil_write },
   { "indexamajig",
     N_ ("CrystFEL (indexamajig flags)"),
     "indexamajig.flags",
+    SC_FILE_CRYSTFEL_FLAGS,
     NULL,
     { "peakfinder8" },
     write_indexamajig },
   { "jungfraujoch",
     N_ ("Jungfraujoch"),
     "jungfraujoch.json",
+    SC_FILE_JUNGFRAUJOCH,
     NULL,
     { "classic" },
     write_jungfraujoch },
-  { "xds", N_ ("XDS.INP (approximate)"), "spots.INP", "!", DIALS_ALGORITHMS, write_xds },
-  { "xds-old", N_ ("XDS.INP before July 2024 (approximate)"), "spots.INP", "!", DIALS_ALGORITHMS,
-    write_old_xds },
+  { "xds", N_ ("XDS.INP (approximate)"), "spots.INP", SC_FILE_XDS_SETTINGS, "!", DIALS_ALGORITHMS,
+    write_xds },
+  { "xds-old", N_ ("XDS.INP before July 2024 (approximate)"), "spots.INP", SC_FILE_XDS_SETTINGS,
+    "!", DIALS_ALGORITHMS, write_old_xds },
   { 0 },
 };
 
@@ -255,12 +276,9 @@ sc_export_save (const ScSettingsTarget *target, const ScExport *out, const char 
 {
   g_autoptr (GBytes) content = g_bytes_new (out->text->str, out->text->len);
 
-  if (!sc_check_not_input (path, out->frame, error))
-    return false;
-  if (target == sc_settings_targets)
+  if (target->kind == SC_FILE_PRESETS)
     return sc_preset_store (out->preset, path, error);
-  return sc_check_not_presets (path, error)
-         && sc_check_not_holding (path, "NAME_TEMPLATE_OF_DATA_FRAMES", _ ("a whole input for XDS"),
-                                  error)
-         && sc_save (path, content, error);
+  if (target->kind == SC_FILE_PHIL)
+    return sc_phil_save (path, out->text->str, sc_phil_merge_settings, error);
+  return sc_save (path, target->kind, content, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exchange/presets.h"
+#include "io/file-kind.h"
 
 /* One export. */
 typedef struct
@@ -16,8 +17,9 @@ typedef struct
 typedef struct
 {
   const char *name;
-  const char *label;         /* untranslated */
-  const char *file_name;     /* to suggest; its ending chooses the target */
+  const char *label;     /* untranslated */
+  const char *file_name; /* to suggest; its ending chooses the target */
+  ScFileKind kind;
   const char *comment;       /* what begins one, or NULL */
   const char *algorithms[3]; /* those that it has, up to a NULL; none for all */
   bool (*write) (ScExport *out, GError **error);
@@ -36,7 +38,7 @@ bool sc_export_settings (const ScSettingsTarget *target, const ScPreset *preset,
                          const ScFrame *frame, ScExport *out, GError **error);
 void sc_export_clear (ScExport *out);
 
-/* Our own format keeps the file's other presets. */
+/* Our own format keeps the file's other presets, and a .phil all but the settings written. */
 bool sc_export_save (const ScSettingsTarget *target, const ScExport *out, const char *path,
                      GError **error);
 

@@ -1,10 +1,10 @@
 #include "exchange/volume-file.h"
 
-#include "io/document.h"
 #include "io/hdf5/writer.h"
+#include "io/output.h"
+#include "io/paths.h"
 
-#define SIGNATURE "Computed by Spotcheck"
-#define SIGNATURE_REACH 8192
+#define SIGNATURE SC_COMPUTED_SIGNATURE
 #define MRC_HEADER_WORDS 256
 
 /* The signature comes early in each kind of file. */
@@ -118,39 +118,21 @@ typedef GBytes *Maker (const ScVolume *volume, const ScGeometry *geometry, GErro
 static Maker *
 maker_for (const char *path, GError **error)
 {
-  static const struct
-  {
-    const char *ending;
-    Maker *make;
-  } makers[] = { { ".h5", make_hdf5 },  { ".hdf5", make_hdf5 }, { ".nxs", make_hdf5 },
-                 { ".mrc", make_mrc },  { ".mrcs", make_mrc },  { ".tif", make_tiff },
-                 { ".tiff", make_tiff } };
-
-  for (size_t i = 0; strrchr (path, '.') != NULL && i < G_N_ELEMENTS (makers); i++)
-    if (g_ascii_strcasecmp (strrchr (path, '.'), makers[i].ending) == 0)
-      return makers[i].make;
+  if (sc_path_ending (path, (const char *[]){ ".mrc", ".mrcs", NULL }) != NULL)
+    return make_mrc;
+  if (sc_path_ending (path, (const char *[]){ ".tif", ".tiff", NULL }) != NULL)
+    return make_tiff;
+  if (sc_path_ending (path, (const char *[]){ ".h5", ".hdf5", ".nxs", NULL }) != NULL
+      || sc_is_stream (path))
+    return make_hdf5;
   sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: an image’s name must end in .h5, .mrc or .tif"), path);
   return NULL;
-}
-
-static bool
-is_our_own (const char *path)
-{
-  g_autoptr (GMappedFile) file =
-      sc_file_has_content (path) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
-
-  return file != NULL
-         && memmem (g_mapped_file_get_contents (file),
-                    MIN (g_mapped_file_get_length (file), SIGNATURE_REACH), SIGNATURE,
-                    strlen (SIGNATURE))
-                != NULL;
 }
 
 bool
 sc_volume_check_name (const char *path, GError **error)
 {
-  return maker_for (path, error) != NULL
-         && (is_our_own (path) || sc_check_replaceable (path, NULL, error));
+  return maker_for (path, error) != NULL && sc_check_output (path, SC_FILE_COMPUTED_IMAGE, error);
 }
 
 bool
@@ -160,8 +142,8 @@ sc_volume_save (const ScVolume *volume, const ScGeometry *geometry, const char *
   if (sc_volume_count (volume) > SC_MAX_VOXELS / 2)
     return sc_fail (error, SC_ERROR_TOO_LARGE, _ ("%s: the volume is too large to save"), path);
 
-  Maker *make = sc_volume_check_name (path, error) ? maker_for (path, NULL) : NULL;
+  Maker *make = maker_for (path, error);
   g_autoptr (GBytes) content = make != NULL ? make (volume, geometry, error) : NULL;
 
-  return content != NULL && sc_save (path, content, error);
+  return content != NULL && sc_save (path, SC_FILE_COMPUTED_IMAGE, content, error);
 }

@@ -152,9 +152,10 @@ read_points (JsonObject *view, const char *key, double *points, uint32_t count, 
 static bool
 read_marks (JsonObject *view, ScLook *look, GError **error)
 {
-  JsonArray *rings = sc_json_array (view, "rings");
+  uint32_t count = 0;
+  G_GNUC_UNUSED g_autofree double *rings = sc_json_number_list (view, "rings", &count);
 
-  look->rings.count = rings != NULL ? MIN (json_array_get_length (rings), SC_MAX_RINGS) : 0;
+  look->rings.count = MIN (count, SC_MAX_RINGS);
   if (sc_json_has (view, "rings")
       && !read_points (view, "rings", look->rings.d, look->rings.count, error))
     return false;
@@ -201,13 +202,13 @@ static bool
 read_view (JsonObject *view, ScWorkspace *workspace, GError **error)
 {
   ScScanLook *scan = &workspace->scan_look;
-  double centre[2] = { 0, 0 };
+  double centre[2] = { NAN, NAN };
 
   workspace->zoom = sc_json_member (view, "zoom");
   if (sc_json_has (view, "zoom")
       && !(workspace->zoom >= SC_MIN_ZOOM && workspace->zoom <= SC_MAX_ZOOM))
     return fail_key ("zoom", error);
-  if (sc_json_has (view, "zoom") && !read_points (view, "centre", centre, 2, error))
+  if (sc_json_has (view, "centre") && !read_points (view, "centre", centre, 2, error))
     return false;
   workspace->centre = (ScPoint){ centre[0], centre[1] };
   return read_look (view, &workspace->look, error)

@@ -34,7 +34,7 @@ sc_workspace_free (ScWorkspace *workspace)
 bool
 sc_is_workspace (const char *path)
 {
-  return g_strcmp0 (sc_document_format (path), SC_WORKSPACE_FORMAT) == 0;
+  return sc_file_kind (path) == SC_FILE_WORKSPACE;
 }
 
 const char *
@@ -107,7 +107,8 @@ json_view (ScJson *json, const ScWorkspace *workspace)
   if (!isnan (workspace->zoom))
     {
       sc_json_number (json, "zoom", workspace->zoom);
-      sc_json_numbers (json, "centre", (double[]){ workspace->centre.x, workspace->centre.y }, 2);
+      if (!isnan (workspace->centre.x))
+        sc_json_numbers (json, "centre", (double[]){ workspace->centre.x, workspace->centre.y }, 2);
     }
   sc_json_numbers (json, "rings", look->rings.d, look->rings.count);
   if (look->probe.kind != SC_PROBE_NONE)
@@ -161,5 +162,5 @@ sc_workspace_save (const ScWorkspace *workspace, const char *path, GError **erro
 
   g_autoptr (GBytes) content = sc_capture (print_workspace, &(Saving){ workspace, folder });
 
-  return sc_check_replaceable (path, SC_WORKSPACE_FORMAT, error) && sc_save (path, content, error);
+  return sc_save (path, SC_FILE_WORKSPACE, content, error);
 }

@@ -26,8 +26,8 @@ typedef struct
   bool linked;
   ScLook look;
   ScScanLook scan_look;
-  double zoom; /* NAN for fitting the frame to the window */
-  ScPoint centre;
+  double zoom;    /* NAN for fitting the frame to the window */
+  ScPoint centre; /* NAN for the frame's middle */
 } ScWorkspace;
 
 /* Without files or sides, and otherwise as a new window. */

@@ -2,15 +2,16 @@
 #include "find/engine.h"
 #include "find/measure.h"
 #include "io/dataset.h"
+#include "io/in-use.h"
+#include "io/paths.h"
 #include "io/spots/spot-file.h"
-
-#include <sys/stat.h>
 
 /* Holds a list or masks, for as long as the file stays the same. */
 typedef struct
 {
   const char *path;
-  struct timespec changed;
+  ScInUse *in_use;
+  struct stat loaded;
   ScSpotFile *list;
   ScDataset *masks;
 } File;
@@ -32,7 +33,7 @@ open_masks (const char *path, GError **error)
   options.dataset = "/entry/spotcheck/expected_mask";
 
   ScDataset *expected = sc_dataset_open_all (paths, &options, NULL);
-  return expected != NULL ? expected : sc_dataset_open (path, error);
+  return expected != NULL ? expected : sc_dataset_open_masks (path, error);
 }
 
 static bool
@@ -42,11 +43,10 @@ load (File *self, GError **error)
   struct stat now = { 0 };
 
   stat (self->path, &now);
-  if ((self->list != NULL || self->masks != NULL) && now.st_ctim.tv_sec == self->changed.tv_sec
-      && now.st_ctim.tv_nsec == self->changed.tv_nsec)
+  if ((self->list != NULL || self->masks != NULL) && sc_file_is_unchanged (&self->loaded, &now))
     return true;
   forget (self);
-  self->changed = now.st_ctim;
+  self->loaded = now;
   self->list = sc_spot_file_load (self->path, &failure);
   if (g_error_matches (failure, SC_ERROR, SC_ERROR_UNSUPPORTED))
     self->masks = open_masks (self->path, error);
@@ -75,14 +75,24 @@ take_mask (const File *self, double entry, ScResult *result, GError **error)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("%s: the mask is %u × %u pixels, but the frame is %u × %u"), self->path,
                     image->width, image->height, frame->width, frame->height);
-  result->strong = sc_mask_new (frame->width, frame->height);
-  for (uint32_t y = 0; y < frame->height; y++)
-    for (uint32_t x = 0; x < frame->width; x++)
-      if (sc_frame_value (image, (size_t) y * frame->width + x) != 0)
-        sc_mask_set (result->strong, x, y);
+  result->strong = sc_frame_nonzero (image);
   sc_make_spots (result, sc_label);
   result->partition = sc_stated_partition (result, 0, 0);
   return true;
+}
+
+static ScSpot
+place_spot (const ScListedSpot *listed, double origin, const ScFrame *frame)
+{
+  const double x = sc_binned_x (frame, listed->x - origin);
+  const double y = sc_binned_y (frame, listed->y - origin);
+  const bool has_pixels = listed->pixels >= 1 && listed->pixels <= SC_MAX_PIXELS;
+
+  return (ScSpot){ .x = x,
+                   .y = y,
+                   .intensity = listed->intensity,
+                   .d_a = sc_geometry_resolution (&frame->geometry, x, y),
+                   .pixels = has_pixels ? (uint32_t) listed->pixels : 0 };
 }
 
 static bool
@@ -91,6 +101,7 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
   const ScSpotFile *file = self->list;
   const double stated = sc_settings_get (&result->side.settings, "origin");
   const double origin = isnan (stated) ? file->origin : stated;
+  uint32_t ranges[2][2];
 
   if ((isnan (entry) && !sc_spot_file_entry (file, result->frame, &entry, error))
       || (file->n_entries > 0 && entry >= file->n_entries
@@ -100,24 +111,12 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
       sc_error_name_file (error, self->path);
       return false;
     }
-  result->list.spots = g_new (ScSpot, file->spots->len);
-  for (uint32_t i = 0; i < file->spots->len; i++)
-    {
-      const ScListedSpot *listed = &g_array_index (file->spots, ScListedSpot, i);
-      const double x = sc_binned_x (result->frame, listed->x - origin);
-      const double y = sc_binned_y (result->frame, listed->y - origin);
-
-      if (!(fabs (listed->entry - entry) > 0))
-        result->list.spots[result->list.n_spots++] = (ScSpot){
-          .x = x,
-          .y = y,
-          .intensity = listed->intensity,
-          .d_a = sc_geometry_resolution (&result->frame->geometry, x, y),
-          .pixels = listed->pixels >= 1 && listed->pixels <= SC_MAX_PIXELS
-                        ? (uint32_t) listed->pixels
-                        : 0,
-        };
-    }
+  sc_spot_file_ranges (file, entry, ranges);
+  result->list.spots = g_new (ScSpot, ranges[0][1] - ranges[0][0] + ranges[1][1] - ranges[1][0]);
+  for (size_t range = 0; range < G_N_ELEMENTS (ranges); range++)
+    for (uint32_t i = ranges[range][0]; i < ranges[range][1]; i++)
+      result->list.spots[result->list.n_spots++] =
+          place_spot (&g_array_index (file->spots, ScListedSpot, i), origin, result->frame);
   result->note = isnan (entry) ? g_strdup_printf (_ ("%s, with origin=%g"), file->format, origin)
                                : g_strdup_printf (_ ("%s, with origin=%g and entry=%.0f"),
                                                   file->format, origin, entry + 1);
@@ -136,15 +135,18 @@ run (void *state, ScResult *result, GError **error)
 }
 
 static void *
-open_file (const char *argument, G_GNUC_UNUSED uint32_t threads, G_GNUC_UNUSED GError **error)
+open_file (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
 {
-  return g_memdup2 (&(File){ .path = argument }, sizeof (File));
+  if (!sc_check_exists (argument, error))
+    return NULL;
+  return g_memdup2 (&(File){ .path = argument, .in_use = sc_in_use_new (argument) }, sizeof (File));
 }
 
 static void
 close_file (void *state)
 {
   forget (state);
+  sc_in_use_free (((File *) state)->in_use);
   g_free (state);
 }
 

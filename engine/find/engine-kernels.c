@@ -25,7 +25,7 @@ typedef struct
 static bool
 fail (const Kernels *kernels, const ScKernelError *failure, GError **error)
 {
-  return sc_fail (error, SC_ERROR_DEVICE, "%s: %s", kernels->device.name, failure->text);
+  return sc_gpu_fail (kernels->device.name, failure, error);
 }
 
 static void *
@@ -55,16 +55,18 @@ static bool
 find_gpu (const char *argument, uint32_t *device, GError **error)
 {
   const ScGpus *gpus = sc_gpus ();
-  uint64_t number = 0;
+  uint64_t number = (uint64_t) gpus->first;
 
-  if (gpus->count == 0)
+  if (gpus->first < 0)
     return sc_fail (error, SC_ERROR_DEVICE, _ ("cuda needs a GPU, but %s"), gpus->why_none);
   if (argument != NULL
       && !g_ascii_string_to_unsigned (argument, 10, 0, gpus->count - 1, &number, NULL))
     return sc_fail (error, SC_ERROR_DEVICE, _ ("there is no GPU cuda:%s: the highest is cuda:%u"),
                     argument, gpus->count - 1);
   *device = (uint32_t) number;
-  return true;
+  return sc_gpu_why_not (gpus, *device) == NULL
+         || sc_fail (error, SC_ERROR_DEVICE, "cuda:%u: %s", *device,
+                     sc_gpu_why_not (gpus, *device));
 }
 
 static void *
@@ -355,7 +357,7 @@ label_cuda (const char *argument)
 {
   uint32_t device = 0;
 
-  return g_strdup (find_gpu (argument, &device, NULL) ? sc_gpus ()->devices[device].name
+  return g_strdup (find_gpu (argument, &device, NULL) ? sc_gpus ()->devices[device].info.name
                                                       : _ ("GPU"));
 }
 

@@ -31,7 +31,7 @@ sc_default_engine (ScSideId side)
 {
   if (side == SC_SIDE_A)
     return sc_cpu_engine.name;
-  return sc_gpus ()->count > 0 ? sc_cuda_engine.name : sc_emulated_engine.name;
+  return sc_gpus ()->first >= 0 ? sc_cuda_engine.name : sc_emulated_engine.name;
 }
 
 ScPartition

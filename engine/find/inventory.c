@@ -38,8 +38,12 @@ sc_inventory (void)
   g_string_append_printf (text, "Engine cpu: %s, %u threads, %s\n", processor,
                           g_get_num_processors (), sc_isa_name (sc_isa ()));
   for (uint32_t i = 0; i < gpus->count; i++)
-    g_string_append_printf (text, "Engine cuda:%u: %s\n", i, gpus->devices[i].name);
-  if (gpus->count == 0)
+    if (sc_gpu_why_not (gpus, i) == NULL)
+      g_string_append_printf (text, "Engine cuda:%u: %s\n", i, gpus->devices[i].info.name);
+    else if (gpus->first >= 0 || i > 0)
+      g_string_append_printf (text, "Engine cuda:%u: passed over, because %s\n", i,
+                              sc_gpu_why_not (gpus, i));
+  if (gpus->first < 0)
     g_string_append_printf (text, "Engine cuda: none, because %s\n", gpus->why_none);
   g_string_append (text, "Engines everywhere:");
   for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)

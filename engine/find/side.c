@@ -298,3 +298,9 @@ sc_side_full_text (const ScSide *side)
     }
   return g_intern_string (text->str);
 }
+
+void
+sc_error_name_side (GError **error, ScSideId id)
+{
+  g_prefix_error (error, _ ("side %c failed: "), id == SC_SIDE_A ? 'A' : 'B');
+}

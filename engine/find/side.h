@@ -82,3 +82,6 @@ char *sc_side_to_text_against (const ScSide *side, const ScSide *shared);
 const char *sc_side_full_text (const ScSide *side);
 /* For people: "GPU kernel, emulated on CPU, with fault square-32". */
 char *sc_side_label (const ScSide *side);
+
+/* Puts "side A failed: " before the message. */
+void sc_error_name_side (GError **error, ScSideId id);

@@ -3,7 +3,10 @@
 #include "core/number.h"
 
 #define MAX_TITLE_LINES 50
+#define MAX_HEADING 64
 #define NO_BREAK_SPACE "\u00a0"
+/* What loading has put for a byte that isn't UTF-8. */
+#define BAD_BYTE "\ufffd"
 
 static char *
 cell_at (const ScCsv *csv, uint32_t index)
@@ -52,6 +55,16 @@ read_row (ScCsv *csv)
     }
 }
 
+/* A stray byte in a heading must not hide its column. */
+static bool
+is_called (const char *cell, const char *name)
+{
+  g_autoptr (GString) bare = g_string_new (cell);
+
+  g_string_replace (bare, BAD_BYTE, "", 0);
+  return g_ascii_strcasecmp (g_strstrip (bare->str), name) == 0;
+}
+
 static bool
 is_heading (ScCsv *csv, uint32_t needed)
 {
@@ -61,7 +74,8 @@ is_heading (ScCsv *csv, uint32_t needed)
     {
       csv->columns[name] = -1;
       for (uint32_t i = csv->starts->len; i-- > 0;)
-        if (g_ascii_strcasecmp (cell_at (csv, i), csv->names[name]) == 0)
+        if (strlen (cell_at (csv, i)) <= MAX_HEADING
+            && is_called (cell_at (csv, i), csv->names[name]))
           csv->columns[name] = (int32_t) i;
       has_all = has_all && (name >= needed || csv->columns[name] >= 0);
     }
@@ -124,6 +138,11 @@ sc_csv_number (ScCsv *csv, uint32_t name, bool is_single, double *value, GError 
                                  ? g_strdelimit (g_strdup (cell), ",", '.')
                                  : NULL;
 
+  if (strstr (cell, BAD_BYTE) != NULL)
+    return sc_fail (error, SC_ERROR_CORRUPT,
+                    _ ("line %u: %s is “%.40s”, with a character that is not UTF-8, such as a "
+                       "no-break space from Excel; save the file as “CSV UTF-8”"),
+                    csv->line, csv->names[name], cell);
   if (mark != NULL && csv->decimal_mark == '\0')
     csv->decimal_mark = *mark;
   return ((mark == NULL || *mark == csv->decimal_mark)

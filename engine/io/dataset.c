@@ -1,6 +1,7 @@
 #include "io/dataset.h"
 
 #include "io/format.h"
+#include "io/in-use.h"
 #include "io/listing.h"
 
 #include <fcntl.h>
@@ -19,6 +20,7 @@ struct ScDataset
   GStrv paths;      /* as they were named */
   bool is_widened;  /* by the siblings of the one file named */
   GPtrArray *files; /* shared with its twins */
+  ScInUse *in_use;
   uint32_t *starts; /* each file's first frame, and then the count of all */
   bool is_container;
   bool counted; /* else each file is taken to hold one frame */
@@ -77,6 +79,7 @@ count_frames (ScDataset *self, const ScDataset *earlier, GError **error)
 {
   uint64_t total = 0;
 
+  self->in_use = sc_in_use_new_frames (self->files);
   self->starts = g_new (uint32_t, self->files->len + 1);
   for (uint32_t file = 0; file < self->files->len; file++)
     {
@@ -216,6 +219,15 @@ sc_dataset_open (const char *path, GError **error)
 }
 
 ScDataset *
+sc_dataset_open_masks (const char *path, GError **error)
+{
+  ScOpenOptions options = sc_open_options_default ();
+
+  options.is_mask = true;
+  return sc_dataset_open_all ((const char *[]){ path, NULL }, &options, error);
+}
+
+ScDataset *
 sc_dataset_ref (ScDataset *dataset)
 {
   return g_atomic_rc_box_acquire (dataset);
@@ -227,6 +239,7 @@ dataset_clear (void *data)
   ScDataset *self = data;
 
   g_clear_pointer (&self->reader, sc_reader_free);
+  g_clear_pointer (&self->in_use, sc_in_use_free);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   g_strfreev (self->paths);
   g_free (self->starts);

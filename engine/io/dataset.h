@@ -13,6 +13,8 @@ ScDataset *sc_dataset_open_all (const char *const *paths, const ScOpenOptions *o
 
 /* One path, with the default options. */
 ScDataset *sc_dataset_open (const char *path, GError **error);
+/* The same for images of masks, which come in more formats. */
+ScDataset *sc_dataset_open_masks (const char *path, GError **error);
 
 /* The same frames with a reader of its own, since a dataset reads one frame at a time. A twin
  * cannot be refreshed. */

@@ -9,9 +9,3 @@ void sc_document_begin (ScJson *json, const char *format, uint32_t version);
 /* Takes any version up to @version. Errors leave naming the file to the caller. */
 JsonObject *sc_document_load (const char *path, const char *format, uint32_t version,
                               GError **error);
-/* The format, interned, that the start of a file names; or NULL. */
-const char *sc_document_format (const char *path);
-
-/* Refuses to write over a detector image, or over a document of another format than @format, which
- * may be NULL. */
-bool sc_check_replaceable (const char *path, const char *format, GError **error);

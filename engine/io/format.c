@@ -10,38 +10,56 @@
 static const ScFormat *const formats[] = { &sc_hdf5_format, &sc_tiff_format, &sc_smv_format,
                                            &sc_edf_format,  &sc_cbf_format,  &sc_mrc_format };
 
+/* Masks come in these too. */
+static const ScFormat *const mask_formats[] = { &sc_npy_format, &sc_png_format, &sc_fit2d_format };
+
 static const ScFormat *
-recognise (ScInput *input, GError **error)
+recognise (ScInput *input, bool is_mask, GError **error)
 {
   uint8_t head[SC_PROBE_BYTES + 1] = { 0 };
   g_autoptr (GString) known = g_string_new (NULL);
 
   if (input == NULL || sc_input_read_some (input, 0, head, SC_PROBE_BYTES, error) < 0)
     return NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
+
+  const size_t extra = is_mask ? G_N_ELEMENTS (mask_formats) : 0;
+
+  for (size_t i = 0; i < extra + G_N_ELEMENTS (formats); i++)
     {
-      if (formats[i]->recognises (head))
-        return formats[i];
-      g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", formats[i]->name);
+      const ScFormat *format = i < extra ? mask_formats[i] : formats[i - extra];
+
+      if (format->recognises (head))
+        return format;
+      g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", format->name);
     }
-  sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a detector image in a known format (%s)"),
+  if (sc_hdf5_follows_user_block (input))
+    return &sc_hdf5_format;
+  sc_fail (error, SC_ERROR_UNSUPPORTED,
+           is_mask ? _ ("not a mask in a known format (Spotcheck’s JSON, %s)")
+                   : _ ("not a detector image in a known format (%s)"),
            known->str);
   return NULL;
 }
 
+const ScFormat *
+sc_format_of (ScInput *input, GError **error)
+{
+  return recognise (input, false, error);
+}
+
 bool
-sc_is_image_file (const char *path)
+sc_is_mask_image (const char *path)
 {
   g_autoptr (ScInput) input = sc_input_peek (path, NULL);
 
-  return recognise (input, NULL) != NULL;
+  return recognise (input, true, NULL) != NULL;
 }
 
 static ScReader *
 open_file (const char *path, const ScOpenOptions *options, GError **error)
 {
   g_autoptr (ScInput) input = sc_input_open (path, error);
-  const ScFormat *format = recognise (input, error);
+  const ScFormat *format = recognise (input, options->is_mask, error);
 
   if (format == NULL)
     return NULL;

@@ -34,7 +34,10 @@ typedef struct
 /* Recognises a file by its content. Errors leave naming the file to the caller. */
 ScReader *sc_reader_open (const char *path, const ScOpenOptions *options, GError **error);
 
-bool sc_is_image_file (const char *path);
+/* By its content. */
+const ScFormat *sc_format_of (ScInput *input, GError **error);
+/* Whether it is an image in any format that masks come in. */
+bool sc_is_mask_image (const char *path);
 
 /* The value above which to mark pixels saturated, given the file's own. */
 static inline double

@@ -8,6 +8,11 @@
 #define BROKEN_DEPTH 2
 
 #define MAX_READ_DEPTH 64
+#define MAX_DOCUMENT_VALUES 2000000
+
+/* A list of numbers with this many characters becomes a string. */
+#define LONG_LIST 64
+#define SPACE " \t\r\n"
 
 static void
 write_string (const ScJson *json, const char *text)
@@ -147,20 +152,75 @@ sc_json_settings (ScJson *json, const char *key, const ScSettings *settings, ScS
   sc_json_end (json);
 }
 
+/* The last character of the string or comment that begins at @c, or else @c. JSON-GLib takes single
+ * quotes and comments too. */
+static const char *
+skip_text (const char *c)
+{
+  const char *last = c;
+
+  if (*c == '"' || *c == '\'')
+    {
+      for (last = c + 1; *last != '\0' && *last != *c; last++)
+        last += *c == '"' && last[0] == '\\' && last[1] != '\0';
+    }
+  else if (c[0] == '/' && c[1] == '*')
+    last = strstr (c + 2, "*/") != NULL ? strstr (c + 2, "*/") + 1 : strchr (c, '\0');
+  else if (c[0] == '/' && c[1] == '/')
+    last = c + strcspn (c, "\n");
+  return *last == '\0' ? last - 1 : last;
+}
+
 JsonObject *
 sc_json_parse_object (const char *text, GError **error)
 {
   g_autoptr (GError) failure = NULL;
+  g_autofree char *plain = g_strdup (text);
   int32_t depth = 0;
 
-  for (const char *c = text; *c != '\0' && depth <= MAX_READ_DEPTH; c++)
-    depth = MAX (depth + (*c == '[' || *c == '{') - (*c == ']' || *c == '}'), 0);
+  /* Comments are taken out, so that JSON-GLib cannot see strings anywhere else than we do. */
+  for (char *c = plain, *last = NULL; *c != '\0' && depth <= MAX_READ_DEPTH; c = last + 1)
+    {
+      last = c + (skip_text (c) - c);
+      depth = MAX (depth + (*c == '[' || *c == '{') - (*c == ']' || *c == '}'), 0);
+      if (*c == '/')
+        memset (c, last > c ? ' ' : '?', (size_t) (last + 1 - c));
+    }
 
-  g_autoptr (JsonNode) root = depth <= MAX_READ_DEPTH ? json_from_string (text, &failure) : NULL;
+  g_autoptr (JsonNode) root = depth <= MAX_READ_DEPTH ? json_from_string (plain, &failure) : NULL;
   if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
     return json_node_dup_object (root);
   sc_fail (error, SC_ERROR_CORRUPT, _ ("not a JSON object: %.200s"),
            failure != NULL ? failure->message : _ ("it is of another shape"));
+  return NULL;
+}
+
+static void
+quote_list (char *list, size_t length)
+{
+  for (size_t i = 1; i <= length; i++)
+    if (g_ascii_isspace (list[i]))
+      list[i] = ' ';
+  list[0] = list[length + 1] = '"';
+}
+
+JsonObject *
+sc_json_parse_document (char *text, GError **error)
+{
+  size_t values = 0;
+
+  for (char *c = text; *c != '\0'; c += skip_text (c) + 1 - c)
+    {
+      const size_t length = *c == '[' ? strspn (c + 1, "0123456789+-.eE," SPACE) : 0;
+
+      if (length >= LONG_LIST && c[length + 1] == ']' && memchr (c, ',', length) != NULL)
+        quote_list (c, length);
+      values += *c == ',' || *c == '[' || *c == '{';
+    }
+  if (values <= MAX_DOCUMENT_VALUES)
+    return sc_json_parse_object (text, error);
+  sc_fail (error, SC_ERROR_TOO_LARGE, _ ("it has more entries than the limit of %s"),
+           sc_format_count (MAX_DOCUMENT_VALUES).text);
   return NULL;
 }
 
@@ -217,18 +277,55 @@ sc_json_has (JsonObject *object, const char *key)
          && !json_object_get_null_member (object, key);
 }
 
+static bool
+parse_quoted_list (const char *text, GArray *numbers)
+{
+  for (char *end = NULL;; text = end + 1)
+    {
+      const double number = g_ascii_strtod (text, &end);
+
+      if (end == text || !isfinite (number))
+        return false;
+      g_array_append_val (numbers, number);
+      while (*end == ' ')
+        end++;
+      if (*end != ',')
+        return *end == '\0';
+    }
+}
+
+double *
+sc_json_number_list (JsonObject *object, const char *key, uint32_t *count)
+{
+  JsonArray *list = sc_json_array (object, key);
+  const char *quoted = sc_json_text (object, key);
+  g_autoptr (GArray) numbers = g_array_sized_new (FALSE, FALSE, sizeof (double), 1);
+
+  if (list == NULL
+      && (quoted == NULL || strlen (quoted) < LONG_LIST || !parse_quoted_list (quoted, numbers)))
+    return NULL;
+  for (guint i = 0; list != NULL && i < json_array_get_length (list); i++)
+    {
+      const double number = number_in (json_array_get_element (list, i));
+
+      if (!isfinite (number))
+        return NULL;
+      g_array_append_val (numbers, number);
+    }
+  *count = numbers->len;
+  return (double *) g_array_free (g_steal_pointer (&numbers), FALSE);
+}
+
 bool
 sc_json_read_numbers (JsonObject *object, const char *key, double *values, uint32_t count)
 {
-  JsonArray *list = sc_json_array (object, key);
-  bool sound = list != NULL && json_array_get_length (list) == count;
+  uint32_t found = 0;
+  g_autofree double *numbers = sc_json_number_list (object, key, &found);
 
-  for (uint32_t i = 0; sound && i < count; i++)
-    {
-      values[i] = number_in (json_array_get_element (list, i));
-      sound = isfinite (values[i]);
-    }
-  return sound;
+  if (numbers == NULL || found != count)
+    return false;
+  memcpy (values, numbers, count * sizeof *values);
+  return true;
 }
 
 bool

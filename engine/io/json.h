@@ -36,6 +36,11 @@ void sc_json_settings (ScJson *json, const char *key, const ScSettings *settings
 /* Reading is JSON-GLib's. This refuses nesting deep enough to overflow its stack. */
 JsonObject *sc_json_parse_object (const char *text, GError **error);
 
+/* The same for one of our own files, in which a list of numbers may be very long. Such lists stay
+ * text until sc_json_number_list() reads them, since a tree takes 200 bytes a value. It changes
+ * @text, and refuses one with millions of other values. */
+JsonObject *sc_json_parse_document (char *text, GError **error);
+
 /* NAN unless @object, which may be NULL, has a number called @key. */
 double sc_json_member (JsonObject *object, const char *key);
 /* These three are NULL unless @object, which may be NULL, has a member of that type. */
@@ -44,6 +49,8 @@ JsonArray *sc_json_array (JsonObject *object, const char *key);
 JsonObject *sc_json_object (JsonObject *object, const char *key);
 /* Whether the member is there and is not null. */
 bool sc_json_has (JsonObject *object, const char *key);
+/* For g_free(); NULL unless the member is a list of finite numbers. */
+double *sc_json_number_list (JsonObject *object, const char *key, uint32_t *count);
 /* False unless the member is a list of exactly @count finite numbers. */
 bool sc_json_read_numbers (JsonObject *object, const char *key, double *values, uint32_t count);
 /* Fails, naming the key, unless the member is a whole number in the range. */

@@ -1,11 +1,14 @@
 #include "io/listing.h"
 
-#include "io/format.h"
+#include "io/file-kind.h"
+#include "io/paths.h"
 
 #define DIGITS "0123456789"
 
 /* Members of a family that are looked into before it is given up as something other than images. */
 #define MAX_PROBES 3
+/* HDF5 files are each looked into up to this many in a family, since results may be among them. */
+#define MAX_PROBED_EACH 200
 /* How many files later a straggler may arrive and still be put in its place. */
 #define MAX_LATENESS 1000
 
@@ -121,106 +124,169 @@ add_matching (GPtrArray *files, const char *path, const char *characters, bool a
          || (names != NULL && sc_fail (error, SC_ERROR_IO, _ ("no file matches this template")));
 }
 
+static const char *const hdf5_endings[] = { ".h5", ".hdf5", ".hdf", ".nxs", ".nx5", ".cxi", NULL };
+
+/* In lower case and without its ending; NULL unless it is named as HDF5. */
+static char *
+hdf5_stem (const char *name)
+{
+  const char *ending = sc_path_ending (name, hdf5_endings);
+
+  return ending != NULL ? g_ascii_strdown (name, ending - name) : NULL;
+}
+
 /* A master file stands for the data and metadata files that share its prefix. */
 static bool
-belongs_to_master (const char *name, GHashTable *prefixes)
+belongs_to_master (const char *name, GHashTable *masters)
 {
-  if (!g_str_has_suffix (name, ".h5") && !g_str_has_suffix (name, ".nxs"))
-    return false;
-  if (g_str_has_suffix (name, "_master.h5"))
-    return false;
-  for (size_t i = 0; name[i] != '\0'; i++)
-    {
-      g_autofree char *prefix = name[i] == '_' || name[i] == '.' ? g_strndup (name, i) : NULL;
-      const char *master = prefix != NULL ? g_hash_table_lookup (prefixes, prefix) : NULL;
-      const char *rest = name + i + 1;
+  g_autofree char *stem = hdf5_stem (name);
 
-      if (master != NULL && !g_str_equal (master, name)
-          && (g_str_has_prefix (rest, "data_") || g_str_equal (rest, "meta.h5")
-              || g_str_equal (rest, "nxs")
-              || (strspn (rest, DIGITS) == 6 && g_str_equal (rest + 6, ".h5"))))
+  if (stem == NULL || g_str_has_suffix (stem, "_master"))
+    return false;
+  if (sc_path_ending (name, (const char *[]){ ".nxs", NULL }) != NULL
+      && g_strcmp0 (g_hash_table_lookup (masters, stem), name) != 0)
+    return true;
+  for (const char *rest = strchr (stem, '_'); rest != NULL; rest = strchr (rest + 1, '_'))
+    {
+      g_autofree char *prefix = g_strndup (stem, (size_t) (rest - stem));
+
+      if (g_hash_table_contains (masters, prefix)
+          && (g_str_has_prefix (rest, "_data_") || g_str_equal (rest, "_meta")
+              || (strspn (rest + 1, DIGITS) == 6 && rest[7] == '\0')))
         return true;
     }
   return false;
 }
 
+/* From each prefix to its master, where NAME_master.h5 outranks NAME.nxs. */
 static GHashTable *
 master_prefixes (const GPtrArray *names)
 {
-  static const char *const endings[] = { ".nxs", "_master.h5" };
-  GHashTable *prefixes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GHashTable *masters = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  for (size_t e = 0; e < G_N_ELEMENTS (endings); e++)
-    for (guint i = 0; i < names->len; i++)
-      if (g_str_has_suffix (names->pdata[i], endings[e]))
-        g_hash_table_insert (
-            prefixes, g_strndup (names->pdata[i], strlen (names->pdata[i]) - strlen (endings[e])),
-            names->pdata[i]);
-  return prefixes;
-}
-
-static bool
-has_plain_twin (const char *folder, const char *name)
-{
-  if (!g_str_has_suffix (name, ".gz") && !g_str_has_suffix (name, ".bz2"))
-    return false;
-
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-  *strrchr (path, '.') = '\0';
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR);
-}
-
-static bool
-family_holds_images (const char *folder, char *const *names, guint count)
-{
-  for (guint i = 0; i < MIN (count, MAX_PROBES); i++)
+  for (guint i = 0; i < names->len; i++)
     {
-      g_autofree char *path = g_build_filename (folder, names[i], NULL);
+      g_autofree char *stem = hdf5_stem (names->pdata[i]);
 
-      if (sc_is_image_file (path))
-        return true;
+      if (stem != NULL && g_str_has_suffix (stem, "_master"))
+        g_hash_table_insert (masters, g_strndup (stem, strlen (stem) - strlen ("_master")),
+                             names->pdata[i]);
+      else if (sc_path_ending (names->pdata[i], (const char *[]){ ".nxs", NULL }) != NULL
+               && !g_hash_table_contains (masters, stem))
+        g_hash_table_insert (masters, g_steal_pointer (&stem), names->pdata[i]);
     }
-  return false;
+  return masters;
 }
 
-/* Names that differ only in their number are a family, and one look serves for all of it. */
+/* Of a file and its compressed copies only one counts: the plain one, if that is there. @names are
+ * sorted, so it comes first. */
+static bool
+is_copy (const char *name, GHashTable *seen)
+{
+  const char *ending = sc_path_ending (name, (const char *[]){ ".gz", ".bz2", NULL });
+
+  return !g_hash_table_add (
+      seen, g_strndup (name, ending != NULL ? (size_t) (ending - name) : strlen (name)));
+}
+
+/* Names that differ only in their number are a family. Returns lists that borrow from @paths. */
+static GHashTable *
+families_of (const GPtrArray *paths)
+{
+  GHashTable *families =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      const char *slash = strrchr (paths->pdata[i], '/');
+      const Pattern pattern = find_pattern (slash != NULL ? slash + 1 : paths->pdata[i], DIGITS);
+      g_autofree char *key = g_strdup_printf ("%.*s/%s", (int) pattern.start, pattern.name,
+                                              pattern.name + pattern.start + pattern.length);
+
+      if (!g_hash_table_contains (families, key))
+        g_hash_table_insert (families, g_strdup (key), g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (families, key), paths->pdata[i]);
+    }
+  return families;
+}
+
+static ScFileKind
+family_kind (const GPtrArray *family)
+{
+  ScFileKind best = SC_FILE_NOTHING;
+
+  for (guint i = 0; i < MIN (family->len, MAX_PROBES) && best != SC_FILE_FRAMES; i++)
+    {
+      const ScFileKind kind = sc_file_kind (family->pdata[i]);
+
+      if (sc_file_kind_has_frames (kind))
+        best = kind;
+    }
+  return best;
+}
+
+/* Scans and spot lists are no frames, whether a folder, a template or the shell brought them. */
+static void
+drop_results (GPtrArray *files)
+{
+  g_autoptr (GHashTable) families = families_of (files);
+  g_autoptr (GList) all = g_hash_table_get_values (families);
+  g_autoptr (GPtrArray) results = g_ptr_array_new ();
+
+  for (const GList *item = all; item != NULL; item = item->next)
+    {
+      const GPtrArray *family = item->data;
+
+      for (guint i = 0; family->len <= MAX_PROBED_EACH && i < family->len; i++)
+        {
+          const bool is_hdf5 = sc_path_ending (family->pdata[i], hdf5_endings) != NULL;
+          const ScFileKind kind = is_hdf5 ? sc_file_kind (family->pdata[i]) : SC_FILE_UNKNOWN;
+
+          if (kind == SC_FILE_SCAN || kind == SC_FILE_SPOTS)
+            g_ptr_array_add (results, family->pdata[i]);
+        }
+    }
+  for (guint i = 0; results->len < files->len + i && i < results->len; i++)
+    g_ptr_array_remove (files, results->pdata[i]);
+}
+
+/* One look serves for a whole family. Images that Spotcheck made count only where there are no
+ * detector data. */
 static bool
 add_folder (GPtrArray *files, const char *folder, GError **error)
 {
   g_autoptr (GPtrArray) names = read_folder (folder, error);
-  const guint before = files->len;
 
   if (names == NULL)
     return false;
 
   g_autoptr (GHashTable) masters = master_prefixes (names);
-  g_autoptr (GHashTable) families =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_sort (names, by_number);
   for (guint i = 0; i < names->len; i++)
-    {
-      const Pattern pattern = find_pattern (names->pdata[i], DIGITS);
-      g_autofree char *key = g_strdup_printf ("%.*s/%s", (int) pattern.start, pattern.name,
-                                              pattern.name + pattern.start + pattern.length);
+    if (!belongs_to_master (names->pdata[i], masters) && !is_copy (names->pdata[i], seen))
+      g_ptr_array_add (paths, g_build_filename (folder, names->pdata[i], NULL));
 
-      if (belongs_to_master (pattern.name, masters) || has_plain_twin (folder, pattern.name))
-        continue;
-      if (!g_hash_table_contains (families, key))
-        g_hash_table_insert (families, g_strdup (key), g_ptr_array_new ());
-      g_ptr_array_add (g_hash_table_lookup (families, key), names->pdata[i]);
-    }
-
+  g_autoptr (GHashTable) families = families_of (paths);
   g_autoptr (GList) all = g_hash_table_get_values (families);
-  for (const GList *item = all; item != NULL; item = item->next)
-    {
-      const GPtrArray *family = item->data;
+  g_autoptr (GPtrArray) measured = g_ptr_array_new ();
+  g_autoptr (GPtrArray) computed = g_ptr_array_new ();
 
-      if (!family_holds_images (folder, (char *const *) family->pdata, family->len))
-        continue;
-      for (guint i = 0; i < family->len; i++)
-        g_ptr_array_add (files, g_build_filename (folder, family->pdata[i], NULL));
+  for (const GList *family = all; family != NULL; family = family->next)
+    {
+      const ScFileKind kind = family_kind (family->data);
+
+      if (kind != SC_FILE_NOTHING)
+        g_ptr_array_extend (kind == SC_FILE_FRAMES ? measured : computed, family->data, NULL, NULL);
     }
-  return files->len > before
-         || sc_fail (error, SC_ERROR_IO, _ ("the folder holds no detector images"));
+
+  const GPtrArray *chosen = measured->len > 0 ? measured : computed;
+
+  for (guint i = 0; i < chosen->len; i++)
+    g_ptr_array_add (files, g_strdup (chosen->pdata[i]));
+  return chosen->len > 0 || sc_fail (error, SC_ERROR_IO, _ ("the folder holds no detector images"));
 }
 
 static bool
@@ -248,6 +314,8 @@ sc_list_files (const char *const *paths, GError **error)
         sc_error_name_file (error, *paths);
         return NULL;
       }
+  if (files->len > 1)
+    drop_results (files);
   g_ptr_array_sort (files, by_number);
   return g_steal_pointer (&files);
 }

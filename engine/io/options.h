@@ -9,6 +9,7 @@ typedef struct
   const char *dataset; /* interned: a path within an HDF5 file, or NULL to find one */
   const char *channel; /* interned: a name or a number from 1, or NULL for the file's default */
   bool with_siblings;  /* a lone numbered file of one frame brings in the rest of its series */
+  bool is_mask;        /* then it may also be in a format that only masks come in */
 
   /* A calibration replaces the file's geometry, and numbers that aren't NAN replace both. */
   ScPoni poni;

@@ -2,6 +2,9 @@
 
 #include "io/demo/demo.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 /* With its links followed, if it exists, since ".." leads out of the real folder. */
 static char *
 real_folder (const char *folder)
@@ -52,4 +55,41 @@ sc_path_resolve (const char *folder, const char *path)
 {
   return g_str_has_prefix (path, SC_DEMO_PREFIX) ? g_strdup (path)
                                                  : g_canonicalize_filename (path, folder);
+}
+
+const char *
+sc_path_ending (const char *path, const char *const *endings)
+{
+  const size_t length = strlen (path);
+
+  for (; *endings != NULL; endings++)
+    if (strlen (*endings) <= length
+        && g_ascii_strcasecmp (path + length - strlen (*endings), *endings) == 0)
+      return path + length - strlen (*endings);
+  return NULL;
+}
+
+bool
+sc_is_same_file (const char *a, const char *b)
+{
+  struct stat one;
+  struct stat other;
+
+  return stat (a, &one) == 0 && stat (b, &other) == 0 && one.st_dev == other.st_dev
+         && one.st_ino == other.st_ino;
+}
+
+bool
+sc_file_is_unchanged (const struct stat *then, const struct stat *now)
+{
+  return then->st_dev == now->st_dev && then->st_ino == now->st_ino && then->st_size == now->st_size
+         && then->st_ctim.tv_sec == now->st_ctim.tv_sec
+         && then->st_ctim.tv_nsec == now->st_ctim.tv_nsec;
+}
+
+bool
+sc_check_exists (const char *path, GError **error)
+{
+  return g_str_has_prefix (path, SC_DEMO_PREFIX) || access (path, R_OK) == 0
+         || sc_fail (error, SC_ERROR_IO, "%s: %s", path, g_strerror (errno));
 }

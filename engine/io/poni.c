@@ -25,13 +25,32 @@ parse_detector (const char *text, ScPoni *poni, GError **error)
   const double orientation = sc_json_member (config, "orientation");
   poni->pixel1 = sc_json_member (config, "pixel1");
   poni->pixel2 = sc_json_member (config, "pixel2");
-  poni->has_spline = json_object_has_member (config, "splineFile")
-                     && !json_object_get_null_member (config, "splineFile");
+  poni->has_spline = sc_json_has (config, "splineFile") || sc_json_has (config, "splinefile");
   poni->rows = orientation == 1 || orientation == 2   ? SC_ROWS_FROM_LAST
                : orientation == 3 || orientation == 4 ? SC_ROWS_FROM_FIRST
                                                       : SC_ROWS_UNSTATED;
   poni->columns_from_last = orientation == 1 || orientation == 4;
   return true;
+}
+
+/* pyFAI's detectors whose pixels are not an even, flat grid, by its names for them. */
+static const char *
+find_uneven (const char *detector)
+{
+  static const char *const families[] = { "ImXPad",  "Xpad",   "Cirpad", "XCirpad",
+                                          "Pixirad", "Aarhus", "Rapid",  "NexusDetector" };
+  static const char *const exact[] = { "jungfrau", "jungfrau500k", "jungfrau16mcor", NULL };
+  g_autofree char *lower = g_ascii_strdown (detector, -1);
+  g_autoptr (GString) bare = g_string_new (lower);
+
+  g_string_replace (bare, "_", "", 0);
+  g_string_replace (bare, " ", "", 0);
+  for (size_t i = 0; i < G_N_ELEMENTS (families); i++)
+    if (g_ascii_strncasecmp (bare->str, families[i], strlen (families[i])) == 0)
+      return families[i];
+  if (g_str_equal (bare->str, "d5"))
+    return "Xpad";
+  return g_strv_contains (exact, bare->str) ? "Jungfrau" : NULL;
 }
 
 bool
@@ -70,6 +89,10 @@ sc_poni_parse (const char *text, ScPoni *poni, GError **error)
       const char *value = g_strstrip (colon + 1);
       if (g_ascii_strcasecmp (key, "Detector_config") == 0 && !parse_detector (value, poni, error))
         return false;
+      if (g_ascii_strcasecmp (key, "Detector") == 0)
+        poni->uneven_detector = find_uneven (value);
+      if (g_ascii_strcasecmp (key, "Parallax") == 0)
+        poni->has_parallax = g_ascii_strcasecmp (value, "True") == 0;
       if (g_ascii_strcasecmp (key, "SplineFile") == 0)
         poni->has_spline = g_ascii_strcasecmp (value, "None") != 0;
       for (size_t i = 0; i < G_N_ELEMENTS (fields); i++)
@@ -206,5 +229,14 @@ sc_poni_apply (ScPoni *poni, double pixel_mm, ScFrame *frame, GError **error)
     sc_header_warn (frame->header, "%s", poni->rows_reason);
   if (poni->has_spline)
     sc_header_warn (frame->header, _ ("Its distortion spline is not applied"));
+  if (poni->has_parallax)
+    sc_header_warn (
+        frame->header,
+        _ ("Its parallax correction is not applied, so resolutions differ a little from pyFAI’s"));
+  if (poni->uneven_detector != NULL)
+    sc_header_warn (frame->header,
+                    _ ("Its detector (%s) has uneven pixels, which are taken as even, so "
+                       "resolutions may be several percent from pyFAI’s"),
+                    poni->uneven_detector);
   return true;
 }

@@ -22,7 +22,8 @@ typedef struct
   ScRowOrder rows;
   const char *rows_reason; /* if we settled that ourselves */
   bool columns_from_last;
-  bool has_spline;
+  bool has_spline, has_parallax;
+  const char *uneven_detector; /* static: its name, if its pixels are not an even, flat grid */
 } ScPoni;
 
 /* Errors name the file. */

@@ -26,12 +26,12 @@ typedef struct
 } Floor;
 
 static bool
-found (uint32_t index, ScResult *const *results, const GError *error, void *data)
+found (const ScStreamed *frame, void *data)
 {
   static GMutex lock;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   Timer *timer = data;
-  const ScResult *result = results != NULL ? results[SC_SIDE_A] : NULL;
+  const ScResult *result = frame->results[SC_SIDE_A];
   ScThroughput *throughput = timer->throughput;
   const double now = sc_now_ms ();
 
@@ -40,10 +40,10 @@ found (uint32_t index, ScResult *const *results, const GError *error, void *data
   if (result == NULL)
     {
       timer->has_ended = true;
-      timer->error = g_error_copy (error);
+      timer->error = g_error_copy (frame->error);
       return false;
     }
-  if (index == 0)
+  if (frame->index == 0)
     {
       throughput->strong_pixels = result->strong_pixels;
       throughput->spots = result->list.n_spots;

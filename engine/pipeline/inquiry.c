@@ -81,7 +81,7 @@ sc_inquire_case (void *inquiry, GCancellable *cancellable)
   ScInquiry *self = inquiry;
   ScCase shrunk = { 0 };
 
-  if (!sc_check_not_input (self->path, self->comparison->results[SC_SIDE_A]->frame, &self->error)
+  if (!sc_check_output (self->path, SC_FILE_CASE, &self->error)
       || !sc_shrink (self->comparison, &shrunk, cancellable, &self->error))
     return;
 

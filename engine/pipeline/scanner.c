@@ -102,7 +102,7 @@ is_worth_resuming (const Job *job, ScScan *cached, const ScRecipe *recipe)
 
   return sc_recipe_conflict (&stored, recipe, job->run.dataset) == NULL
          && (job->is_following || stored.end < recipe->end
-             || tally.done + tally.failed < tally.frames);
+             || tally.finished < tally.frames);
 }
 
 static void

@@ -3,6 +3,7 @@
 
 #include "core/system.h"
 #include "find/measure.h"
+#include "io/paths.h"
 #include "plugin/protocol.h"
 
 #include <errno.h>
@@ -60,9 +61,7 @@ start_child (Plugin *self, GError **error)
 
   if (stat (self->path, &now) != 0)
     return fail_errno (error);
-  if (self->child != 0 && now.st_ino == self->loaded.st_ino
-      && now.st_ctim.tv_sec == self->loaded.st_ctim.tv_sec
-      && now.st_ctim.tv_nsec == self->loaded.st_ctim.tv_nsec)
+  if (self->child != 0 && sc_file_is_unchanged (&self->loaded, &now))
     return true;
   stop_child (self);
   self->loaded = now;
@@ -116,7 +115,27 @@ write_request (Plugin *self, const ScResult *result, GError **error)
   memcpy (self->memory, &record, sizeof record);
   memcpy (self->memory + SC_PLUGIN_ALIGNMENT, result->task.frame->pixels,
           pixels * sizeof (int32_t));
-  memset (self->memory + sc_plugin_masks_offset (pixels), 0, 2 * pixels);
+  for (size_t mask = 0; mask < SC_PLUGIN_MASKS; mask++)
+    {
+      uint8_t *start = self->memory + sc_plugin_mask_offset (pixels, mask);
+
+      memset (start, 0, pixels);
+      memset (start + pixels, SC_PLUGIN_MARGIN_BYTE, sc_plugin_mask_bytes (pixels) - pixels);
+    }
+  return true;
+}
+
+static bool
+check_margins (const Plugin *self, size_t pixels, GError **error)
+{
+  static const char *const names[SC_PLUGIN_MASKS] = { "strong", "first_pass" };
+
+  for (size_t mask = 0; mask < SC_PLUGIN_MASKS; mask++)
+    for (size_t i = pixels; i < sc_plugin_mask_bytes (pixels); i++)
+      if (self->memory[sc_plugin_mask_offset (pixels, mask) + i] != SC_PLUGIN_MARGIN_BYTE)
+        return sc_fail (error, SC_ERROR_PLUGIN,
+                        _ ("the plugin wrote past its buffer: to %s[%zu], which has %zu bytes"),
+                        names[mask], i, pixels);
   return true;
 }
 
@@ -150,7 +169,7 @@ static bool
 read_answer (const Plugin *self, ScResult *result, GError **error)
 {
   const ScFrame *frame = result->task.frame;
-  const uint8_t *masks = self->memory + sc_plugin_masks_offset (sc_frame_size (frame));
+  const size_t pixels = sc_frame_size (frame);
   ScPluginRecord record;
 
   memcpy (&record, self->memory, sizeof record);
@@ -169,13 +188,30 @@ read_answer (const Plugin *self, ScResult *result, GError **error)
     return sc_fail (error, SC_ERROR_PLUGIN,
                     _ ("the plugin reports %u waves, more than a frame has rows"), record.waves);
 
-  result->strong = sc_mask_from_bytes (masks, frame->width, frame->height);
+  result->strong = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 0),
+                                       frame->width, frame->height);
   if (record.has_first_pass)
-    result->first = sc_mask_from_bytes (masks + sc_frame_size (frame), frame->width, frame->height);
+    result->first = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 1),
+                                        frame->width, frame->height);
   result->partition = sc_stated_partition (result, record.waves, record.block);
   result->threshold_ms = record.ms;
   sc_make_spots (result, sc_label);
   return true;
+}
+
+/* A write past a mask is the likelier cause of a crash, so it is named first. */
+static bool
+ask (Plugin *self, const ScResult *result, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  const bool answered =
+      exchange (self, sc_settings_get (&result->side.settings, "timeout"), &failure);
+
+  if (!check_margins (self, sc_frame_size (result->task.frame), error))
+    return false;
+  if (!answered)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return answered;
 }
 
 static bool
@@ -183,8 +219,7 @@ run (void *state, ScResult *result, GError **error)
 {
   Plugin *self = state;
 
-  if (write_request (self, result, error) && start_child (self, error)
-      && exchange (self, sc_settings_get (&result->side.settings, "timeout"), error)
+  if (write_request (self, result, error) && start_child (self, error) && ask (self, result, error)
       && read_answer (self, result, error))
     return true;
   sc_error_name_file (error, self->path);
@@ -194,6 +229,9 @@ run (void *state, ScResult *result, GError **error)
 static void *
 open_plugin (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
 {
+  if (!sc_check_exists (argument, error))
+    return NULL;
+
   const Plugin self = { .path = argument,
                         .memory_fd = memfd_create ("spotcheck-plugin", MFD_CLOEXEC) };
 

@@ -16,9 +16,7 @@ typedef enum
   SC_ADXV_SLABS,
   SC_ADXV_SET_SLAB,
   SC_ADXV_SET_SLABS,
-  SC_ADXV_STRIDE,
-  SC_ADXV_INCREMENT_SLABS,
-  SC_ADXV_INCREMENT_FILES,
+  SC_ADXV_STEPPING, /* sets how adxv's own arrow buttons step, and so changes nothing here */
   SC_ADXV_CONTRAST_MIN,
   SC_ADXV_CONTRAST_MAX,
   SC_ADXV_RAISE_WINDOW,

@@ -51,7 +51,7 @@ sc_scan_digest (ScScan *scan, const ScScanGrid *grid, ScMetric metric, uint32_t 
               cell->highest = fmax (cell->highest, height);
             }
           cell->has_hit |= spots[i] >= hit_spots;
-          cell->has_failure |= states[i] == SC_RECORD_FAILED;
+          cell->has_failure |= sc_record_has_failed (states[i]);
           cell->has_disagreement |= differences[i] > 0;
         }
     }

@@ -1,5 +1,6 @@
 #include "scan/merge.h"
 
+#include "io/output.h"
 #include "scan/scan-file.h"
 
 typedef enum
@@ -93,7 +94,7 @@ sc_scan_merge (const char *const *paths, bool allows_gaps, char **gaps, GError *
           return NULL;
         }
       states[recipe.shard] =
-          tally.done + tally.failed == tally.frames ? SHARD_WHOLE : SHARD_UNFINISHED;
+          tally.finished == tally.frames ? SHARD_WHOLE : SHARD_UNFINISHED;
       recipe.shard = 0;
       recipe.n_shards = 1;
       if (whole == NULL)
@@ -106,4 +107,30 @@ sc_scan_merge (const char *const *paths, bool allows_gaps, char **gaps, GError *
   return *gaps == NULL || allows_gaps || sc_fail (error, SC_ERROR_ARGUMENT, "%s", *gaps)
              ? g_steal_pointer (&whole)
              : NULL;
+}
+
+bool
+sc_scan_save_merged (ScScan *whole, const char *path, GError **error)
+{
+  if (!sc_check_output (path, SC_FILE_SCAN, error))
+    return false;
+  if (!sc_file_has_content (path))
+    return sc_scan_save (whole, path, error);
+
+  g_autoptr (ScScan) earlier = sc_scan_load (path, error);
+
+  if (earlier == NULL)
+    return false;
+
+  const ScRecipe was = sc_scan_recipe (earlier);
+  const ScRecipe is = sc_scan_recipe (whole);
+  const char *conflict = sc_recipe_conflict (&was, &is, NULL);
+
+  if (conflict == NULL && !sc_scan_covers (whole, earlier))
+    conflict = _ ("it has frames that these shards lack");
+  if (conflict != NULL)
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("%s: this scan would be lost, as %s; choose another name, or remove it"),
+                    path, conflict);
+  return sc_scan_save (whole, path, error);
 }

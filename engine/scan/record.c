@@ -31,6 +31,15 @@ sc_metric_label (ScMetric metric)
   return _ (texts[metric][1]);
 }
 
+const char *
+sc_record_state_label (ScRecordState state)
+{
+  static const char *const labels[] = { N_ ("not scanned yet"), N_ ("scanned"), N_ ("unreadable"),
+                                        N_ ("side A failed"), N_ ("side B failed") };
+
+  return _ (labels[state]);
+}
+
 ScRecord
 sc_record_blank (ScRecordState state)
 {

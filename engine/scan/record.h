@@ -7,8 +7,16 @@ typedef enum
 {
   SC_RECORD_PENDING,
   SC_RECORD_DONE,
-  SC_RECORD_FAILED,
+  SC_RECORD_UNREADABLE,
+  SC_RECORD_A_FAILED,
+  SC_RECORD_B_FAILED,
 } ScRecordState;
+
+static inline bool
+sc_record_has_failed (ScRecordState state)
+{
+  return state >= SC_RECORD_UNREADABLE;
+}
 
 /* Side A's metrics, and then those that need two sides. */
 typedef enum
@@ -41,6 +49,9 @@ typedef struct
 /* In JSON and scan files, and for people. */
 const char *sc_metric_name (ScMetric metric);
 const char *sc_metric_label (ScMetric metric);
+
+/* For a frame whose own reason was not kept. */
+const char *sc_record_state_label (ScRecordState state);
 
 /* Without any metric. */
 ScRecord sc_record_blank (ScRecordState state);

@@ -2,6 +2,7 @@
 
 #include "core/number.h"
 #include "core/system.h"
+#include "io/output.h"
 #include "scan/scan-file.h"
 #include "scan/stream.h"
 
@@ -28,6 +29,7 @@ typedef struct
   GMutex lock; /* for the rest */
   GCond changed;
   bool has_ended;
+  bool saves_as_it_goes; /* which a stream cannot take */
   GError *fatal;
 } State;
 
@@ -40,27 +42,46 @@ is_finished (uint32_t index, void *data)
 
   sc_scan_read_states (run->scan, index, 1, &state);
   return !sc_recipe_has_record (&recipe, index) || state == SC_RECORD_DONE
-         || (state == SC_RECORD_FAILED && index < run->retry_from);
+         || (sc_record_has_failed (state) && index < run->retry_from);
+}
+
+/* Libraries that run out of memory call the file damaged, so that is looked for here. */
+static GError *
+fatal_error (const State *state, const GError *error)
+{
+  GError *fatal = NULL;
+
+  if (g_error_matches (error, SC_ERROR, SC_ERROR_DEVICE)
+      || g_error_matches (error, SC_ERROR, SC_ERROR_EXHAUSTED))
+    return g_error_copy (error);
+  if (error != NULL && !sc_has_memory_for (state->stream.frame_pixels * sizeof (int32_t)))
+    sc_fail (&fatal, SC_ERROR_EXHAUSTED, _ ("memory has run out; try fewer --threads (%s)"),
+             error->message);
+  return fatal;
 }
 
 static bool
-keep (uint32_t index, ScResult *const *results, const GError *error, void *data)
+keep (const ScStreamed *frame, void *data)
 {
   State *state = data;
+  g_autoptr (GError) fatal = fatal_error (state, frame->error);
 
-  if (g_error_matches (error, SC_ERROR, SC_ERROR_DEVICE))
+  if (fatal != NULL)
     {
       G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&state->lock);
 
       if (state->fatal == NULL)
-        state->fatal = g_error_copy (error);
+        state->fatal = g_steal_pointer (&fatal);
       return false;
     }
 
-  const ScRecord record = results != NULL ? sc_record_of (results[SC_SIDE_A], results[SC_SIDE_B])
-                                          : sc_record_blank (SC_RECORD_FAILED);
+  const ScRecord record =
+      frame->error == NULL
+          ? sc_record_of (frame->results[SC_SIDE_A], frame->results[SC_SIDE_B])
+          : sc_record_blank ((ScRecordState) (SC_RECORD_A_FAILED + frame->failed_side));
 
-  sc_scan_set (state->run->scan, index, &record, results != NULL ? NULL : error->message);
+  sc_scan_set (state->run->scan, frame->index, &record,
+               frame->error != NULL ? frame->error->message : NULL);
   state->found++;
   return !state->stopped;
 }
@@ -119,7 +140,7 @@ watch (State *state, ScScanProgress progress, GError **error)
       progress.seconds_left = (progress.total - progress.finished) / progress.frames_per_s;
       if (run->report != NULL && !run->report (&progress, run->data))
         state->stopped = true;
-      if (run->path != NULL && *error == NULL && now >= save_at && found > saved)
+      if (state->saves_as_it_goes && *error == NULL && now >= save_at && found > saved)
         {
           if (!sc_scan_save (run->scan, run->path, error))
             state->stopped = true;
@@ -139,6 +160,7 @@ try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
   for (uint32_t id = 0; frame != NULL && id < n_sides; id++)
     if (!sc_side_check_frame (&run->sides[id], frame, error))
       {
+        sc_error_name_side (error, id);
         sc_error_name_file (error, frame->path);
         return false;
       }
@@ -150,7 +172,7 @@ sc_scan_run (const ScScanRun *run, GError **error)
 {
   const ScRecipe recipe = sc_scan_recipe (run->scan);
   const bool has_b = recipe.sides[SC_SIDE_B] != NULL;
-  State state = { .run = run };
+  State state = { .run = run, .saves_as_it_goes = run->path != NULL && !sc_is_stream (run->path) };
   ScScanProgress progress = { 0, sc_scan_tally (run->scan, 0).frames, NAN, NAN };
   g_autoptr (GError) failure = NULL;
   uint32_t first = sc_scan_end (run->scan);
@@ -162,7 +184,7 @@ sc_scan_run (const ScScanRun *run, GError **error)
       first = index;
   if (progress.finished == 0
       && (!try_sides (run, has_b ? SC_N_SIDES : 1, error)
-          || (run->path != NULL && !sc_scan_save (run->scan, run->path, error))))
+          || (state.saves_as_it_goes && !sc_scan_save (run->scan, run->path, error))))
     return false;
   state.stream = (ScStream){ run->dataset,
                              run->sides[SC_SIDE_A],
@@ -178,10 +200,15 @@ sc_scan_run (const ScScanRun *run, GError **error)
   g_mutex_init (&state.lock);
   g_cond_init (&state.changed);
 
-  GThread *thread = g_thread_new ("scan", run_stream, &state);
+  GThread *thread = g_thread_try_new ("scan", run_stream, &state, NULL);
 
-  watch (&state, progress, &failure);
-  g_thread_join (thread);
+  if (thread != NULL)
+    {
+      watch (&state, progress, &failure);
+      g_thread_join (thread);
+    }
+  else
+    sc_fail (&failure, SC_ERROR_EXHAUSTED, _ ("no thread can be started"));
   g_mutex_clear (&state.lock);
   g_cond_clear (&state.changed);
   if (failure == NULL && run->path != NULL)
@@ -190,6 +217,45 @@ sc_scan_run (const ScScanRun *run, GError **error)
     return true;
   g_propagate_error (error, state.fatal != NULL ? state.fatal : g_steal_pointer (&failure));
   return false;
+}
+
+/* With the reason of the first frame in that @state. */
+static bool
+fail_with_first (ScScan *scan, ScRecordState state, const char *summary, GError **error)
+{
+  uint32_t index = sc_scan_begin (scan);
+
+  while (sc_scan_get (scan, index).state != state)
+    index++;
+
+  g_autofree char *failure = sc_scan_failure (scan, index);
+
+  return sc_fail (error, SC_ERROR_IO, _ ("%s; frame %u: %s"), summary, index + 1,
+                  failure != NULL ? failure : sc_record_state_label (state));
+}
+
+static char *
+failures_text (const ScScanTally *tally, ScSideId id)
+{
+  return g_strdup_printf (
+      ngettext ("side %c failed on %s frame", "side %c failed on %s frames", tally->failed[id]),
+      id == SC_SIDE_A ? 'A' : 'B', sc_format_count (tally->failed[id]).text);
+}
+
+bool
+sc_scan_check_outcome (ScScan *scan, GError **error)
+{
+  const ScScanTally tally = sc_scan_tally (scan, 0);
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    if (tally.failed[id] > 0)
+      {
+        g_autofree char *summary = failures_text (&tally, id);
+
+        return fail_with_first (scan, SC_RECORD_A_FAILED + id, summary, error);
+      }
+  return tally.done > 0 || tally.unreadable == 0
+         || fail_with_first (scan, SC_RECORD_UNREADABLE, _ ("no frame could be read"), error);
 }
 
 char *
@@ -217,12 +283,20 @@ sc_scan_tally_text (ScScan *scan, const ScScanTally *tally)
   g_string_printf (text, ngettext ("%s hit in %s (%.1f%%)", "%s hits in %s (%.1f%%)", tally->hits),
                    sc_format_count (tally->hits).text, sc_format_count (tally->done).text,
                    100.0 * tally->hits / MAX (tally->done, 1));
-  if (tally->failed > 0)
-    g_string_append_printf (text, _ (" · %s unreadable"), sc_format_count (tally->failed).text);
+  if (tally->unreadable > 0)
+    g_string_append_printf (text, _ (" · %s unreadable"), sc_format_count (tally->unreadable).text);
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      g_autofree char *failures = failures_text (tally, id);
+
+      if (tally->failed[id] > 0)
+        g_string_append_printf (text, " · %s", failures);
+    }
   if (tally->disagreeing > 0)
     g_string_append_printf (text, _ (" · A and B differ on %s"),
                             sc_format_count (tally->disagreeing).text);
-  else if (sc_scan_n_metrics (scan) == SC_N_METRICS && tally->done > 0)
+  else if (sc_scan_n_metrics (scan) == SC_N_METRICS && tally->done > 0
+           && tally->done + tally->unreadable == tally->finished)
     g_string_append (text, _ (" · A and B agree"));
   return g_string_free (text, FALSE);
 }

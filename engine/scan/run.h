@@ -26,9 +26,12 @@ typedef struct
   void *data;
 } ScScanRun;
 
-/* Being stopped is no failure, and neither is a frame that cannot be read. A side that cannot run
- * at all is one, and so is a file that cannot be saved. */
+/* Being stopped is no failure, and neither is a frame that fails: that is recorded. A side that
+ * cannot run at all is one, and so are a lack of memory and a file that cannot be saved. */
 bool sc_scan_run (const ScScanRun *run, GError **error);
+
+/* Fails if a side failed on any frame, or if there were frames and none could be read. */
+bool sc_scan_check_outcome (ScScan *scan, GError **error);
 
 /* "1,200 of 9,000 frames, 3 min left" */
 char *sc_scan_progress_text (const ScScanProgress *progress);

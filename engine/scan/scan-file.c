@@ -68,7 +68,7 @@ put_failures (hid_t file, ScScan *scan, const uint8_t *states)
 
   for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
     {
-      g_autofree char *failure = states[index - sc_scan_begin (scan)] == SC_RECORD_FAILED
+      g_autofree char *failure = sc_record_has_failed (states[index - sc_scan_begin (scan)])
                                      ? sc_scan_failure (scan, index)
                                      : NULL;
 
@@ -93,6 +93,25 @@ put_failures (hid_t file, ScScan *scan, const uint8_t *states)
                            texts->data));
 }
 
+/* The file has one state for every failure, and names the side apart from it, if any failed. */
+static bool
+put_states (hid_t file, const uint8_t *states, hsize_t count)
+{
+  g_autofree uint8_t *plain = g_malloc (count + 1);
+  g_autofree uint8_t *sides = g_malloc (count + 1);
+  bool has_side = false;
+
+  for (hsize_t i = 0; i < count; i++)
+    {
+      plain[i] = MIN (states[i], SC_RECORD_UNREADABLE);
+      sides[i] = (uint8_t) (states[i] - plain[i]);
+      has_side |= sides[i] != 0;
+    }
+  return sc_h5_put (file, "frames/state", H5T_NATIVE_UINT8, 1, &count, plain)
+         && (!has_side
+             || sc_h5_put (file, "frames/failed_side", H5T_NATIVE_UINT8, 1, &count, sides));
+}
+
 /* The scan may be running. A frame that is done once the states are read stays so. */
 static bool
 put_records (hid_t file, ScScan *scan)
@@ -109,7 +128,7 @@ put_records (hid_t file, ScScan *scan)
     frames[i] = begin + i + 1;
 
   bool put = sc_h5_put (file, "frames/frame", H5T_NATIVE_UINT32, 1, &length, frames)
-             && sc_h5_put (file, "frames/state", H5T_NATIVE_UINT8, 1, &length, states);
+             && put_states (file, states, length);
 
   for (ScMetric metric = 0; put && metric < sc_scan_n_metrics (scan); metric++)
     {
@@ -138,7 +157,7 @@ sc_scan_save (ScScan *scan, const char *path, GError **error)
 
   if (image == NULL)
     sc_error_name_file (error, path);
-  return image != NULL && sc_save (path, image, error);
+  return image != NULL && sc_save (path, SC_FILE_SCAN, image, error);
 }
 
 static const char *
@@ -198,6 +217,7 @@ read_records (hid_t file, ScScan *scan, GError **error)
   const uint32_t begin = sc_scan_begin (scan);
   const uint32_t count = sc_scan_end (scan) - begin;
   g_autofree uint8_t *states = read_list (file, "frames/state", H5T_NATIVE_UINT8, count, error);
+  g_autofree uint8_t *sides = read_list (file, "frames/failed_side", H5T_NATIVE_UINT8, count, NULL);
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func (g_free);
 
   if (states == NULL)
@@ -212,11 +232,12 @@ read_records (hid_t file, ScScan *scan, GError **error)
     }
   for (uint32_t i = 0; i < count; i++)
     {
-      if (states[i] > SC_RECORD_FAILED)
+      if (states[i] > SC_RECORD_UNREADABLE)
         return sc_fail (error, SC_ERROR_CORRUPT, _ ("the scan’s %s is missing or damaged"),
                         "frames/state");
 
-      ScRecord record = sc_record_blank (states[i]);
+      const bool is_of_side = sides != NULL && states[i] == SC_RECORD_UNREADABLE;
+      ScRecord record = sc_record_blank (states[i] + (is_of_side ? MIN (sides[i], SC_N_SIDES) : 0));
 
       for (uint32_t metric = 0; metric < columns->len; metric++)
         record.metrics[metric] = ((const double *) columns->pdata[metric])[i];
@@ -244,7 +265,7 @@ read_failures (hid_t file, ScScan *scan)
       g_autofree char *stored = g_strndup (texts + i * FAILURE_BYTES, FAILURE_BYTES);
       g_autofree char *text = sc_printable (stored);
 
-      if (record.state == SC_RECORD_FAILED)
+      if (sc_record_has_failed (record.state))
         sc_scan_set (scan, frames[i] - 1, &record, text);
     }
 }
@@ -284,20 +305,4 @@ sc_scan_load (const char *path, GError **error)
   if (scan == NULL)
     sc_error_name_file (error, path);
   return scan;
-}
-
-bool
-sc_scan_check_replaceable (const char *path, GError **error)
-{
-  if (!sc_file_has_content (path))
-    return true;
-
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
-
-  return (file != NULL
-          && memmem (g_mapped_file_get_contents (file),
-                     MIN (g_mapped_file_get_length (file), 1 << 16), FORMAT, sizeof FORMAT)
-                 != NULL)
-         || sc_fail (error, SC_ERROR_ARGUMENT,
-                     _ ("%s: this is not a scan, and would be lost; choose another name"), path);
 }

@@ -9,5 +9,3 @@
 /* Errors name the file. */
 bool sc_scan_save (ScScan *scan, const char *path, GError **error);
 ScScan *sc_scan_load (const char *path, GError **error);
-/* Refuses to write over a file with content that is not a scan. */
-bool sc_scan_check_replaceable (const char *path, GError **error);

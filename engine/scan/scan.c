@@ -32,7 +32,7 @@ sc_scan_new (const ScRecipe *recipe, GError **error)
   scan->metrics = g_try_malloc0_n ((size_t) scan->count * scan->n_metrics + 1, sizeof (double));
   if (scan->metrics != NULL)
     return g_steal_pointer (&scan);
-  sc_fail (error, SC_ERROR_TOO_LARGE, _ ("there is not enough memory to scan %u frames at once"),
+  sc_fail (error, SC_ERROR_EXHAUSTED, _ ("there is not enough memory to scan %u frames at once"),
            scan->count);
   return NULL;
 }
@@ -135,11 +135,21 @@ sc_scan_absorb (ScScan *scan, ScScan *from, uint32_t end)
     {
       const ScRecord record = sc_scan_get (from, index);
       g_autofree char *failure =
-          record.state == SC_RECORD_FAILED ? sc_scan_failure (from, index) : NULL;
+          sc_record_has_failed (record.state) ? sc_scan_failure (from, index) : NULL;
 
       if (record.state != SC_RECORD_PENDING && sc_recipe_has_record (&scan->recipe, index))
         sc_scan_set (scan, index, &record, failure);
     }
+}
+
+bool
+sc_scan_covers (ScScan *scan, ScScan *other)
+{
+  for (uint32_t index = other->begin; index < sc_scan_end (other); index++)
+    if (sc_scan_get (other, index).state == SC_RECORD_DONE
+        && sc_scan_get (scan, index).state != SC_RECORD_DONE)
+      return false;
+  return true;
 }
 
 void
@@ -181,7 +191,10 @@ sc_scan_tally (ScScan *scan, uint32_t hit_spots)
     {
       tally.frames += sc_recipe_has_record (&scan->recipe, scan->begin + row);
       tally.done += scan->states[row] == SC_RECORD_DONE;
-      tally.failed += scan->states[row] == SC_RECORD_FAILED;
+      tally.unreadable += scan->states[row] == SC_RECORD_UNREADABLE;
+      tally.failed[SC_SIDE_A] += scan->states[row] == SC_RECORD_A_FAILED;
+      tally.failed[SC_SIDE_B] += scan->states[row] == SC_RECORD_B_FAILED;
+      tally.finished += scan->states[row] != SC_RECORD_PENDING;
       tally.hits += is_such (scan, row, SC_SEEK_HIT, hit_spots);
       tally.disagreeing += is_such (scan, row, SC_SEEK_DISAGREEMENT, 0);
       if (metric_at (scan, row, SC_METRIC_SPOTS) > most)

@@ -11,7 +11,9 @@ typedef struct ScScan ScScan;
 
 typedef struct
 {
-  uint32_t frames, done, failed, hits, disagreeing;
+  uint32_t frames, finished; /* the second are these: */
+  uint32_t done, unreadable, failed[SC_N_SIDES];
+  uint32_t hits, disagreeing;
   uint32_t best; /* the frame with the most spots, if any is done */
 } ScScanTally;
 
@@ -40,6 +42,9 @@ char *sc_scan_failure (ScScan *scan, uint32_t index);
 void sc_scan_set (ScScan *scan, uint32_t index, const ScRecord *record, const char *failure);
 /* Takes over the records that @from has for this scan's frames before @end. */
 void sc_scan_absorb (ScScan *scan, ScScan *from, uint32_t end);
+
+/* Whether it has done every frame that @other has. */
+bool sc_scan_covers (ScScan *scan, ScScan *other);
 
 /* A metric, or the states, of @count frames of the scan. */
 void sc_scan_read_metric (ScScan *scan, ScMetric metric, uint32_t first, uint32_t count,

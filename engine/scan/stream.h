@@ -8,11 +8,17 @@
 #include "find/finder.h"
 #include "prepare/preparation.h"
 
-/* Gets a frame's result for each side, or NULL and its error, which names the file. Workers call it
- * at once, in no fixed order. A lone result may lack masks and pixels. Returning false ends the
- * stream. */
-typedef bool (*ScStreamFunc) (uint32_t index, ScResult *const *results, const GError *error,
-                              void *data);
+/* What became of one frame. */
+typedef struct
+{
+  uint32_t index;
+  ScResult *results[SC_N_SIDES]; /* a lone one may lack masks and pixels */
+  GError *error;                 /* or NULL; it names the file */
+  int32_t failed_side;           /* whose error that is, or −1 if the frame could not be read */
+} ScStreamed;
+
+/* Workers call it at once, in no fixed order. Returning false ends the stream. */
+typedef bool (*ScStreamFunc) (const ScStreamed *frame, void *data);
 
 typedef struct
 {
@@ -31,4 +37,5 @@ typedef struct
 } ScStream;
 
 uint32_t sc_stream_workers (const ScStream *stream);
+/* With fewer workers, if there are not enough threads to be had. */
 void sc_stream_run (const ScStream *stream);

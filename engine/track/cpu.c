@@ -9,6 +9,9 @@
 #define MIDDLES_A_TASK 32
 /* A bucket that holds more is sorted by comparing. */
 #define FULL_BUCKET 24
+/* What a doublet and an accepted triplet cost, in steps. Confirming costs half a step a pair. */
+#define DOUBLET_STEPS 3
+#define TRIPLET_STEPS 2
 
 typedef struct
 {
@@ -34,7 +37,15 @@ typedef struct
   ScDoublet *doublets[2];
   Accepted *accepted;
   ScSeed *best;
+  uint64_t steps; /* that the last middle took */
 } Scratch;
+
+typedef struct
+{
+  const ScSeedTask *task;
+  uint32_t stride;
+  atomic_ullong steps;
+} Sample;
 
 enum
 {
@@ -80,7 +91,8 @@ reserve (Scratch *s, size_t room, uint32_t ranks)
                   g_new (uint64_t, room),
                   { g_new (ScDoublet, room), g_new (ScDoublet, room) },
                   g_new (Accepted, room),
-                  g_new (ScSeed, ranks) };
+                  g_new (ScSeed, ranks),
+                  0 };
 }
 
 /* 1 for a bottom and 2 for a top. A bottom's differences are a top's negated, which the cuts cannot
@@ -285,10 +297,12 @@ seed_middle (const ScSeedTask *task, uint32_t index, Scratch *s, ScMiddleWork *w
   const ScSeedCuts cuts = task->cuts;
   const ScGridPoint middle = task->points[index];
   uint64_t confirmations = 0;
+  uint64_t tried = 0;
   uint32_t start = 0;
   uint32_t ranked = 0;
 
   choose (task, &middle, s, work);
+  s->steps = 0;
   if (work->bottoms == 0 || work->tops == 0
       || (uint64_t) work->bottoms * work->tops > cuts.most_pairs)
     return work->bottoms == 0 || work->tops == 0;
@@ -310,6 +324,7 @@ seed_middle (const ScSeedTask *task, uint32_t index, Scratch *s, ScMiddleWork *w
           const ScSeedCut cut =
               sc_triplet_cut (&cuts, &middle, &bottom, top, &accepted[count].triplet);
 
+          tried++;
           if (cut == SC_CUT_NONE)
             accepted[count++].top = top;
           else if (cuts.has_window && !sc_move_window (cut, &bottom, top, t.begin, &start))
@@ -330,6 +345,8 @@ seed_middle (const ScSeedTask *task, uint32_t index, Scratch *s, ScMiddleWork *w
             ranked = sc_rank_seed (s->best, ranked, cuts.ranks, &seed);
         }
     }
+  s->steps = tried + confirmations / 2 + (uint64_t) TRIPLET_STEPS * work->triplets
+             + (uint64_t) DOUBLET_STEPS * (work->bottoms + work->tops);
   work->seeds = sc_select_seeds (task, s->best, ranked);
   return true;
 }
@@ -367,4 +384,25 @@ sc_seed_cpu (ScSeedRequest *request, uint32_t threads)
       request->take ((const ScSeed *) seeds[i]->data, seeds[i]->len, request->data);
       g_array_unref (seeds[i]);
     }
+}
+
+static void
+try_middle (uint32_t number, void *data)
+{
+  Sample *sample = data;
+  g_auto (Scratch) scratch = { 0 };
+  ScMiddleWork work;
+
+  seed_middle (sample->task, sample->task->middles[number * sample->stride + sample->stride / 2],
+               &scratch, &work);
+  sample->steps += scratch.steps;
+}
+
+double
+sc_seed_estimate_steps (const ScSeedTask *task, uint32_t threads)
+{
+  Sample sample = { .task = task, .stride = CLAMP (task->n_middles / 128, 8, 511) };
+
+  sc_parallel_for (task->n_middles / sample.stride, threads, try_middle, &sample);
+  return (double) sample.steps * sample.stride;
 }

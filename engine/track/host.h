@@ -18,4 +18,7 @@ bool sc_seed_middle (const ScSeedTask *task, uint32_t middle, GArray *seeds, ScM
                      ScSeedWatch *watch);
 void sc_seed_reference (ScSeedRequest *request);
 void sc_seed_cpu (ScSeedRequest *request, uint32_t threads);
+/* How many steps sc_seed_cpu() would take, going by a sample of the middles. A step is about what
+ * trying one triplet costs. */
+double sc_seed_estimate_steps (const ScSeedTask *task, uint32_t threads);
 void sc_fit_on_host (ScFitRequest *request, uint32_t threads);

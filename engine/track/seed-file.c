@@ -249,9 +249,7 @@ sc_seeds_make (const ScSeeding *seeding, const char *format, const char *path, G
 bool
 sc_seeds_save (const ScSeeding *seeding, const char *format, const char *path, GError **error)
 {
-  g_autoptr (GBytes) content = sc_check_replaceable (path, NULL, error)
-                                   ? sc_seeds_make (seeding, format, path, error)
-                                   : NULL;
+  g_autoptr (GBytes) content = sc_seeds_make (seeding, format, path, error);
 
-  return content != NULL && sc_save (path, content, error);
+  return content != NULL && sc_save (path, SC_FILE_SEEDS, content, error);
 }

@@ -3,6 +3,7 @@
 #include "core/number.h"
 #include "core/system.h"
 #include "find/engine.h"
+#include "track/host.h"
 #include "track/seed-file.h"
 
 /* A run this short ends even if it is overtaken, so that the overlay follows a dragged slider. */
@@ -73,6 +74,23 @@ seed (ScSeeding *self, void *state, Run *run, GError **error)
   return !request.is_too_much || sc_fail_too_much_work (&request.task.cuts, error);
 }
 
+/* The limits on each middle still allow minutes of work in all, which only a GPU makes short. */
+static bool
+check_work (const ScSeeding *self, uint32_t threads, GError **error)
+{
+  if (self->side.engine == &sc_cuda_engine || self->side.engine->is_foreign)
+    return true;
+
+  const double billions = sc_seed_estimate_steps (&self->grid.task, threads) / 1e9;
+  const double limit = sc_settings_get (&self->side.settings, "max_work");
+
+  return billions <= limit
+         || sc_fail (error, SC_ERROR_TOO_LARGE,
+                     _ ("too much work: about %s billion steps, and max_work is %s; raise that, "
+                        "tighten the cuts, or use cuda"),
+                     sc_format_rounded (billions).text, sc_format_exact (limit).text);
+}
+
 ScSeeding *
 sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t threads,
                 GCancellable *overtaken, GError **error)
@@ -90,7 +108,8 @@ sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t 
     return NULL;
   self->grid_ms = sc_now_ms () - start;
   self->work = g_new0 (ScMiddleWork, self->grid.task.n_middles + 1);
-  if (!seed (self, state, &(Run){ seeds, overtaken, start }, error))
+  if (!check_work (self, threads, error)
+      || !seed (self, state, &(Run){ seeds, overtaken, start }, error))
     return NULL;
   self->time_ms = side->engine->is_foreign ? NAN : sc_now_ms () - start;
   self->n_seeds = seeds->len;

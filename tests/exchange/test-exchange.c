@@ -61,7 +61,7 @@ test_round_trips (void)
       cli (0, format ("settings --settings %s --preset default", scratch ("trip.json"))),
       "\"gain\": 1.25");
   assert_contains (cli (2, format ("settings -o %s", text_file ("other.json", "{\"a\": 1}"))),
-                   "nothing is saved");
+                   "would be lost");
 }
 
 static void
@@ -154,6 +154,7 @@ test_bad_json (void)
 static const char *
 exported (const char *arguments)
 {
+  remove (scratch ("exported"));
   cli (0, format ("settings %s -o %s", arguments, scratch ("exported")));
 
   g_autoptr (GString) text = read_string (scratch ("exported"));
@@ -166,6 +167,11 @@ test_targets (void)
   g_assert_cmpstr (exported ("--algorithm peakfinder8 --format indexamajig"), ==,
                    "--peaks=peakfinder8 --threshold=800 --min-snr=5 --min-pix-count=2 "
                    "--max-pix-count=200 --local-bg-radius=3 --min-res=0 --max-res=0\n");
+  assert_contains (exported ("--format jungfraujoch"),
+                   "\"high_resolution_limit_for_spot_count_low_res\"");
+  g_assert_null (strstr (exported ("--format jungfraujoch"), "null"));
+  assert_contains (cli (2, "settings --format jungfraujoch --set min_pixels=5 --set max_pixels=5"),
+                   "above min_pixels");
   assert_contains (exported ("--set snr=3.5 --format jungfraujoch"),
                    "\"signal_to_noise_threshold\": 3.5,");
   assert_contains (exported ("--algorithm dispersion --format xds"), "! An approximation");

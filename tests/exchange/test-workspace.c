@@ -171,6 +171,20 @@ test_rings_match_read_out (void)
   cairo_surface_destroy (surface);
 }
 
+static void
+test_zoom_alone (void)
+{
+  static const char text[] = "{\"format\": \"spotcheck-workspace\", \"version\": 1, \"files\": "
+                             "[\"demo:three\"], \"view\": {\"zoom\": 2.5}}";
+
+  cli (0, format ("render %s --size 300x200 -o %s", write_file ("zoom.json", text, strlen (text)),
+                  scratch ("stored.png")));
+
+  g_autoptr (ScWorkspace) workspace = sc_workspace_load (scratch ("zoom.json"), NULL);
+
+  g_assert_true (workspace->zoom == 2.5 && isnan (workspace->centre.x));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -180,5 +194,6 @@ main (int argc, char **argv)
   g_test_add_func ("/workspace/bad-values", test_bad_values);
   g_test_add_func ("/pictures/formats", test_pictures);
   g_test_add_func ("/pictures/rings-match-read-out", test_rings_match_read_out);
+  g_test_add_func ("/workspace/zoom-alone", test_zoom_alone);
   return g_test_run ();
 }

@@ -9,12 +9,12 @@ test_missing_gpu (void)
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
   g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
   g_autoptr (GError) error = NULL;
-  const ScSide absent = side_of (sc_gpus ()->count > 0 ? "cuda:999" : "cuda");
+  const ScSide absent = side_of (sc_gpus ()->first >= 0 ? "cuda:999" : "cuda");
   const ScSide present = side_of (sc_default_engine (SC_SIDE_B));
 
   g_assert_null (sc_finder_run (finder, &absent, frame, &error));
   g_assert_error (error, SC_ERROR, SC_ERROR_DEVICE);
-  assert_contains (error->message, sc_gpus ()->count > 0 ? "cuda:999" : sc_gpus ()->why_none);
+  assert_contains (error->message, sc_gpus ()->first >= 0 ? "cuda:999" : sc_gpus ()->why_none);
 
   g_autoptr (ScResult) result = sc_finder_run (finder, &present, frame, NULL);
   g_assert_cmpuint (result->list.n_spots, ==, 2);
@@ -46,6 +46,85 @@ test_cuda_error (void)
   module->close (context);
 }
 
+static const char *complaints[3];
+
+static bool
+count_three (uint32_t *count, G_GNUC_UNUSED ScKernelError *error)
+{
+  *count = 3;
+  return true;
+}
+
+static bool
+describe_card (uint32_t device, ScDeviceInfo *info, G_GNUC_UNUSED ScKernelError *error)
+{
+  g_snprintf (info->name, sizeof info->name, "Card %u", device);
+  return true;
+}
+
+static bool
+try_card (uint32_t device, ScKernelError *error)
+{
+  g_snprintf (error->text, sizeof error->text, "no (%s)",
+              complaints[device] != NULL ? complaints[device] : "");
+  return complaints[device] == NULL;
+}
+
+static void
+test_unfit_gpus (void)
+{
+  const ScKernelModule module = { .count_devices = count_three,
+                                  .describe = describe_card,
+                                  .try_kernels = try_card };
+  uint32_t numbers[3];
+
+  complaints[0] = "cudaErrorNoKernelImageForDevice";
+  complaints[2] = "cudaErrorUnsupportedPtxVersion";
+
+  const ScGpus mixed = sc_gpus_of (&module);
+
+  g_assert_true (mixed.first == 1 && sc_gpus_list (&mixed, numbers, 3) == 1 && numbers[0] == 1);
+  assert_contains (sc_gpu_why_not (&mixed, 2),
+                   "Card 2 cannot be used: the NVIDIA driver is too old");
+  complaints[1] = "cudaErrorUnknown";
+
+  const ScGpus none = sc_gpus_of (&module);
+
+  g_assert_cmpint (none.first, ==, -1);
+  assert_contains (none.why_none, "compute capability 7.5");
+  g_free (mixed.devices);
+  g_free (none.devices);
+}
+
+/* With its own code set aside and compiling forbidden, a real GPU has no kernels. */
+static void
+test_really_unfit_gpu (void)
+{
+  const char *output = NULL;
+
+  if (!engine_is_usable ("cuda"))
+    return;
+  g_assert_cmpint (
+      cli_shell (
+          "CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1 @ compare demo:three",
+          &output, NULL),
+      ==, 0);
+  assert_contains (output, "is emulated because");
+  assert_contains (output, "cannot be used");
+}
+
+static void
+test_sticky_error (void)
+{
+  g_autoptr (GError) sticky = NULL;
+  g_autoptr (GError) passing = NULL;
+
+  sc_gpu_fail ("Card", &(ScKernelError){ "timed out (cudaErrorLaunchTimeout)" }, &sticky);
+  sc_gpu_fail ("Card", &(ScKernelError){ "out of memory (cudaErrorMemoryAllocation)" }, &passing);
+  assert_contains (sticky->message, "restart Spotcheck");
+  g_assert_null (strstr (passing->message, "restart"));
+}
+
 static void
 test_automatic_waves (const void *engine)
 {
@@ -66,6 +145,9 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/device/missing-gpu", test_missing_gpu);
   g_test_add_func ("/device/cuda-error", test_cuda_error);
+  g_test_add_func ("/device/unfit-gpus", test_unfit_gpus);
+  g_test_add_func ("/device/really-unfit-gpu", test_really_unfit_gpu);
+  g_test_add_func ("/device/sticky-error", test_sticky_error);
   add_for_engines ("/device/automatic-waves", KERNELS_ONLY, test_automatic_waves);
   return g_test_run ();
 }

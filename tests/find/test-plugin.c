@@ -28,7 +28,11 @@ test_misbehaviour (void)
 {
   static const char *const cases[][2] = { { "waves=1", "crashed" },
                                           { "waves=2,timeout=0.3", "hung" },
-                                          { "waves=3", "out of tea" } };
+                                          { "waves=3", "out of tea" },
+                                          { "waves=4", "past its buffer: to strong[10000]" },
+                                          { "waves=5", "past its buffer: to first_pass[10300]" },
+                                          { "waves=6", "crashed" },
+                                          { "waves=7", "past its buffer" } };
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
   g_autoptr (ScFinder) finder = sc_finder_new (1);
   const ScSide sound = side_of (format ("plugin:%s", built ("libmisfit.so")));

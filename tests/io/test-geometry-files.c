@@ -129,6 +129,31 @@ test_poni (void)
 }
 
 static void
+test_poni_unmodelled (void)
+{
+  static const char *const cases[][3] = {
+    { "Distance", "Parallax: True\nDistance", "parallax" },
+    { "Detector: Detector", "Detector: ImXPadS140", "uneven" },
+    { "Detector: Detector", "Detector: Jungfrau", "uneven" },
+    { "Detector: Detector", "Detector: Jungfrau4M\nParallax: False", NULL }
+  };
+  g_autoptr (GString) smv = make_smv ("", false);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) text = g_string_new (PONI_TEXT);
+
+      patch (text, cases[i][0], cases[i][1]);
+
+      g_autoptr (ScFrame) frame = load_with_poni (write_string ("plain.img", smv), text->str);
+
+      g_assert_cmpuint (frame->header->warnings->len, ==, 1 + (cases[i][2] != NULL));
+      if (cases[i][2] != NULL)
+        assert_contains (frame->header->warnings->pdata[1], cases[i][2]);
+    }
+}
+
+static void
 test_poni_rows (void)
 {
   const char *image = data_file ("CeO2_Pilatus1M.tif.bz2");
@@ -176,5 +201,6 @@ main (int argc, char **argv)
   g_test_add_func ("/geometry-files/poni", test_poni);
   g_test_add_func ("/geometry-files/poni-rows", test_poni_rows);
   g_test_add_func ("/geometry-files/overrides", test_overrides);
+  g_test_add_func ("/geometry-files/poni-unmodelled", test_poni_unmodelled);
   return g_test_run ();
 }

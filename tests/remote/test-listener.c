@@ -68,13 +68,13 @@ test_commands (void)
   g_assert_cmpstr (SAY ("load_image /data/my run/a.h5\r\nslab 3\n\nslabs  10\ncontrast_max "
                         "2.5\nraise_window Image\ncontrast_min -1",
                         true),
-                   ==, "1</data/my run/a.h5> 2=3 3=10 10=2.5 11 9=-1 ");
+                   ==, "1</data/my run/a.h5> 2=3 3=10 8=2.5 9 7=-1 ");
   g_assert_cmpstr (SAY ("define_type 1 color blue radius 5\nbox 20 20\n", true), ==, "");
   g_assert_cmpstr (
       SAY ("load_spots 2\n10.5 20.5 1\n3 4 0\nend_of_pack\nload_spots 0\nend_of_pack\n", true), ==,
-      "12(10,20,5,2060ff)(2.5,3.5,10,e01b24) 12 ");
+      "10(10,20,5,2060ff)(2.5,3.5,10,e01b24) 10 ");
   g_assert_cmpstr (SAY ("load_spots 5\n1.5 1.5 1\nend_of_pack\nexit\nslab 1\n", false), ==,
-                   "12(1,1,5,2060ff) 14 ");
+                   "10(1,1,5,2060ff) 12 ");
 }
 
 static void

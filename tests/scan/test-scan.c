@@ -220,7 +220,7 @@ test_resuming_checks (void)
   cli (0, format ("scan %s -o %s --frames 1:3 --restart", files, path));
   g_assert_cmpuint (frames_done (path), ==, 3);
   assert_contains (cli (2, format ("scan %s -o %s --restart", files, scratch ("grown_0002.cbf"))),
-                   "would be lost");
+                   "never written");
   assert_contains (cli (2, format ("scan %s --frames 3:12", files)), "the last frame is 9");
   assert_contains (cli (2, format ("scan %s --frames 5:3", files)), "FIRST:LAST");
   assert_contains (cli (2, format ("scan %s --shard 0/3", files)), "I from 1 to N");

@@ -14,10 +14,12 @@ typedef struct
 } Found;
 
 static bool
-keep (uint32_t index, ScResult *const *results, const GError *error, void *data)
+keep (const ScStreamed *frame, void *data)
 {
   Found *found = data;
-  const ScResult *result = results != NULL ? results[0] : NULL;
+  const ScResult *result = frame->results[0];
+  const uint32_t index = frame->index;
+  const GError *error = frame->error;
 
   g_assert_true (found->results[index] == NULL && found->errors[index] == NULL);
   found->results[index] = result != NULL ? sc_result_ref (result) : NULL;
@@ -138,14 +140,14 @@ static void
 test_corrupt_chunks (const void *engine)
 {
   g_autoptr (ScFrame) frame = noisy_frame (150, 101, 0.3, 1);
-  g_autofree char *path =
-      engine_is_usable (engine) ? sc_write_copies (frame, MAX_FRAMES, NULL) : NULL;
+  g_autofree char *path = NULL;
   ScRandom random = sc_random_new (2, 0);
   uint32_t refused = 0;
   Found found;
 
-  if (path == NULL)
+  if (!engine_is_usable (engine))
     return;
+  sc_write_copies (frame, MAX_FRAMES, &path, NULL);
 
   g_autoptr (GString) whole = read_string (path);
   g_autoptr (ScDataset) dataset = sc_dataset_open (path, NULL);
@@ -170,7 +172,6 @@ test_corrupt_chunks (const void *engine)
       for (uint32_t i = 0; i < MAX_FRAMES; i++)
         refused += found.errors[i] != NULL && strstr (found.errors[i], "corrupt") != NULL;
     }
-  unlink (path);
   g_assert_cmpuint (refused, >, 200);
 }
 

@@ -102,7 +102,7 @@ any_engine (void)
 {
   static const char *const engines[] = { "cpu", "cpu", "emulated", "cuda", "cuda", "cuda" };
 
-  return engines[below (sc_gpus ()->count > 0 ? 6 : 3)];
+  return engines[below (sc_gpus ()->first >= 0 ? 6 : 3)];
 }
 
 void

@@ -87,7 +87,7 @@ data_list (const char *name)
 bool
 engine_is_usable (const char *engine)
 {
-  if (!g_str_has_prefix (engine, "cuda") || sc_gpus ()->count > 0)
+  if (!g_str_has_prefix (engine, "cuda") || sc_gpus ()->first >= 0)
     return true;
   g_test_skip_printf ("no GPU: %s", sc_gpus ()->why_none);
   return false;
@@ -204,6 +204,27 @@ cli (int status, const char *arguments)
   if (status == 2)
     g_assert_cmpstr (strchr (errors, '\n'), ==, "\n");
   return g_intern_string (status == 2 ? errors : output);
+}
+
+int
+cli_shell (const char *line, const char **output, const char **errors)
+{
+  g_autofree char *path = g_canonicalize_filename (
+      g_test_get_filename (G_TEST_BUILT, "..", "app", "spotcheck-cli", NULL), NULL);
+  g_autofree char *program = g_shell_quote (path);
+  g_autoptr (GString) command = g_string_new (line);
+  g_autofree char *out = NULL;
+  g_autofree char *err = NULL;
+  int status = 0;
+
+  g_string_replace (command, "@", program, 0);
+  g_assert_true (g_spawn_sync (scratch ("."), (char *[]){ "/bin/bash", "-c", command->str, NULL },
+                               NULL, 0, NULL, NULL, &out, &err, &status, NULL));
+  if (output != NULL)
+    *output = g_intern_string (out);
+  if (errors != NULL)
+    *errors = g_intern_string (err);
+  return WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status);
 }
 
 /* It stays reachable, and so is no leak. */

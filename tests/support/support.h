@@ -55,6 +55,8 @@ ScFrame *noisy_frame (uint32_t width, uint32_t height, double mean, uint64_t see
 /* Runs spotcheck-cli with a shell's splitting of @arguments, expecting exit @status. Returns its
  * output, or for status 2 its one line of error. */
 const char *cli (int status, const char *arguments);
+/* The same through a shell, for any status, which it returns. Each "@" in @line is the program. */
+int cli_shell (const char *line, const char **output, const char **errors);
 JsonObject *cli_json (int status, const char *arguments);
 
 ScFrame *flat_frame (uint32_t width, uint32_t height, int32_t value);

@@ -105,12 +105,13 @@ open_tiled (char **argv)
 {
   g_autoptr (ScFrame) frame = load (argv[1], 0);
   g_autoptr (ScFrame) tiled = sc_frame_tile (frame, 4148, 4362, NULL);
-  g_autofree char *path = sc_write_copies (tiled, 1, NULL);
+  g_autofree char *path = NULL;
+
+  sc_write_copies (tiled, 1, &path, NULL);
 
   g_clear_pointer (&frame, sc_frame_unref);
   g_clear_pointer (&tiled, sc_frame_unref);
   open_window (path, argv[2], argv[3]);
-  remove (path);
 }
 
 int

@@ -333,7 +333,10 @@ test_remote (void)
   g_assert_true (sc_view_scene (view ()).contrast.low == 3
                  && sc_view_scene (view ()).contrast.high == 77);
   g_assert_cmpint (count_colour (0xe000e0, on_canvas (20, 10), 70), >, 0);
-  send_lines (listener, "stride 2\nincrement_slabs\nslabs 3\n");
+  send_lines (listener, "stride 2\nincrement_slabs\nincrement_files\nslabs 2\n");
+  WAIT_FOR (sc_source_picture (source ())->frame->combined == 2);
+  g_assert_cmpuint (sc_source_index (source ()), ==, 4);
+  send_lines (listener, "slab 7\nslabs 3\n");
   WAIT_FOR (sc_source_picture (source ())->frame->combined == 3
             && sc_source_index (source ()) == 6);
   g_assert_null (sc_view_scene (view ()).sent_marks);

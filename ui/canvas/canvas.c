@@ -265,7 +265,9 @@ view_changed (ScCanvas *self)
     {
       self->fitted = isnan (self->wanted.zoom);
       self->viewport.zoom = self->fitted ? 1 : self->wanted.zoom;
-      self->viewport.centre = self->wanted.centre;
+      self->viewport.centre = isnan (self->wanted.centre.x)
+                                  ? (ScPoint){ (width - 1.0) / 2, (height - 1.0) / 2 }
+                                  : self->wanted.centre;
       self->wanted.zoom = 0;
     }
   if (sc_view_mode (self->view) != SC_MODE_BLINK)

@@ -128,7 +128,7 @@ update_choices (Card *self)
                                                 || is_changed (side, "waves")));
   gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels && spec != NULL);
   gtk_widget_set_visible (self->note,
-                          side->engine == &sc_emulated_engine && sc_gpus ()->count == 0);
+                          side->engine == &sc_emulated_engine && sc_gpus ()->first < 0);
 }
 
 static void
@@ -172,7 +172,8 @@ fill_choosers (const Card *self, const ScSettingSpec *faults)
       if (!(*engine)->is_foreign)
         offer_engine (self, *engine, NULL);
       for (uint32_t gpu = 1; *engine == &sc_cuda_engine && gpu < sc_gpus ()->count; gpu++)
-        offer_engine (self, *engine, sc_format_exact (gpu).text);
+        if (sc_gpus ()->first >= 0 && gpu > (uint32_t) sc_gpus ()->first)
+          offer_engine (self, *engine, sc_format_exact (gpu).text);
     }
   chooser_offer (&self->fault, "none", _ ("No fault"));
   for (const char *const *name = faults->flags; *name != NULL; name++)
@@ -189,7 +190,7 @@ card_new (ScView *view, ScSideId id)
       GTK_TYPE_LABEL, "label", is_a ? "A" : "B", "valign", GTK_ALIGN_CENTER, "css-classes",
       (const char *[]){ "badge", is_a ? "side-a" : "side-b", NULL }, NULL);
   g_autofree char *reason =
-      g_strdup_printf (_ ("No GPU: %s."), sc_gpus ()->count == 0 ? sc_gpus ()->why_none : "");
+      g_strdup_printf (_ ("No GPU: %s."), sc_gpus ()->first < 0 ? sc_gpus ()->why_none : "");
   Card *self = sc_part_state (card, sizeof *self);
 
   *self = (Card){

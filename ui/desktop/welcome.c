@@ -48,7 +48,7 @@ sc_welcome_bar_new (ScView *view)
 
   *self = (Welcome){ view, bar };
   sc_label_update (
-      text, sc_gpus ()->count > 0
+      text, sc_gpus ()->first >= 0
                 ? _ ("This is a generated crystal; Open loads your own frames. Two spot finders "
                      "ran on it: A on the CPU, and B on the GPU. A green circle is a spot that "
                      "both found, and the stripes are the bands (waves) in which the GPU works. "

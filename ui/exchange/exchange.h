@@ -14,6 +14,7 @@ struct ScErrand
                 ScErrand *self); /* optional: after success, if the window is still open */
   char *path;
   const void *format;
+  ScFileKind kind;
   ScPreset preset;
   ScFrame *frame;
   ScResult *result;

@@ -95,18 +95,18 @@ open_workspace (ScWindow *window, const char *path)
 static bool
 recognise (ScErrand *errand, G_GNUC_UNUSED GError **error)
 {
-  errand->format = sc_document_format (errand->path);
+  errand->kind = sc_file_kind (errand->path);
   return true;
 }
 
 static void
 recognised (ScWindow *window, ScErrand *errand)
 {
-  if (g_strcmp0 (errand->format, SC_WORKSPACE_FORMAT) == 0)
+  if (errand->kind == SC_FILE_WORKSPACE)
     sc_secure_mask (window, open_workspace, errand->path);
-  else if (g_strcmp0 (errand->format, SC_MASK_FORMAT) == 0)
+  else if (errand->kind == SC_FILE_MASK)
     sc_load_mask (window, errand->path);
-  else if (errand->format != NULL || g_str_has_suffix (errand->path, ".json")
+  else if (errand->kind == SC_FILE_PRESETS || g_str_has_suffix (errand->path, ".json")
            || g_str_has_suffix (errand->path, ".phil"))
     sc_load_settings (window, errand->path);
   else
@@ -123,8 +123,7 @@ sc_open_any (ScWindow *window, const char *path)
 static bool
 write_picture (ScErrand *errand, GError **error)
 {
-  return sc_check_replaceable (errand->path, NULL, error)
-         && sc_save (errand->path, errand->data, error);
+  return sc_save (errand->path, SC_FILE_PICTURE, errand->data, error);
 }
 
 /* The scene only lasts until the main loop runs again, so it is drawn here. */

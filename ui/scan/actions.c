@@ -71,8 +71,7 @@ load (ScWindow *window, const char *path)
 static bool
 write_scan (ScErrand *errand, GError **error)
 {
-  return sc_scan_check_replaceable (errand->path, error)
-         && sc_scan_save (errand->data, errand->path, error);
+  return sc_scan_save (errand->data, errand->path, error);
 }
 
 static void

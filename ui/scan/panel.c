@@ -61,7 +61,7 @@ update (Panel *self)
                                 : (ScScanTally){ 0 };
   g_autofree char *figures =
       scan != NULL ? sc_scan_tally_text (scan, &tally) : g_strdup (_ ("Starting…"));
-  progress.finished = tally.done + tally.failed;
+  progress.finished = tally.finished;
 
   g_autofree char *left = sc_scan_progress_text (&progress);
   g_autoptr (GString) text = g_string_new (figures);
@@ -71,7 +71,7 @@ update (Panel *self)
   if (is_running && scan != NULL
       && (!sc_source_is_following (sc_view_source (self->view)) || progress.seconds_left > 2))
     g_string_prepend (g_string_prepend (text, " · "), left);
-  else if (!is_running && tally.done + tally.failed < tally.frames)
+  else if (!is_running && tally.finished < tally.frames)
     g_string_prepend (text, _ ("Unfinished · "));
   if (self->is_stale)
     g_string_prepend (text, _ ("Out of date: scan again · "));

@@ -256,9 +256,7 @@ describe_frame (Plot *self, int x, int y, G_GNUC_UNUSED gboolean keyboard, GtkTo
   g_string_printf (text, _ ("Frame %s"), sc_format_count (index + 1).text);
   if (record.state != SC_RECORD_DONE)
     g_string_append_printf (text, "\n%s",
-                            failure != NULL                    ? failure
-                            : record.state == SC_RECORD_FAILED ? _ ("unreadable")
-                                                               : _ ("not scanned yet"));
+                            failure != NULL ? failure : sc_record_state_label (record.state));
   for (ScMetric metric = 0; record.state == SC_RECORD_DONE && metric <= SC_METRIC_SPOTS_B
                             && metric < sc_scan_n_metrics (scan);
        metric++)

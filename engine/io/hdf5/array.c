@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/system.h"
+#include "io/hdf5/driver.h"
 #include "io/hdf5/filters.h"
 #include "io/hdf5/values.h"
 #include "io/hdf5/virtual.h"
@@ -87,6 +88,16 @@ describe_storage (ScH5Array *array, hid_t type, GError **error)
   return array->direct || sc_h5_filters_provide (creation, error);
 }
 
+void
+sc_h5_array_set_shape (ScH5Array *array, int32_t rank, const hsize_t *dims)
+{
+  array->rank = rank;
+  array->frames = rank >= 3 ? dims[0] : 1;
+  array->channels = rank == 4 ? dims[1] : 1;
+  array->height = dims[rank - 2];
+  array->width = dims[rank - 1];
+}
+
 /* Takes @dataset, also when it fails. */
 static ScH5Array *
 array_new (ScHid dataset, GError **error)
@@ -110,10 +121,7 @@ array_new (ScHid dataset, GError **error)
                _ ("%s is not a dataset of numbers in 2 to 4 dimensions"), path);
       return NULL;
     }
-  array->frames = array->rank >= 3 ? dims[0] : 1;
-  array->channels = array->rank == 4 ? dims[1] : 1;
-  array->height = dims[array->rank - 2];
-  array->width = dims[array->rank - 1];
+  sc_h5_array_set_shape (array, array->rank, dims);
   return describe_storage (array, type, error) ? g_steal_pointer (&array) : NULL;
 }
 
@@ -129,6 +137,7 @@ sc_h5_array_open (hid_t from, const char *path, GError **error)
 void
 sc_h5_array_free (ScH5Array *array)
 {
+  g_clear_pointer (&array->in_use, sc_in_use_free);
   sc_h5_close (array->dataset);
   g_free (array);
 }
@@ -191,11 +200,7 @@ fetch_chunk (const ScH5Array *array, const hsize_t *origin, ScChunkFormat *forma
   *bytes = sc_try_alloc (*size, 1, error);
   if (*bytes == NULL)
     return false;
-#if H5_VERSION_GE(2, 0, 0)
-  if (H5Dread_chunk1 (array->dataset, H5P_DEFAULT, origin, &skipped, *bytes) < 0)
-#else
-  if (H5Dread_chunk (array->dataset, H5P_DEFAULT, origin, &skipped, *bytes) < 0)
-#endif
+  if (!sc_h5_read_chunk (array->dataset, origin, &skipped, *bytes))
     return sc_h5_fail (error, _ ("cannot read a chunk"));
   if (skipped >> format->byte_shuffled & 1)
     format->codec = SC_CODEC_NONE;
@@ -289,7 +294,8 @@ check_written (const Read *read, GError **error)
   hsize_t size = 0;
 
   if (array->is_virtual)
-    return sc_h5_virtual_check (array->dataset, error);
+    return sc_h5_virtual_check (array->dataset, array->rank > 2 ? (int64_t) read->corner[0] : -1,
+                                error);
   if (!array->chunked)
     return H5Dget_storage_size (array->dataset) > 0 || fail_unwritten (error);
   for (int32_t i = 0; i < array->rank; i++)
@@ -331,7 +337,8 @@ read_through_hdf5 (const Read *read, GError **error)
                        (size_t) (window->to_y + top + y) * window->frame_width + window->to_x,
                        slab + y * row_bytes, window->width, type, read->markers);
     }
-  return slab != NULL;
+  return slab != NULL
+         && (!array->is_virtual || sc_h5_virtual_mask_uncovered (array, window, read->sink, error));
 }
 
 bool

@@ -4,6 +4,7 @@
 
 #include "io/hdf5/chunk.h"
 #include "io/hdf5/library.h"
+#include "io/in-use.h"
 #include "io/packed.h"
 #include "io/samples.h"
 
@@ -12,6 +13,7 @@
 typedef struct
 {
   ScHid dataset;
+  ScInUse *in_use; /* of its file; may be NULL */
   int32_t rank;
   uint64_t frames, channels, height, width;
   ScSampleType type;
@@ -33,6 +35,9 @@ typedef struct
 
 ScH5Array *sc_h5_array_open (hid_t from, const char *path, GError **error);
 void sc_h5_array_free (ScH5Array *array);
+
+/* @rank is from 2 to SC_H5_MAX_RANK. */
+void sc_h5_array_set_shape (ScH5Array *array, int32_t rank, const hsize_t *dims);
 
 /* For a rehearsal: has HDF5 walk the whole chunk index, and read a pixel if reading is up to it. */
 void sc_h5_array_exercise (const ScH5Array *array);

@@ -7,7 +7,7 @@
 #define NEXUS_MASK_BITS 0xffffU
 #define CXI_MASK_BITS 0xedffU
 
-#define MAX_MASKS 8
+#define MASK_PREFIX "pixel_mask_"
 
 typedef struct
 {
@@ -24,7 +24,8 @@ struct ScH5BadPixels
   double image_bits; /* of the detector, whose data may have been widened since */
 
   uint32_t mask_bits;
-  Mask masks[MAX_MASKS];
+  Mask *masks;
+  uint32_t n_masks;
 };
 
 /* Writers put the detector's name in many places: description, model, and their own groups. */
@@ -109,29 +110,31 @@ sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_
     bad->image_bits = sc_h5_number (detector, "bit_depth_readout");
 
   bad->mask_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : NEXUS_MASK_BITS;
-  bad->masks[0].path = find_mask (file, layout, channel_group);
-  /* NXmx allows more, as pixel_mask_2 and so on. */
-  for (uint32_t i = 0; i < MAX_MASKS; i++)
-    {
-      g_autofree char *name = g_strdup_printf ("pixel_mask_%u", i);
+  g_auto (GStrv) names = sc_h5_children (detector);
 
-      if (i > 0 && sc_h5_has (detector, name))
-        bad->masks[i].path = g_strjoin ("/", layout->detector, name, NULL);
-      if (bad->masks[i].path != NULL)
-        open_mask (&bad->masks[i], file, frames, header);
-    }
+  bad->masks = g_new0 (Mask, g_strv_length (names) + 1);
+  bad->masks[0].path = find_mask (file, layout, channel_group);
+  bad->n_masks = bad->masks[0].path != NULL;
+  /* NXmx allows more, as pixel_mask_2 and so on. */
+  for (char **name = names; *name != NULL; name++)
+    if (g_str_has_prefix (*name, MASK_PREFIX)
+        && g_ascii_string_to_unsigned (*name + strlen (MASK_PREFIX), 10, 0, UINT64_MAX, NULL, NULL))
+      bad->masks[bad->n_masks++].path = g_strjoin ("/", layout->detector, *name, NULL);
+  for (uint32_t i = 0; i < bad->n_masks; i++)
+    open_mask (&bad->masks[i], file, frames, header);
   return bad;
 }
 
 void
 sc_h5_bad_pixels_free (ScH5BadPixels *bad)
 {
-  for (Mask *mask = bad->masks; mask < bad->masks + MAX_MASKS; mask++)
+  for (Mask *mask = bad->masks; mask < bad->masks + bad->n_masks; mask++)
     {
       g_free (mask->path);
       g_clear_pointer (&mask->stack, sc_h5_stack_free);
       g_clear_pointer (&mask->bits, sc_mask_unref);
     }
+  g_free (bad->masks);
   g_free (bad);
 }
 
@@ -176,9 +179,12 @@ static ScMask *
 load_mask (const ScH5BadPixels *bad, ScH5Stack *stack, uint64_t index, GError **error)
 {
   g_autoptr (ScFrame) flags = sc_h5_stack_read (stack, index, 0, no_markers, NULL, error);
-  ScMask *mask = flags != NULL ? sc_mask_new (flags->width, flags->height) : NULL;
+  if (flags == NULL || stack->floats)
+    return flags != NULL ? sc_frame_nonzero (flags) : NULL;
 
-  for (uint32_t y = 0; mask != NULL && y < flags->height; y++)
+  ScMask *mask = sc_mask_new (flags->width, flags->height);
+
+  for (uint32_t y = 0; y < flags->height; y++)
     for (uint32_t x = 0; x < flags->width; x++)
       {
         const size_t i = (size_t) y * flags->width + x;
@@ -213,7 +219,7 @@ sc_h5_bad_pixels_mask (ScH5BadPixels *bad, uint32_t index, ScHeader *header)
 {
   ScMask *all = NULL;
 
-  for (Mask *mask = bad->masks; mask < bad->masks + MAX_MASKS; mask++)
+  for (Mask *mask = bad->masks; mask < bad->masks + bad->n_masks; mask++)
     {
       const ScMask *bits = mask->stack != NULL ? bits_of (bad, mask, index, header) : NULL;
       g_autoptr (ScMask) earlier = bits != NULL ? g_steal_pointer (&all) : NULL;

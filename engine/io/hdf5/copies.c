@@ -1,6 +1,7 @@
 #include "io/hdf5/copies.h"
 
 #include "io/hdf5/chunk.h"
+#include "io/hdf5/driver.h"
 #include "io/hdf5/writer.h"
 
 #include <unistd.h>
@@ -28,7 +29,11 @@ write_file (const char *path, const ScFrame *frame, const GBytes *chunk, uint32_
   const void *bytes = g_bytes_get_data ((GBytes *) chunk, &size);
 
   SC_H5_LOCKED;
-  g_auto (ScHid) file = H5Fcreate (path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  g_auto (ScHid) access = H5Pcreate (H5P_FILE_ACCESS);
+
+  H5Pset_driver (access, sc_h5_driver (), NULL);
+
+  g_auto (ScHid) file = H5Fcreate (path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
   g_auto (ScHid) space =
       H5Screate_simple (3, (hsize_t[]){ count, frame->height, frame->width }, NULL);
   g_auto (ScHid) layout = H5Pcreate (H5P_DATASET_CREATE);
@@ -40,21 +45,22 @@ write_file (const char *path, const ScFrame *frame, const GBytes *chunk, uint32_
   bool written = sc_h5_put_geometry (file, &frame->geometry);
   for (hsize_t i = 0; written && i < count; i++)
     written = H5Dwrite_chunk (dataset, H5P_DEFAULT, 0, (hsize_t[]){ i, 0, 0 }, size, bytes) >= 0;
-  return (written && H5Fflush (file, H5F_SCOPE_LOCAL) >= 0) || sc_h5_fail (error, path);
+  return (written && H5Fflush (file, H5F_SCOPE_LOCAL) >= 0) || sc_h5_fail (error, g_get_tmp_dir ());
 }
 
-char *
-sc_write_copies (const ScFrame *frame, uint32_t count, GError **error)
+int
+sc_write_copies (const ScFrame *frame, uint32_t count, char **path, GError **error)
 {
   g_autoptr (GBytes) chunk = encode (frame);
-  g_autofree char *path = NULL;
-  const int fd = g_file_open_tmp ("spotcheck-XXXXXX.h5", &path, error);
+  g_autofree char *name = NULL;
+  const int fd = g_file_open_tmp ("spotcheck-XXXXXX.h5", &name, error);
 
   if (fd < 0)
-    return NULL;
+    return -1;
+  unlink (name);
+  *path = g_strdup_printf ("/proc/self/fd/%d", fd);
+  if (write_file (*path, frame, chunk, count, error))
+    return fd;
   close (fd);
-  if (write_file (path, frame, chunk, count, error))
-    return g_steal_pointer (&path);
-  unlink (path);
-  return NULL;
+  return -1;
 }

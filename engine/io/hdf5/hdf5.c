@@ -18,12 +18,27 @@ typedef struct
   ScMarkers last_markers;
 } Hdf5;
 
-/* The signature may follow a user block. */
+static const char signature[8] = "\x89HDF\r\n\x1a\n";
+
+/* The signature may follow a user block, of any power of two from 512 bytes. */
 static bool
 recognises (const uint8_t *head)
 {
   for (size_t offset = 0; offset + 8 <= SC_PROBE_BYTES; offset = MAX (2 * offset, 512))
-    if (memcmp (head + offset, "\x89HDF\r\n\x1a\n", 8) == 0)
+    if (memcmp (head + offset, signature, sizeof signature) == 0)
+      return true;
+  return false;
+}
+
+bool
+sc_hdf5_follows_user_block (ScInput *input)
+{
+  char found[sizeof signature];
+
+  for (uint64_t offset = SC_PROBE_BYTES;
+       !sc_input_is_compressed (input) && sc_input_read (input, offset, found, sizeof found, NULL);
+       offset *= 2)
+    if (memcmp (found, signature, sizeof signature) == 0)
       return true;
   return false;
 }
@@ -44,6 +59,7 @@ static ScMask *
 describe (Hdf5 *self, uint32_t index, ScFrame *frame)
 {
   sc_frame_with_metadata (frame, &self->metadata);
+  frame->array = sc_h5_stack_array_of (self->stack, index, &frame->index_in_array);
   sc_markers_describe (&self->last_markers, self->stack->floats, frame->header);
   if (self->moment.varies)
     {

@@ -10,6 +10,7 @@
 typedef struct
 {
   GStrvBuilder *paths;
+  bool takes_booleans;
   uint32_t visited;
   GError **unreadable; /* gets the first thing that could not be opened */
 } Search;
@@ -20,14 +21,25 @@ join (const char *parent, const char *name)
   return g_build_path ("/", "/", parent, name, NULL);
 }
 
+/* h5py writes booleans as an enumeration. */
 static bool
-is_image (hid_t object)
+is_image (hid_t object, bool takes_booleans)
 {
   hsize_t dims[H5S_MAX_RANK];
   const int32_t rank = sc_h5_shape (object, dims);
   g_auto (ScHid) type = rank >= 2 ? H5Dget_type (object) : H5I_INVALID_HID;
 
-  return rank >= 2 && rank <= SC_H5_MAX_RANK && sc_h5_is_number_type (type);
+  return rank >= 2 && rank <= SC_H5_MAX_RANK
+         && (sc_h5_is_number_type (type) || (takes_booleans && H5Tget_class (type) == H5T_ENUM));
+}
+
+static bool
+is_newer_virtual (hid_t file, const char *path)
+{
+  g_auto (ScHid) origin = H5I_INVALID_HID;
+  g_autoptr (GArray) mappings = sc_h5_mappings_of_newer (file, path, &(ScH5Array){ 0 }, &origin);
+
+  return mappings != NULL;
 }
 
 /* A broken link counts, so that reading it names what is missing. */
@@ -39,7 +51,7 @@ offers_image (hid_t file, const char *path)
   g_auto (ScHid) group = sc_h5_open (file, parent, NULL);
   g_auto (ScHid) object = sc_h5_open (group, name, NULL);
 
-  return object >= 0 ? is_image (object) : sc_h5_has (group, name);
+  return object >= 0 ? is_image (object, true) : sc_h5_has (group, name);
 }
 
 static bool
@@ -59,7 +71,8 @@ consider (hid_t root, const char *name, const H5L_info_t *link, void *data)
           ? sc_h5_open (root, name, *search->unreadable == NULL ? search->unreadable : NULL)
           : H5I_INVALID_HID;
 
-  if (is_image (object))
+  if (is_image (object, search->takes_booleans)
+      || (object < 0 && link->type == H5L_TYPE_HARD && is_newer_virtual (root, name)))
     {
       g_autofree char *path = join ("", name);
 
@@ -69,14 +82,23 @@ consider (hid_t root, const char *name, const H5L_info_t *link, void *data)
 }
 
 static GStrv
-search_file (hid_t file, GError **unreadable)
+search_for (hid_t file, bool takes_booleans, GError **unreadable)
 {
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-  Search search = { paths, 0, unreadable };
+  Search search = { paths, takes_booleans, 0, unreadable };
 
   if (H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, consider, &search) < 0 && *unreadable == NULL)
     sc_h5_fail (unreadable, _ ("cannot list its contents"));
   return g_strv_builder_end (paths);
+}
+
+/* Booleans beside numbers are remarks on those. */
+static GStrv
+search_file (hid_t file, GError **unreadable)
+{
+  g_auto (GStrv) numbers = search_for (file, false, unreadable);
+
+  return numbers[0] != NULL ? g_steal_pointer (&numbers) : search_for (file, true, unreadable);
 }
 
 GStrv

@@ -2,12 +2,22 @@
 
 #include "io/hdf5/driver.h"
 #include "io/hdf5/rehearsal.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
 #define MAX_LINK_HOPS 32
 #define MAX_LINK_BYTES 8192
+#define ORIGIN "${ORIGIN}"
+
+/* The way along one path. */
+typedef struct
+{
+  uint32_t hops;
+  ScHid unopened_in; /* the group of an object that HDF5 could not open… */
+  uint64_t address;  /* …and where that lies */
+} Walk;
 
 /* A recursive mutex knows its owner by thread id, which a fork changes. This one counts instead. */
 struct ScH5Lock
@@ -139,22 +149,31 @@ sc_h5_file_bytes (hid_t file)
   return bytes;
 }
 
-/* Data get moved, so a path that leads nowhere is also tried as a bare name beside the linking
- * file, and beside that file's real place if it is a symbolic link. */
+/* HDF5's own order, except that the current folder is left out. Data get moved, so a path that
+ * leads nowhere is also tried as a bare name, and beside the linking file's real place. */
 static char *
-locate (const char *own_path, const char *name)
+locate (const char *own_path, const char *name, const char *variable)
 {
-  g_autofree char *real_path = realpath (own_path, NULL);
+  g_autofree char *own_folder = g_path_get_dirname (own_path);
+  g_autofree char *real_folder = sc_folder_of (own_path);
   g_autofree char *bare = g_path_get_basename (name);
-  const char *const owners[] = { own_path, real_path };
-  const char *const names[] = { name, bare };
+  g_auto (GStrv) named =
+      g_strsplit (g_getenv (variable) != NULL ? g_getenv (variable) : "", ":", -1);
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
 
-  for (size_t i = 0; i < 4 && owners[i / 2] != NULL; i++)
+  if (g_path_is_absolute (name) && g_file_test (name, G_FILE_TEST_EXISTS))
+    return g_strdup (name);
+  for (char **folder = named; *folder != NULL; folder++)
+    if (g_str_has_prefix (*folder, ORIGIN))
+      g_ptr_array_add (folders, g_strconcat (own_folder, "/", *folder + strlen (ORIGIN), NULL));
+    else if (**folder != '\0')
+      g_ptr_array_add (folders, g_strdup (*folder));
+  g_ptr_array_add (folders, g_steal_pointer (&own_folder));
+  g_ptr_array_add (folders, g_steal_pointer (&real_folder));
+  for (guint i = 0; i < 2 * folders->len; i++)
     {
-      g_autofree char *folder = g_path_get_dirname (owners[i / 2]);
-      g_autofree char *path = g_path_is_absolute (names[i % 2])
-                                  ? g_strdup (names[i % 2])
-                                  : g_build_filename (folder, names[i % 2], NULL);
+      const bool as_bare = i % 2 == 1 || g_path_is_absolute (name);
+      g_autofree char *path = g_build_filename (folders->pdata[i / 2], as_bare ? bare : name, NULL);
 
       if (g_file_test (path, G_FILE_TEST_EXISTS))
         return g_steal_pointer (&path);
@@ -163,13 +182,13 @@ locate (const char *own_path, const char *name)
 }
 
 ScHid
-sc_h5_open_linked_file (hid_t from, const char *name, GError **error)
+sc_h5_open_linked_file (hid_t from, const char *name, const char *variable, GError **error)
 {
   if (g_str_equal (name, "."))
     return H5Iget_file_id (from);
 
   g_autofree char *own_path = sc_h5_file_name (from);
-  g_autofree char *path = locate (own_path, name);
+  g_autofree char *path = locate (own_path, name, variable);
   if (path == NULL)
     {
       sc_fail (error, SC_ERROR_IO, _ ("the data file %s is missing"), name);
@@ -182,10 +201,10 @@ sc_h5_open_linked_file (hid_t from, const char *name, GError **error)
   return file;
 }
 
-static ScHid follow_path (hid_t from, const char *path, uint32_t *hops, GError **error);
+static ScHid follow_path (hid_t from, const char *path, Walk *walk, GError **error);
 
 static ScHid
-follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
+follow_link (hid_t group, const char *name, Walk *walk, GError **error)
 {
   H5L_info_t link;
   const char *file_name = NULL;
@@ -202,11 +221,15 @@ follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
 
       if (object < 0)
         sc_h5_fail (error, name);
+#if !H5_VERSION_GE(1, 12, 0)
+      if (object < 0 && H5Iinc_ref (group) > 0)
+        *walk = (Walk){ walk->hops, group, link.u.address };
+#endif
       return object;
     }
 
   g_autofree char *value = g_malloc0 (MAX_LINK_BYTES + 1);
-  if (++*hops > MAX_LINK_HOPS)
+  if (++walk->hops > MAX_LINK_HOPS)
     sc_fail (error, SC_ERROR_CORRUPT, _ ("the link “%.100s” leads back to itself"), name);
   else if (link.u.val_size > MAX_LINK_BYTES
            || H5Lget_val (group, name, value, link.u.val_size, H5P_DEFAULT) < 0
@@ -214,13 +237,13 @@ follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
                && H5Lunpack_elink_val (value, link.u.val_size, NULL, &file_name, &target) < 0))
     sc_h5_fail (error, name);
   else if (link.type == H5L_TYPE_SOFT)
-    return follow_path (group, value, hops, error);
+    return follow_path (group, value, walk, error);
   else
     {
-      g_auto (ScHid) file = sc_h5_open_linked_file (group, file_name, error);
-      const hid_t object = file >= 0 ? follow_path (file, target, hops, error) : H5I_INVALID_HID;
+      g_auto (ScHid) file = sc_h5_open_linked_file (group, file_name, SC_H5_LINK_FOLDERS, error);
+      const hid_t object = file >= 0 ? follow_path (file, target, walk, error) : H5I_INVALID_HID;
 
-      if (file >= 0 && object < 0 && *hops <= MAX_LINK_HOPS)
+      if (file >= 0 && object < 0 && walk->hops <= MAX_LINK_HOPS)
         sc_error_name_file (error, file_name);
       return object;
     }
@@ -228,7 +251,7 @@ follow_link (hid_t group, const char *name, uint32_t *hops, GError **error)
 }
 
 static ScHid
-follow_path (hid_t from, const char *path, uint32_t *hops, GError **error)
+follow_path (hid_t from, const char *path, Walk *walk, GError **error)
 {
   g_auto (GStrv) names = g_strsplit (path, "/", -1);
   g_auto (ScHid) here = H5Oopen (from, path[0] == '/' ? "/" : ".", H5P_DEFAULT);
@@ -240,7 +263,7 @@ follow_path (hid_t from, const char *path, uint32_t *hops, GError **error)
       {
         g_auto (ScHid) group = sc_h5_steal (&here);
 
-        here = follow_link (group, *name, hops, error);
+        here = follow_link (group, *name, walk, error);
       }
   return sc_h5_steal (&here);
 }
@@ -248,9 +271,22 @@ follow_path (hid_t from, const char *path, uint32_t *hops, GError **error)
 ScHid
 sc_h5_open (hid_t from, const char *path, GError **error)
 {
-  uint32_t hops = 0;
+  Walk walk = { .unopened_in = H5I_INVALID_HID };
+  const hid_t object = follow_path (from, path, &walk, error);
 
-  return follow_path (from, path, &hops, error);
+  if (walk.unopened_in >= 0)
+    sc_h5_close (walk.unopened_in);
+  return object;
+}
+
+ScHid
+sc_h5_find_unopened (hid_t from, const char *path, uint64_t *address)
+{
+  Walk walk = { .unopened_in = H5I_INVALID_HID };
+
+  sc_h5_close (follow_path (from, path, &walk, NULL));
+  *address = walk.address;
+  return walk.unopened_in;
 }
 
 bool

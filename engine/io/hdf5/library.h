@@ -35,12 +35,22 @@ bool sc_h5_fail (GError **error, const char *what);
 /* For reading, and without locking the file against its writer. */
 ScHid sc_h5_open_file (const char *path, GError **error);
 
-/* Opens the file that a link in @from names, looking beside @from's own file. "." is that file. */
-ScHid sc_h5_open_linked_file (hid_t from, const char *name, GError **error);
+/* The environment variables with further folders to look in for a link's file, and for a source of
+ * a virtual dataset. */
+#define SC_H5_LINK_FOLDERS "HDF5_EXT_PREFIX"
+#define SC_H5_SOURCE_FOLDERS "HDF5_VDS_PREFIX"
+
+/* Opens the file that @from names, looking in the folders of @variable and beside @from's own file.
+ * "." is that file. */
+ScHid sc_h5_open_linked_file (hid_t from, const char *name, const char *variable, GError **error);
 
 /* Opens the object at @path from @from, which may be invalid. Links are followed here and not by
  * HDF5, so that a missing file is named and a loop ends. */
 ScHid sc_h5_open (hid_t from, const char *path, GError **error);
+
+/* For an object that is in a later format than this HDF5 opens: the group that it is in, and where
+ * its header lies in that group's file. Invalid for anything else. */
+ScHid sc_h5_find_unopened (hid_t from, const char *path, uint64_t *address);
 
 /* Whether @group has a link called @name, even a broken one. */
 bool sc_h5_has (hid_t group, const char *name);

@@ -42,13 +42,17 @@ sc_h5_array_locate (const ScH5Array *array, const ScH5Window *window, ScPacked *
   SC_H5_LOCKED;
   const hsize_t origin[SC_H5_MAX_RANK] = { array->rank > 2 ? window->frame : 0,
                                            array->rank > 3 ? window->channel : 0 };
-  unsigned skipped_filters = 0;
-  haddr_t address = HADDR_UNDEF;
+  uint32_t skipped_filters = 0;
   hsize_t size = 0;
 
   if (!is_one_plain_chunk (array, window)
-      || H5Dget_chunk_info_by_coord (array->dataset, origin, &skipped_filters, &address, &size) < 0
-      || skipped_filters != 0 || address > INT64_MAX / 2 || size > 2 * array->format.bytes + 4096)
+      || H5Dget_chunk_storage_size (array->dataset, origin, &size) < 0 || size == 0
+      || size > 2 * array->format.bytes + 4096)
+    return false;
+
+  const haddr_t address = sc_h5_chunk_address (array->dataset, origin, size, &skipped_filters);
+
+  if (skipped_filters != 0 || address > INT64_MAX / 2)
     return false;
   packed->packing = (ScPacking){ .width = window->width,
                                  .height = window->height,

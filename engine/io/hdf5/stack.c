@@ -1,16 +1,10 @@
 #include "io/hdf5/stack.h"
 
 #include "io/hdf5/rehearsal.h"
-#include "io/hdf5/values.h"
 #include "io/hdf5/virtual.h"
 
-#define SERIES_PREFIX "data_"
 #define MAX_OPEN_ARRAYS 64
 #define INDEX_BYTES_A_FRAME 64
-
-/* With more data files than this, only the first and last are opened to count frames; the others
- * are checked when they are read. */
-#define MAX_COUNTED_FILES 400
 
 typedef struct
 {
@@ -29,8 +23,16 @@ piece_clear (void *data)
   g_free (piece->path);
 }
 
-static ScH5Stack *
-stack_new (hid_t origin, const ScH5Array *like, GError **error)
+static void
+take_type (ScH5Stack *stack, const ScH5Array *like)
+{
+  stack->floats = like->type.kind == SC_SAMPLE_FLOAT;
+  stack->has_detector_codec =
+      like->direct && like->type.bytes == 2 && like->format.codec >= SC_CODEC_BITSHUFFLE_LZ4;
+}
+
+ScH5Stack *
+sc_h5_stack_new (hid_t origin, const ScH5Array *like, GError **error)
 {
   if (!sc_frame_check_size (like->width, like->height, error))
     return NULL;
@@ -39,17 +41,16 @@ stack_new (hid_t origin, const ScH5Array *like, GError **error)
   H5Iinc_ref (origin);
   *stack = (ScH5Stack){
     .origin = origin,
+    .named_in = H5I_INVALID_HID,
     .frames = like->frames,
     .channels = like->channels,
     .width = like->width,
     .height = like->height,
-    .floats = like->type.kind == SC_SAMPLE_FLOAT,
-    .has_detector_codec =
-        like->direct && like->type.bytes == 2 && like->format.codec >= SC_CODEC_BITSHUFFLE_LZ4,
     .pieces = g_array_new (FALSE, FALSE, sizeof (ScH5Piece)),
     .open_arrays =
         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) sc_h5_array_free),
   };
+  take_type (stack, like);
   g_array_set_clear_func (stack->pieces, piece_clear);
   return stack;
 }
@@ -63,8 +64,9 @@ sc_h5_stack_free (ScH5Stack *stack)
   g_free (stack);
 }
 
-static void
-add_whole (ScH5Stack *stack, const char *path, uint64_t first, uint64_t frames, bool assumed)
+void
+sc_h5_stack_add_whole (ScH5Stack *stack, const char *path, uint64_t first, uint64_t frames,
+                       bool assumed)
 {
   const ScH5Piece piece = {
     .file = g_strdup ("."),
@@ -80,149 +82,6 @@ add_whole (ScH5Stack *stack, const char *path, uint64_t first, uint64_t frames, 
   g_array_append_val (stack->pieces, piece);
 }
 
-ScH5Stack *
-sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error)
-{
-  SC_H5_LOCKED;
-  g_autoptr (ScH5Array) array = sc_h5_array_open (file, path, error);
-  ScH5Stack *stack = array != NULL ? stack_new (file, array, error) : NULL;
-
-  if (stack == NULL)
-    return NULL;
-  if (array->is_virtual && sc_h5_virtual_pieces (array, stack->pieces))
-    {
-      /* Sources are named from the file that holds the virtual dataset, which a link may have led
-       * to. */
-      sc_h5_close (stack->origin);
-      stack->origin = H5Iget_file_id (array->dataset);
-    }
-  else
-    {
-      g_array_set_size (stack->pieces, 0);
-      add_whole (stack, path, 0, array->frames, false);
-    }
-  return stack;
-}
-
-bool
-sc_h5_is_series_name (const char *name)
-{
-  return g_str_has_prefix (name, SERIES_PREFIX) && strlen (name) == strlen (SERIES_PREFIX) + 6
-         && strspn (name + strlen (SERIES_PREFIX), "0123456789") == 6;
-}
-
-typedef struct
-{
-  char *path;
-  uint64_t frames;
-  bool counted;
-} Member;
-
-static void
-member_clear (void *data)
-{
-  g_free (((Member *) data)->path);
-}
-
-/* Opens the members to count their frames, and returns a stack shaped like the first that opens. */
-static ScH5Stack *
-count_members (hid_t file, GArray *members, GError **error)
-{
-  g_autoptr (GError) first_failure = NULL;
-  ScH5Stack *stack = NULL;
-
-  for (uint32_t i = 0; i < members->len; i++)
-    {
-      Member *member = &g_array_index (members, Member, i);
-
-      if (members->len > MAX_COUNTED_FILES && stack != NULL && i + 1 < members->len)
-        continue;
-
-      g_autoptr (ScH5Array) array =
-          sc_h5_array_open (file, member->path, first_failure == NULL ? &first_failure : NULL);
-      if (array == NULL)
-        continue;
-      if (stack == NULL)
-        stack = stack_new (file, array, error);
-      if (stack == NULL)
-        return NULL;
-      member->frames = MIN (array->frames, SC_MAX_FRAMES + 1);
-      member->counted = true;
-    }
-  if (stack == NULL)
-    g_propagate_error (error, g_steal_pointer (&first_failure));
-  return stack;
-}
-
-/* Every data file but the last holds the same number of frames. */
-static uint64_t
-frames_per_file (hid_t file, const GArray *members)
-{
-  uint32_t first = 0;
-
-  while (!g_array_index (members, Member, first).counted)
-    first++;
-
-  const Member *member = &g_array_index (members, Member, first);
-  g_autofree char *attribute = g_strconcat (member->path, "@image_nr_low", NULL);
-  const double stated = first > 0 ? (sc_h5_number (file, attribute) - 1) / first : NAN;
-  return stated >= 1 && stated <= SC_MAX_FRAMES && stated == floor (stated) ? (uint64_t) stated
-                                                                            : member->frames;
-}
-
-ScH5Stack *
-sc_h5_stack_from_series (hid_t file, const char *group, double announced, GError **error)
-{
-  SC_H5_LOCKED;
-  g_auto (ScHid) folder = sc_h5_open (file, group, NULL);
-  g_auto (GStrv) names = sc_h5_children (folder);
-  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (Member));
-
-  g_array_set_clear_func (members, member_clear);
-  for (char **name = names; *name != NULL; name++)
-    if (sc_h5_is_series_name (*name))
-      g_array_append_vals (members, &(Member){ .path = g_strjoin ("/", group, *name, NULL) }, 1);
-  if (members->len == 0)
-    {
-      sc_fail (error, SC_ERROR_CORRUPT, _ ("%s lists no data files"), group);
-      return NULL;
-    }
-
-  ScH5Stack *stack = count_members (file, members, error);
-  if (stack == NULL)
-    return NULL;
-
-  const uint64_t usual = frames_per_file (file, members);
-  stack->frames = 0;
-  for (uint32_t i = 0; i < members->len; i++)
-    {
-      const Member *member = &g_array_index (members, Member, i);
-      const double left = announced - (double) stack->frames;
-      const bool is_short_last = i + 1 == members->len && left >= 1 && left < (double) usual;
-      const uint64_t frames = member->counted ? member->frames
-                              : is_short_last ? (uint64_t) left
-                                              : usual;
-
-      if (frames > 0)
-        add_whole (stack, member->path, stack->frames, frames, !member->counted);
-      stack->frames += frames;
-    }
-  return stack;
-}
-
-/* Which of the series' numbers @value is. */
-static bool
-series_rank (ScH5Series series, uint64_t value, uint64_t *rank)
-{
-  if (value < series.start || series.block == 0)
-    return false;
-
-  const uint64_t block = series.count == 1 ? 0 : (value - series.start) / series.stride;
-  const uint64_t within = value - series.start - block * series.stride;
-  *rank = block * series.block + within;
-  return block < series.count && within < series.block;
-}
-
 typedef struct
 {
   hid_t origin;
@@ -232,7 +91,8 @@ typedef struct
 static ScH5Array *
 open_array (const Source *source, GError **error)
 {
-  g_auto (ScHid) file = sc_h5_open_linked_file (source->origin, source->file_name, error);
+  g_auto (ScHid) file =
+      sc_h5_open_linked_file (source->origin, source->file_name, SC_H5_SOURCE_FOLDERS, error);
   ScH5Array *array = file >= 0 ? sc_h5_array_open (file, source->path, error) : NULL;
 
   if (array == NULL && file >= 0 && !g_str_equal (source->file_name, "."))
@@ -268,13 +128,113 @@ open_source (ScH5Stack *stack, const char *file_name, const char *path, GError *
                        stack->frames * INDEX_BYTES_A_FRAME + sc_h5_file_bytes (stack->origin),
                        error))
     {
+      stack->met_harmful_source = true;
       sc_error_name_file (error, g_str_equal (file_name, ".") ? path : file_name);
       return NULL;
     }
   array = open_array (&source, error);
-  if (array != NULL)
-    g_hash_table_insert (stack->open_arrays, g_steal_pointer (&key), array);
+  if (array == NULL)
+    return NULL;
+
+  g_autofree char *found = sc_h5_file_name (array->dataset);
+
+  array->in_use = sc_in_use_new (found);
+  g_hash_table_insert (stack->open_arrays, g_steal_pointer (&key), array);
   return array;
+}
+
+/* Its type is that of the first source that opens. */
+static ScH5Stack *
+stack_from_newer (hid_t file, const char *path)
+{
+  g_auto (ScHid) origin = H5I_INVALID_HID;
+  ScH5Array shape = { 0 };
+  g_autoptr (GArray) mappings = sc_h5_mappings_of_newer (file, path, &shape, &origin);
+  g_autoptr (ScH5Stack) stack = mappings != NULL ? sc_h5_stack_new (origin, &shape, NULL) : NULL;
+
+  if (stack == NULL || !sc_h5_virtual_pieces (&shape, mappings, stack->pieces))
+    return NULL;
+  for (guint i = 0; i < stack->pieces->len; i++)
+    {
+      const ScH5Piece *piece = &g_array_index (stack->pieces, ScH5Piece, i);
+      g_autoptr (ScH5Array) source =
+          open_array (&(Source){ origin, piece->file, piece->path }, NULL);
+
+      if (source != NULL)
+        {
+          take_type (stack, source);
+          break;
+        }
+    }
+  stack->path = g_intern_string (path);
+  return g_steal_pointer (&stack);
+}
+
+/* Sources are named from the file that holds the virtual dataset, which a link may have led to. */
+static void
+change_origin (ScH5Stack *stack, hid_t object)
+{
+  sc_h5_close (stack->origin);
+  stack->origin = H5Iget_file_id (object);
+}
+
+static void
+leave_to_hdf5 (ScH5Stack *stack, hid_t file)
+{
+  SC_H5_LOCKED;
+
+  change_origin (stack, file);
+  stack->named_in = H5I_INVALID_HID;
+  g_hash_table_remove_all (stack->open_arrays);
+  g_array_set_size (stack->pieces, 0);
+  sc_h5_stack_add_whole (stack, stack->path, 0, stack->frames, false);
+}
+
+ScH5Stack *
+sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error)
+{
+  SC_H5_LOCKED;
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (ScH5Array) array = sc_h5_array_open (file, path, &failure);
+  ScH5Stack *stack =
+      array != NULL ? sc_h5_stack_new (file, array, &failure) : stack_from_newer (file, path);
+
+  if (stack == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  if (stack == NULL || array == NULL)
+    return stack;
+
+  g_autoptr (GArray) mappings = array->is_virtual ? sc_h5_mappings_of (array->dataset) : NULL;
+
+  stack->path = g_intern_string (path);
+  stack->named_in = file;
+  if (mappings != NULL && sc_h5_virtual_pieces (array, mappings, stack->pieces))
+    change_origin (stack, array->dataset);
+  else
+    leave_to_hdf5 (stack, file);
+  return stack;
+}
+
+/* A source that is selected whole need only have as many elements as its place. */
+static bool
+is_reshaped (const ScH5Stack *stack, const ScH5Piece *piece)
+{
+  SC_H5_LOCKED;
+  g_auto (ScHid) file =
+      sc_h5_open_linked_file (stack->origin, piece->file, SC_H5_SOURCE_FOLDERS, NULL);
+  g_auto (ScHid) source = sc_h5_open (file, piece->path, NULL);
+  hsize_t dims[H5S_MAX_RANK];
+  const int32_t rank = sc_h5_shape (source, dims);
+  const double room = (double) piece->to.count * (double) piece->to.block * (double) piece->channels
+                      * piece->window.width * piece->window.height;
+  double elements = 1;
+
+  for (int32_t i = 0; i < rank; i++)
+    elements *= (double) dims[i];
+  return rank > 0 && elements == room
+         && (rank < 2 || rank > SC_H5_MAX_RANK || dims[rank - 1] != piece->window.width
+             || dims[rank - 2] != piece->window.height
+             || (rank == 4 ? dims[1] : 1) != piece->channels);
 }
 
 static bool
@@ -285,6 +245,9 @@ check_source (const ScH5Piece *piece, const ScH5Array *array, GError **error)
     return sc_fail (
         error, SC_ERROR_CORRUPT, _ ("its frames are %.0f × %.0f pixels instead of %u × %u"),
         (double) array->width, (double) array->height, piece->window.width, piece->window.height);
+  if (piece->whole && array->channels != piece->channels)
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("it has %.0f channels instead of %.0f"),
+                    (double) array->channels, (double) piece->channels);
   if (piece->expected_frames != 0 && array->frames != piece->expected_frames)
     return sc_fail (error, SC_ERROR_CORRUPT,
                     _ ("it holds %.0f frames where the other data files hold %.0f, so frame "
@@ -297,7 +260,7 @@ check_source (const ScH5Piece *piece, const ScH5Array *array, GError **error)
 static bool
 covers (const Request *request, const ScH5Piece *piece, uint64_t *rank)
 {
-  return series_rank (piece->to, request->frame, rank)
+  return sc_h5_series_rank (piece->to, request->frame, rank)
          && request->channel - piece->to_channel < piece->channels;
 }
 
@@ -369,13 +332,57 @@ fill (ScSink *sink, void *data, GError **error)
          || sc_fail (error, SC_ERROR_CORRUPT, _ ("the virtual dataset maps no data to this frame"));
 }
 
+static bool
+has_reshaped_source (const Request *request)
+{
+  const ScH5Stack *stack = request->stack;
+  uint64_t rank = 0;
+
+  for (guint i = 0; stack->named_in >= 0 && i < stack->pieces->len; i++)
+    {
+      const ScH5Piece *piece = &g_array_index (stack->pieces, ScH5Piece, i);
+
+      if (piece->whole && covers (request, piece, &rank) && is_reshaped (stack, piece))
+        return true;
+    }
+  return false;
+}
+
 ScFrame *
 sc_h5_stack_read (ScH5Stack *stack, uint64_t frame, uint64_t channel, ScH5MarkerFunc markers,
                   void *data, GError **error)
 {
   Request request = { stack, frame, channel, markers, data };
+  g_autoptr (GError) failure = NULL;
+  ScFrame *read =
+      sc_frame_decode (stack->width, stack->height, stack->floats, fill, &request, &failure);
 
-  return sc_frame_decode (stack->width, stack->height, stack->floats, fill, &request, error);
+  if (read == NULL && !stack->met_harmful_source && has_reshaped_source (&request))
+    {
+      leave_to_hdf5 (stack, stack->named_in);
+      return sc_h5_stack_read (stack, frame, channel, markers, data, error);
+    }
+  if (read == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return read;
+}
+
+const char *
+sc_h5_stack_array_of (const ScH5Stack *stack, uint64_t frame, uint32_t *index)
+{
+  guint low = 0;
+
+  *index = (uint32_t) frame;
+  if (stack->path != NULL)
+    return stack->path;
+  for (guint high = stack->pieces->len; high - low > 1;)
+    {
+      const guint middle = (low + high) / 2;
+
+      *(g_array_index (stack->pieces, ScH5Piece, middle).to.start <= frame ? &low : &high) = middle;
+    }
+  *index -= (uint32_t) g_array_index (stack->pieces, ScH5Piece, low).to.start;
+  return g_intern_string (g_array_index (stack->pieces, ScH5Piece, low).path);
 }
 
 bool

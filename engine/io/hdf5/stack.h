@@ -1,13 +1,7 @@
 /* The frames of an HDF5 file, put together from pieces of datasets that may lie in other files. */
 #pragma once
 
-#include "io/hdf5/array.h"
-
-/* @count blocks of @block consecutive numbers, @stride apart. */
-typedef struct
-{
-  uint64_t start, stride, count, block;
-} ScH5Series;
+#include "io/hdf5/mapping.h"
 
 /* The k'th frame of @to is the k'th of @from. */
 typedef struct
@@ -30,6 +24,9 @@ typedef struct
   bool floats;
   bool has_detector_codec; /* 16 bits in bitshuffle, as a detector's own stream has */
   GArray *pieces;
+  const char *path; /* interned: the one dataset that it stands for, or NULL for a series */
+  hid_t named_in; /* borrowed: the file of that path, if HDF5 could read it in the pieces' place */
+  bool met_harmful_source; /* one that crashes HDF5, which then must not be left to find it */
   uint32_t pieces_a_frame; /* the most so far */
   GHashTable *open_arrays; /* by file and path */
 } ScH5Stack;
@@ -37,7 +34,13 @@ typedef struct
 /* How values mark bad pixels depends on the type that they are stored in. */
 typedef ScMarkers (*ScH5MarkerFunc) (ScSampleType stored, void *data);
 
-/* One dataset, virtual or not. */
+/* Shaped @like that array, and without pieces. */
+ScH5Stack *sc_h5_stack_new (hid_t origin, const ScH5Array *like, GError **error);
+/* Adds all of a dataset, as the frames from @first on. Their count may be @assumed. */
+void sc_h5_stack_add_whole (ScH5Stack *stack, const char *path, uint64_t first, uint64_t frames,
+                            bool assumed);
+
+/* One dataset, virtual or not. @file must outlast the stack. */
 ScH5Stack *sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error);
 
 /* DECTRIS's data_000001, data_000002, … in @group. Frames of a missing file keep their numbers;
@@ -53,6 +56,9 @@ void sc_h5_stack_free (ScH5Stack *stack);
 /* Pixels that no piece covers are masked. Call it without the lock. */
 ScFrame *sc_h5_stack_read (ScH5Stack *stack, uint64_t frame, uint64_t channel,
                            ScH5MarkerFunc markers, void *data, GError **error);
+
+/* The path of the dataset that the file has a frame in, interned; and its index there. */
+const char *sc_h5_stack_array_of (const ScH5Stack *stack, uint64_t frame, uint32_t *index);
 
 /* sc_h5_array_locate() for a frame, which also sets the markers. */
 bool sc_h5_stack_locate (ScH5Stack *stack, uint64_t frame, uint64_t channel, ScH5MarkerFunc markers,

@@ -11,17 +11,6 @@ typedef struct
   ScH5Series frames, channels, rows, columns;
 } Selection;
 
-static char *
-mapping_name (ssize_t (*getter) (hid_t, size_t, char *, size_t), hid_t creation, size_t index)
-{
-  const ssize_t length = getter (creation, index, NULL, 0);
-  char *name = g_malloc0 ((size_t) MAX (length, 0) + 1);
-
-  if (length > 0)
-    getter (creation, index, name, (size_t) length + 1);
-  return name;
-}
-
 char *
 sc_h5_virtual_name (const char *pattern, uint64_t block)
 {
@@ -54,27 +43,21 @@ span (uint64_t length)
 }
 
 static bool
-read_selection (hid_t space, Selection *selection)
+read_selection (const ScH5Selection *stored, Selection *selection)
 {
-  hsize_t start[SC_H5_MAX_RANK];
-  hsize_t stride[SC_H5_MAX_RANK];
-  hsize_t count[SC_H5_MAX_RANK];
-  hsize_t block[SC_H5_MAX_RANK];
+  const int32_t rank = stored->rank;
   ScH5Series series[SC_H5_MAX_RANK];
-  const int rank = H5Sget_simple_extent_ndims (space);
 
-  if (rank < 2 || rank > SC_H5_MAX_RANK || H5Sget_select_type (space) != H5S_SEL_HYPERSLABS
-      || H5Sis_regular_hyperslab (space) <= 0
-      || H5Sget_regular_hyperslab (space, start, stride, count, block) < 0)
+  if (stored->kind != SC_H5_SELECTS_REGULAR || rank < 2)
     return false;
-  for (int i = 0; i < rank; i++)
+  for (int32_t i = 0; i < rank; i++)
     {
-      const bool unbroken = stride[i] == block[i] && count[i] != H5S_UNLIMITED;
-
-      if (stride[i] == 0 || block[i] == 0)
+      series[i] = stored->along[i];
+      if (series[i].stride == 0 || series[i].block == 0)
         return false;
-      series[i] = (ScH5Series){ start[i], stride[i], unbroken ? 1 : count[i],
-                                unbroken ? count[i] * block[i] : block[i] };
+      if (series[i].stride == series[i].block && series[i].count != H5S_UNLIMITED)
+        series[i] =
+            (ScH5Series){ series[i].start, series[i].stride, 1, series[i].count * series[i].block };
     }
   *selection = (Selection){ rank >= 3 ? series[0] : span (1), rank == 4 ? series[1] : span (1),
                             series[rank - 2], series[rank - 1] };
@@ -89,21 +72,17 @@ fits (ScH5Series series, uint64_t size)
 }
 
 static bool
-read_mapping (const ScH5Array *array, hid_t creation, size_t index, ScH5Piece *piece)
+read_mapping (const ScH5Array *array, const ScH5Mapping *mapping, ScH5Piece *piece)
 {
-  g_auto (ScHid) virtual_space = H5Pget_virtual_vspace (creation, index);
-  g_auto (ScHid) source_space = H5Pget_virtual_srcspace (creation, index);
   Selection to = { span (array->frames), span (array->channels), span (array->height),
                    span (array->width) };
 
-  if (H5Sget_select_type (virtual_space) != H5S_SEL_ALL && !read_selection (virtual_space, &to))
+  if (mapping->to.kind != SC_H5_SELECTS_ALL && !read_selection (&mapping->to, &to))
     return false;
-
-  /* HDF5 1.10 cannot always give back the space of a source that is selected whole. */
   Selection from = { span (UINT64_MAX), span (to.channels.block), span (to.rows.block),
                      span (to.columns.block) };
-  piece->whole = source_space < 0 || H5Sget_select_type (source_space) == H5S_SEL_ALL;
-  if (!piece->whole && !read_selection (source_space, &from))
+  piece->whole = mapping->from.kind == SC_H5_SELECTS_ALL;
+  if (!piece->whole && !read_selection (&mapping->from, &from))
     return false;
   if (!fits (to.rows, array->height) || !fits (to.columns, array->width)
       || !fits (from.rows, INT32_MAX) || !fits (from.columns, INT32_MAX)
@@ -128,62 +107,130 @@ read_mapping (const ScH5Array *array, hid_t creation, size_t index, ScH5Piece *p
 }
 
 bool
-sc_h5_virtual_pieces (const ScH5Array *array, GArray *pieces)
+sc_h5_virtual_pieces (const ScH5Array *shape, const GArray *mappings, GArray *pieces)
 {
-  g_auto (ScHid) creation = H5Dget_create_plist (array->dataset);
-  size_t count = 0;
-
-  if (H5Pget_virtual_count (creation, &count) < 0)
-    return false;
-  for (size_t i = 0; i < count; i++)
+  for (guint i = 0; i < mappings->len; i++)
     {
-      g_autofree char *file = mapping_name (H5Pget_virtual_filename, creation, i);
-      g_autofree char *path = mapping_name (H5Pget_virtual_dsetname, creation, i);
-      ScH5Piece piece = { .numbered = is_numbered (file) || is_numbered (path) };
+      const ScH5Mapping *mapping = &g_array_index (mappings, ScH5Mapping, i);
+      ScH5Piece piece = { .numbered = is_numbered (mapping->file) || is_numbered (mapping->path) };
 
-      if (!read_mapping (array, creation, i, &piece))
+      if (!read_mapping (shape, mapping, &piece))
         return false;
-      piece.file = piece.numbered ? g_steal_pointer (&file) : sc_h5_virtual_name (file, 0);
-      piece.path = piece.numbered ? g_steal_pointer (&path) : sc_h5_virtual_name (path, 0);
+      piece.file =
+          piece.numbered ? g_strdup (mapping->file) : sc_h5_virtual_name (mapping->file, 0);
+      piece.path =
+          piece.numbered ? g_strdup (mapping->path) : sc_h5_virtual_name (mapping->path, 0);
       g_array_append_val (pieces, piece);
     }
   return true;
 }
 
+bool
+sc_h5_series_rank (ScH5Series series, uint64_t value, uint64_t *rank)
+{
+  if (value < series.start || series.block == 0 || (series.count != 1 && series.stride == 0))
+    return false;
+
+  const uint64_t block = series.count == 1 ? 0 : (value - series.start) / series.stride;
+  const uint64_t within = value - series.start - block * series.stride;
+  *rank = block * series.block + within;
+  return block < series.count && within < series.block;
+}
+
 static bool
-check (hid_t dataset, uint32_t depth, uint32_t *checked, GError **error)
+check (hid_t dataset, int64_t frame, uint32_t depth, uint32_t *checked, GError **error)
 {
   g_auto (ScHid) creation = H5Dget_create_plist (dataset);
-  size_t count = 0;
 
   if (H5Pget_layout (creation) != H5D_VIRTUAL)
     return sc_h5_filters_provide (creation, error);
   if (depth == MAX_NESTING)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("the virtual dataset is its own source"));
-  H5Pget_virtual_count (creation, &count);
-  for (size_t i = 0; i < count; i++)
+
+  g_autoptr (GArray) mappings = sc_h5_mappings_of (dataset);
+
+  for (guint i = 0; i < mappings->len; i++)
     {
-      g_autofree char *file_pattern = mapping_name (H5Pget_virtual_filename, creation, i);
-      g_autofree char *path_pattern = mapping_name (H5Pget_virtual_dsetname, creation, i);
-      g_autofree char *file_name = sc_h5_virtual_name (file_pattern, 0);
-      g_autofree char *path = sc_h5_virtual_name (path_pattern, 0);
+      const ScH5Mapping *mapping = &g_array_index (mappings, ScH5Mapping, i);
+      g_autofree char *file_name = sc_h5_virtual_name (mapping->file, 0);
+      g_autofree char *path = sc_h5_virtual_name (mapping->path, 0);
+      uint64_t rank = 0;
 
       if (++*checked > MAX_CHECKED_SOURCES)
         return sc_fail (error, SC_ERROR_UNSUPPORTED,
                         _ ("the virtual dataset has too many irregular mappings"));
+      if (frame >= 0 && mapping->to.kind == SC_H5_SELECTS_REGULAR
+          && !sc_h5_series_rank (mapping->to.along[0], (uint64_t) frame, &rank))
+        continue;
 
-      g_auto (ScHid) file = sc_h5_open_linked_file (dataset, file_name, error);
+      g_auto (ScHid) file =
+          sc_h5_open_linked_file (dataset, file_name, SC_H5_SOURCE_FOLDERS, error);
       g_auto (ScHid) source = file >= 0 ? sc_h5_open (file, path, error) : H5I_INVALID_HID;
-      if (source < 0 || !check (source, depth + 1, checked, error))
+      if (source < 0 || !check (source, -1, depth + 1, checked, error))
         return false;
     }
   return true;
 }
 
 bool
-sc_h5_virtual_check (hid_t dataset, GError **error)
+sc_h5_virtual_check (hid_t dataset, int64_t frame, GError **error)
 {
   uint32_t checked = 0;
 
-  return check (dataset, 0, &checked, error);
+  return check (dataset, frame, 0, &checked, error);
+}
+
+/* Sets the window's pixels that @space selects. Its blocks are listed by two corners each. */
+static void
+add_covered (hid_t space, const ScH5Array *array, const ScH5Window *window, uint8_t *covered)
+{
+  const size_t rank = (size_t) array->rank;
+  hsize_t start[SC_H5_MAX_RANK] = { window->frame, window->channel };
+  hsize_t count[SC_H5_MAX_RANK] = { 1, 1 };
+
+  start[rank - 2] = window->y;
+  start[rank - 1] = window->x;
+  count[rank - 2] = window->height;
+  count[rank - 1] = window->width;
+  H5Sselect_hyperslab (space, H5S_SELECT_AND, start, NULL, count, NULL);
+
+  const hssize_t blocks =
+      H5Sget_select_npoints (space) > 0 ? H5Sget_select_hyper_nblocks (space) : 0;
+  g_autofree hsize_t *corners = g_new (hsize_t, 2 * rank * (size_t) MAX (blocks, 1));
+
+  if (blocks <= 0 || H5Sget_select_hyper_blocklist (space, 0, (hsize_t) blocks, corners) < 0)
+    return;
+  for (const hsize_t *low = corners + rank - 2; low < corners + 2 * rank * (size_t) blocks;
+       low += 2 * rank)
+    for (hsize_t y = low[0]; y <= low[rank]; y++)
+      memset (covered + (y - window->y) * window->width + low[1] - window->x, 1,
+              low[rank + 1] + 1 - low[1]);
+}
+
+bool
+sc_h5_virtual_mask_uncovered (const ScH5Array *array, const ScH5Window *window, ScSink *sink,
+                              GError **error)
+{
+  g_auto (ScHid) creation = H5Dget_create_plist (array->dataset);
+  const size_t size = (size_t) window->width * window->height;
+  g_autofree uint8_t *covered = g_malloc0 (size);
+  size_t count = 0;
+
+  H5Pget_virtual_count (creation, &count);
+  for (size_t i = 0; i < count; i++)
+    {
+      g_auto (ScHid) space = H5Pget_virtual_vspace (creation, i);
+
+      if (H5Sget_select_type (space) == H5S_SEL_ALL)
+        return true;
+      add_covered (space, array, window, covered);
+    }
+  for (size_t i = 0; i < size; i++)
+    if (!covered[i])
+      sc_sink_mask (sink,
+                    (window->to_y + i / window->width) * window->frame_width + window->to_x
+                        + i % window->width,
+                    1);
+  return memchr (covered, 1, size) != NULL
+         || sc_fail (error, SC_ERROR_CORRUPT, _ ("the virtual dataset maps no data to this frame"));
 }

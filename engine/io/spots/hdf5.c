@@ -53,8 +53,8 @@ open_column (hid_t group, const char *name, GError **error)
 {
   g_auto (ScHid) dataset = sc_h5_open (group, name, error);
 
-  return dataset >= 0 && sc_h5_virtual_check (dataset, error) ? sc_h5_steal (&dataset)
-                                                              : H5I_INVALID_HID;
+  return dataset >= 0 && sc_h5_virtual_check (dataset, -1, error) ? sc_h5_steal (&dataset)
+                                                                  : H5I_INVALID_HID;
 }
 
 static double *

@@ -3,11 +3,15 @@
 #include "core/system.h"
 #include "io/hdf5/hdf5.h"
 #include "io/listing.h"
+#include "io/paths.h"
 
 #define MAX_FILE_BYTES ((size_t) 1 << 30)
 #define MAX_COORDINATE 1e7
 
 static const char dials_signature[] = "dials::af::reflection_table";
+
+static GMutex lock; /* for the files that are loaded, and their users */
+static GSList *loaded;
 
 static bool
 read_text (const char *path, ScSpotFile *file, GError **error)
@@ -20,7 +24,7 @@ read_text (const char *path, ScSpotFile *file, GError **error)
   const char *start = text + strspn (text, " \t\r\n");
   const size_t first_line = strcspn (start, "\r\n");
   if (g_str_has_prefix (start, "CrystFEL stream format"))
-    return sc_spots_from_stream (text, file, error);
+    return sc_spots_from_stream (text, path, file, error);
   if (*start == '{')
     return sc_spots_from_json (start, file, error);
   if (first_line > 0 && strspn (start, "0123456789+-.eE \t") == first_line
@@ -39,75 +43,130 @@ read_msgpack (ScInput *input, ScSpotFile *file, GError **error)
   return size >= 0 && sc_spots_from_msgpack (bytes, (size_t) size, file, error);
 }
 
-ScSpotFile *
-sc_spot_file_load (const char *path, GError **error)
+static bool
+read_any (const char *path, ScSpotFile *file, GError **error)
 {
   g_autoptr (ScInput) input = sc_input_peek (path, error);
-  g_autoptr (ScSpotFile) file = g_new0 (ScSpotFile, 1);
-  uint8_t head[SC_PROBE_BYTES + 1] = { 0 };
+  char head[40] = "";
 
-  file->spots = g_array_new (FALSE, FALSE, sizeof (ScListedSpot));
-  if (input == NULL || sc_input_read_some (input, 0, head, SC_PROBE_BYTES, error) < 0)
-    return NULL;
+  if (input == NULL || sc_input_read_some (input, 0, head, sizeof head, error) < 0)
+    return false;
+  if (sc_format_of (input, NULL) == &sc_hdf5_format)
+    return sc_spots_from_hdf5 (path, file, error);
+  if (memmem (head, sizeof head, dials_signature, strlen (dials_signature)) != NULL)
+    return read_msgpack (input, file, error);
+  if (sc_is_mask_image (path))
+    return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a spot list"));
+  return read_text (path, file, error);
+}
 
-  const bool read = sc_hdf5_format.recognises (head) ? sc_spots_from_hdf5 (path, file, error)
-                    : memmem (head, 40, dials_signature, strlen (dials_signature)) != NULL
-                        ? read_msgpack (input, file, error)
-                    : sc_is_image_file (path)
-                        ? sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("not a spot list"))
-                        : read_text (path, file, error);
-  for (uint32_t i = 0; read && i < file->spots->len; i++)
+static int
+by_entry (const void *left, const void *right)
+{
+  const double a = ((const ScListedSpot *) left)->entry;
+  const double b = ((const ScListedSpot *) right)->entry;
+
+  return isnan (a) || isnan (b) ? (isnan (a) != 0) - (isnan (b) != 0) : (a > b) - (a < b);
+}
+
+static bool
+read_sorted (const char *path, ScSpotFile *file, GError **error)
+{
+  bool is_sorted = true;
+
+  if (!read_any (path, file, error))
+    return false;
+  for (uint32_t i = 0; i < file->spots->len; i++)
     {
       const ScListedSpot *spot = &g_array_index (file->spots, ScListedSpot, i);
 
       if (!(fabs (spot->x) + fabs (spot->y) < MAX_COORDINATE))
+        return sc_fail (error, SC_ERROR_CORRUPT, _ ("spot %u has no usable position"), i + 1);
+      is_sorted = is_sorted && (i == 0 || by_entry (spot - 1, spot) <= 0);
+    }
+  if (!is_sorted)
+    g_array_sort (file->spots, by_entry);
+  return true;
+}
+
+static void
+destroy (ScSpotFile *file)
+{
+  g_array_unref (file->spots);
+  g_clear_pointer (&file->chunks, sc_chunks_free);
+  g_free (file);
+}
+
+ScSpotFile *
+sc_spot_file_load (const char *path, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  struct stat now = { 0 };
+
+  stat (path, &now);
+  for (const GSList *item = loaded; item != NULL; item = item->next)
+    {
+      ScSpotFile *file = item->data;
+
+      if (sc_file_is_unchanged (&file->status, &now))
         {
-          sc_fail (error, SC_ERROR_CORRUPT, _ ("spot %u has no usable position"), i + 1);
-          return NULL;
+          file->users++;
+          return file;
         }
     }
-  return read ? g_steal_pointer (&file) : NULL;
+
+  ScSpotFile *file = g_new (ScSpotFile, 1);
+
+  *file = (ScSpotFile){ .spots = g_array_new (FALSE, FALSE, sizeof (ScListedSpot)),
+                        .status = now,
+                        .users = 1 };
+  if (!read_sorted (path, file, error))
+    {
+      destroy (file);
+      return NULL;
+    }
+  loaded = g_slist_prepend (loaded, file);
+  return file;
 }
 
 void
 sc_spot_file_free (ScSpotFile *file)
 {
-  g_array_unref (file->spots);
-  g_clear_pointer (&file->images, g_ptr_array_unref);
-  g_free (file);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (--file->users > 0)
+    return;
+  loaded = g_slist_remove (loaded, file);
+  destroy (file);
 }
 
-static char *
-plain_name (const char *path)
+/* How many spots come before those of @entry, or with @includes, up to their end. */
+static uint32_t
+count_before (const ScSpotFile *file, double entry, bool includes)
 {
-  char *name = g_path_get_basename (path);
+  uint32_t low = 0;
 
-  if (g_str_has_suffix (name, ".gz") || g_str_has_suffix (name, ".bz2"))
-    *strrchr (name, '.') = '\0';
-  return name;
-}
-
-/* An event ends in the frame's index within its file, as in "//12". */
-static bool
-find_chunk (const ScSpotFile *file, const ScFrame *frame, double *entry, GError **error)
-{
-  g_autofree char *wanted = plain_name (frame->path != NULL ? frame->path : "");
-
-  for (uint32_t chunk = 0; chunk < file->images->len; chunk++)
+  for (uint32_t high = file->spots->len; low < high;)
     {
-      g_auto (GStrv) parts = g_strsplit (file->images->pdata[chunk], "\n", 2);
-      g_autofree char *name = plain_name (parts[0]);
-      const char *slash = strrchr (parts[1], '/');
+      const uint32_t middle = low + (high - low) / 2;
 
-      *entry = chunk;
-      if (g_str_equal (name, wanted)
-          && g_ascii_strtoull (slash != NULL ? slash + 1 : parts[1], NULL, 10)
-                 == frame->index_in_file)
-        return true;
+      if (by_entry (&g_array_index (file->spots, ScListedSpot, middle),
+                    &(ScListedSpot){ .entry = entry })
+          < includes)
+        low = middle + 1;
+      else
+        high = middle;
     }
-  return sc_fail (error, SC_ERROR_ARGUMENT,
-                  _ ("none of its %u chunks is for %s, event //%u; entry=N takes one anyway"),
-                  file->images->len, wanted, frame->index_in_file);
+  return low;
+}
+
+void
+sc_spot_file_ranges (const ScSpotFile *file, double entry, uint32_t ranges[2][2])
+{
+  ranges[0][0] = isnan (entry) ? 0 : count_before (file, entry, false);
+  ranges[0][1] = count_before (file, entry, true);
+  ranges[1][0] = count_before (file, NAN, isnan (entry));
+  ranges[1][1] = file->spots->len;
 }
 
 bool
@@ -115,16 +174,18 @@ sc_spot_file_entry (const ScSpotFile *file, const ScFrame *frame, double *entry,
 {
   const int64_t number =
       file->counts_by_file_number && frame->is_whole_file ? sc_file_number (frame->path) : -1;
-  bool several = file->n_entries > 1;
+  const uint32_t numbered = count_before (file, NAN, false);
+  const ScListedSpot *spots = (const ScListedSpot *) file->spots->data;
+  uint32_t chunk = 0;
 
-  if (file->images != NULL)
-    return find_chunk (file, frame, entry, error);
-  for (uint32_t i = 1; i < file->spots->len; i++)
-    several = several
-              || fabs (g_array_index (file->spots, ScListedSpot, i).entry
-                       - g_array_index (file->spots, ScListedSpot, 0).entry)
-                     > 0;
-  *entry = !several ? NAN : number > 0 ? (double) number - 1 : frame->index;
+  if (file->chunks != NULL && !sc_chunks_find (file->chunks, frame, &chunk, error))
+    return false;
+  if (file->chunks != NULL)
+    *entry = chunk;
+  else if (file->n_entries > 1 || (numbered > 0 && spots[0].entry != spots[numbered - 1].entry))
+    *entry = number > 0 ? (double) number - 1 : frame->index;
+  else
+    *entry = NAN;
   return true;
 }
 

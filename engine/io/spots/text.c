@@ -55,7 +55,7 @@ sc_spots_from_xds (const char *text, ScSpotFile *file, GError **error)
 }
 
 bool
-sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
+sc_spots_from_stream (const char *text, const char *path, ScSpotFile *file, GError **error)
 {
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   const char *image = "";
@@ -64,7 +64,7 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
 
   file->format = _ ("CrystFEL stream");
   file->origin = 0.5;
-  file->images = g_ptr_array_new_with_free_func (g_free);
+  file->chunks = sc_chunks_new (path);
   for (uint32_t i = 0; lines[i] != NULL; i++)
     {
       const char *line = g_strstrip (lines[i]);
@@ -73,9 +73,10 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
       if (in_peaks && g_str_equal (line, "End of peak list"))
         in_peaks = false;
       else if (in_peaks && read_numbers (line, numbers, 4) == 4)
-        g_array_append_vals (
-            file->spots,
-            &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN, file->images->len }, 1);
+        g_array_append_vals (file->spots,
+                             &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN,
+                                              sc_chunks_count (file->chunks) },
+                             1);
       else if (in_peaks && *line != '\0' && !g_str_has_prefix (line, "fs/px"))
         return fail_line (i, line, error);
       else if (g_str_equal (line, "Peaks from peak search"))
@@ -86,11 +87,11 @@ sc_spots_from_stream (const char *text, ScSpotFile *file, GError **error)
         event = line + strlen ("Event: ");
       else if (g_str_equal (line, "----- End chunk -----"))
         {
-          g_ptr_array_add (file->images, g_strjoin ("\n", image, event, NULL));
+          sc_chunks_add (file->chunks, image, event);
           image = event = "";
         }
     }
-  file->n_entries = file->images->len;
+  file->n_entries = sc_chunks_count (file->chunks);
   return file->n_entries > 0
          || sc_fail (error, SC_ERROR_CORRUPT, _ ("the stream has no complete chunk"));
 }
