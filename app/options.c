@@ -7,6 +7,7 @@
 #include "io/demo/demo.h"
 #include "io/event-file.h"
 #include "io/in-use.h"
+#include "io/paths.h"
 #include "track/triplets.h"
 
 /* The settings that every algorithm has are explained with the first. */
@@ -198,6 +199,12 @@ parse_preparation (ScOptions *options, const Reading *reading, GError **error)
 ScDataset *
 sc_options_open (const ScOptions *options, GError **error)
 {
+  /* A mistyped name among several would pass for a frame that cannot be read. */
+  for (char **file = options->files; file != NULL && *file != NULL && options->files[1] != NULL;
+       file++)
+    if (strpbrk (*file, "#?") == NULL && !g_file_test (*file, G_FILE_TEST_EXISTS)
+        && !sc_check_exists (*file, error))
+      return NULL;
   if (options->files != NULL)
     return sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
   sc_fail (error, SC_ERROR_ARGUMENT, _ ("name a FILE, or a demo such as demo:crystal"));

@@ -158,6 +158,21 @@ shift_clear (void *shift)
   g_free (((ScShift *) shift)->failure);
 }
 
+/* One frame alone is only measured against itself. */
+static bool
+check_outcome (const GArray *shifts, GError **error)
+{
+  const char *failure = NULL;
+  uint32_t measured = 0;
+
+  for (guint i = shifts->len; i-- > 0;)
+    if (g_array_index (shifts, ScShift, i).failure != NULL)
+      failure = g_array_index (shifts, ScShift, i).failure;
+    else
+      measured++;
+  return failure == NULL || measured > 1 || sc_fail (error, SC_ERROR_ARGUMENT, "%s", failure);
+}
+
 bool
 sc_drift_run (ScDrift *drift, GCancellable *cancellable, GError **error)
 {
@@ -191,9 +206,7 @@ sc_drift_run (ScDrift *drift, GCancellable *cancellable, GError **error)
           drift->tolerance = SC_PEAK_TOLERANCE * MAX (before.scale[0], before.scale[1]);
         }
     }
-  return before.spectrum.values != NULL
-         || sc_fail (error, SC_ERROR_ARGUMENT, "%s",
-                     g_array_index (drift->shifts, ScShift, 0).failure);
+  return check_outcome (drift->shifts, error);
 }
 
 ScDeviation

@@ -31,7 +31,8 @@ typedef struct
   GArray *shifts;      /* of ScShift */
 } ScDrift;
 
-/* A frame that fails is recorded. It only fails itself if all do, or an engine does. */
+/* A frame that fails is recorded. It only fails itself if that leaves fewer than two, or an engine
+ * does. */
 bool sc_drift_run (ScDrift *drift, GCancellable *cancellable, GError **error);
 ScDeviation sc_drift_deviation (const ScDrift *drift);
 /* "Largest shift 3.20 px, at frame 17" */

@@ -13,6 +13,7 @@ typedef struct
   const char *text;  /* as it was… */
   size_t copied;     /* …of which this much has gone… */
   GString *updated;  /* …to here */
+  bool has_last_word;
 } Update;
 
 typedef struct
@@ -29,18 +30,21 @@ append_lines (GString *text, const char *lines)
   g_string_append (text, lines);
 }
 
+/* A shortened name may be another scope's, as unit_cell is, and is left alone. */
 static bool
 replace_value (const ScPhilItem *item, void *data, G_GNUC_UNUSED GError **error)
 {
   Update *update = data;
 
-  if (sc_phil_name_matches (update->setting->name, item->name))
+  if (g_str_equal (update->setting->name, item->name))
     {
       g_string_append_len (update->updated, update->text + update->copied,
                            (gssize) (item->start - update->copied));
       g_string_append (update->updated, update->value);
       update->copied = item->end;
     }
+  if (sc_phil_name_matches (update->setting->name, item->name))
+    update->has_last_word = update->copied == item->end;
   return true;
 }
 
@@ -51,11 +55,11 @@ merge_setting (const ScPhilItem *setting, void *data, G_GNUC_UNUSED GError **err
   g_autofree char *value = g_strndup (merge->ours + setting->start, setting->end - setting->start);
   g_autofree char *line = g_strdup_printf ("%s =%s\n", setting->name, value);
   g_autoptr (GString) updated = g_string_new (NULL);
-  Update update = { setting, value, merge->text->str, 0, updated };
+  Update update = { setting, value, merge->text->str, 0, updated, false };
 
   sc_phil_parse (update.text, replace_value, &update, NULL);
   g_string_append (updated, update.text + update.copied);
-  if (update.copied == 0)
+  if (!update.has_last_word)
     append_lines (updated, line);
   g_string_assign (merge->text, updated->str);
   return true;
@@ -124,7 +128,13 @@ sc_phil_save (const char *path, const char *ours, ScPhilMerge *merge, GError **e
   if (!sc_file_has_content (path))
     g_string_assign (text, ours);
   else if (read_earlier (path, text, error))
-    merge (text, ours);
+    {
+      const bool is_from_windows = g_string_replace (text, "\r\n", "\n", 0) > 0;
+
+      merge (text, ours);
+      if (is_from_windows)
+        g_string_replace (text, "\n", "\r\n", 0);
+    }
   else
     {
       g_prefix_error (error, "%s", _ ("nothing is saved, so as not to lose what is there: "));

@@ -9,7 +9,6 @@
 
 #define HEAD_BYTES (64 << 10)
 #define SIGNATURE_REACH 1024
-#define PNG_COLOUR_TYPE 25
 
 static const struct
 {
@@ -71,12 +70,12 @@ static const struct
   { SC_FILE_XDS_INPUT, "(?m)^[ \\t]*+(NAME_TEMPLATE_OF_DATA_FRAMES|JOB|[A-Z]++_[-A-Z_]++)=" },
   { SC_FILE_CRYSTFEL_FLAGS, "^--peaks=[^\\n]*+\\s*$" },
   { SC_FILE_SEEDS, "^(# )?bottom.middle.top" },
-  { SC_FILE_SPOTS, "(?im)^(?=([^\\n]*[,;\\t])?\"?x\"?[,;\\t])[^\\n]*[,;\\t]\"?y\"?([,;\\t\\r]|$)" },
+  { SC_FILE_SPOTS, "^x[,;\\t]y[,;\\t\\r\\n]" },
   { SC_FILE_SPOTS, "^([ \\t]*+-?\\d++\\.\\d*+){4}" },
   { SC_FILE_PHIL, "(?m)^(Showing configuration parameters|\\AThe following parameters have been)" },
   { SC_FILE_PHIL, "^(\\s*+#[^\\n]*+)*+\\s*+(include |!?[A-Za-z_][\\w.]*+\\s*+[={.])" },
-  /* A table's heading. */
-  { SC_FILE_OTHER_DOCUMENT, "^[^\\n,;\\t]*+([,;\\t])[^\\n]*+\\n[^\\n]*\\1" },
+  /* Two rows of a table. */
+  { SC_FILE_OTHER_DOCUMENT, "([,;\\t])[^\\n]*+\\n[^\\n]*\\1" },
 };
 
 static bool
@@ -123,6 +122,19 @@ kind_of_image (const char *path, const ScFormat *format, const GString *head)
   return SC_FILE_FRAMES;
 }
 
+/* Of a DIALS table, whose columns' names lie among their data. */
+static bool
+is_indexed (const char *path)
+{
+  static const char column[] = "miller_index";
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+
+  return file == NULL
+         || memmem (g_mapped_file_get_contents (file), g_mapped_file_get_length (file), column,
+                    strlen (column))
+                != NULL;
+}
+
 ScFileKind
 sc_file_kind (const char *path)
 {
@@ -141,12 +153,12 @@ sc_file_kind (const char *path)
   if (format != NULL)
     return kind_of_image (path, format, head);
   if (has_bytes (head, 40, "dials::af::reflection_table"))
-    return SC_FILE_SPOTS;
+    return is_indexed (path) ? SC_FILE_OTHER_DOCUMENT : SC_FILE_SPOTS;
+  /* Ours have cairo's marks. Another may be a paper, or a mask. */
   if (g_str_has_prefix (head->str, "%PDF-"))
-    return SC_FILE_PICTURE;
-  /* Our pictures are in full colour. A grey one is more likely a mask or a frame. */
-  if (g_str_has_prefix (head->str, "\x89PNG") && size > PNG_COLOUR_TYPE)
-    return (head->str[PNG_COLOUR_TYPE] & 3) == 2 ? SC_FILE_PICTURE : SC_FILE_UNKNOWN;
+    return has_bytes (head, 16, "%\xb5\xed\xae\xfb") ? SC_FILE_PICTURE : SC_FILE_OTHER_DOCUMENT;
+  if (g_str_has_prefix (head->str, "\x89PNG"))
+    return has_bytes (head, 41, "bKGD") ? SC_FILE_PICTURE : SC_FILE_OTHER_DOCUMENT;
   return sc_is_event_file (path) ? SC_FILE_EVENT : kind_of_text (head);
 }
 

@@ -242,7 +242,7 @@ drop_results (GPtrArray *files)
           const bool is_hdf5 = sc_path_ending (family->pdata[i], hdf5_endings) != NULL;
           const ScFileKind kind = is_hdf5 ? sc_file_kind (family->pdata[i]) : SC_FILE_UNKNOWN;
 
-          if (kind == SC_FILE_SCAN || kind == SC_FILE_SPOTS)
+          if (kind == SC_FILE_SCAN || kind == SC_FILE_SPOTS || kind == SC_FILE_OTHER_DOCUMENT)
             g_ptr_array_add (results, family->pdata[i]);
         }
     }
@@ -250,8 +250,8 @@ drop_results (GPtrArray *files)
     g_ptr_array_remove (files, results->pdata[i]);
 }
 
-/* One look serves for a whole family. Images that Spotcheck made count only where there are no
- * detector data. */
+/* One look serves for a whole family. Images that Spotcheck made, and a lone one that is called a
+ * mask, count only where there are no detector data. */
 static bool
 add_folder (GPtrArray *files, const char *folder, GError **error)
 {
@@ -276,10 +276,15 @@ add_folder (GPtrArray *files, const char *folder, GError **error)
 
   for (const GList *family = all; family != NULL; family = family->next)
     {
-      const ScFileKind kind = family_kind (family->data);
+      const GPtrArray *members = family->data;
+      const ScFileKind kind = family_kind (members);
+      const bool is_mask = members->len == 1
+                           && strcasestr (strrchr (members->pdata[0], '/'), "mask") != NULL
+                           && strcasestr (strrchr (members->pdata[0], '/'), "_master.") == NULL;
 
       if (kind != SC_FILE_NOTHING)
-        g_ptr_array_extend (kind == SC_FILE_FRAMES ? measured : computed, family->data, NULL, NULL);
+        g_ptr_array_extend (kind == SC_FILE_FRAMES && !is_mask ? measured : computed, family->data,
+                            NULL, NULL);
     }
 
   const GPtrArray *chosen = measured->len > 0 ? measured : computed;

@@ -51,6 +51,12 @@ static const char *const precious[][2] = {
   { "imported.expt", "{\"__id__\": \"ExperimentList\"}" },
   { "run.stream", "CrystFEL stream format 2.3\n" },
   { "samples.csv", "name,concentration\nthaumatin,40\n" },
+  { "places.csv", "Beamtime 12 May\nsample,x,y\nA,3,4\n" },
+  { "integrated.refl", "\x93\xbb"
+                       "dials::af::reflection_table\x01\xac"
+                       "miller_index" },
+  { "paper.pdf", "%PDF-1.7\n" },
+  { "mask.png", "\x89PNG\r\n\x1a\n" },
   { "notes.txt", "The third crystal was the best.\n" },
   { "frame.dm4", "\x01\x02\x03 a format that is not read" },
 };
@@ -271,8 +277,8 @@ test_results_are_no_frames (void)
       cli_shell (
           "set -e; @ scan run -o run/scan.h5; @ find run -o run/peaks.cxi; @ bin run -o "
           "run/binned.tif;"
-          "@ shrink " FAULTY
-          " -o run/case.h5; @ scan run -o run/scan.h5; gzip -c run/x_0001.cbf > run/x_0001.cbf.GZ;"
+          "@ shrink " FAULTY " -o run/case.h5; cp run/x_0001.cbf run/mask.cbf; @ scan run -o "
+                             "run/scan.h5; gzip -c run/x_0001.cbf > run/x_0001.cbf.GZ;"
           "cd many; mv run_master.h5 run_master.HDF5; @ scan . -o scan.h5; mkdir ../own; @ bin . "
           "-o ../own/b.mrc",
           NULL, NULL),

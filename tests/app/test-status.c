@@ -68,6 +68,9 @@ test_unreadable_frames (void)
                                            "no frame could be read");
   g_autoptr (JsonObject) merged = report_of ("@ merge none.h5", 2, "damaged_0003.cbf");
 
+  assert_contains (cli (2, format ("drift %s --frames 2:3 --b reference", damaged)),
+                   "damaged_0003.cbf");
+  assert_contains (cli (2, format ("scan %s mistyped.cbf", damaged)), "mistyped.cbf");
   g_assert_cmpfloat (sc_json_member (some, "unreadable"), ==, 1);
   g_assert_cmpfloat (sc_json_member (some, "failed"), ==, 0);
   g_assert_cmpfloat (sc_json_member (none, "unreadable"), ==, 1);

@@ -72,6 +72,20 @@ test_updating_mask (void)
 }
 
 static void
+test_short_names (void)
+{
+  static const char own[] = "unit_cell=79,79,38,90,90,90\r\nd_min = 1.8\r\n";
+  const char *path = write_file ("index.phil", own, strlen (own));
+
+  cli (0, format ("settings --algorithm dispersion -o %s", path));
+  cli (0, format ("mask demo:three --circle 5,5,3 -o %s", path));
+  cli (0, format ("mask demo:three --circle 7,7,3 -o %s", path));
+  g_assert_true (g_str_has_prefix (read_text (path), own));
+  assert_contains (read_text (path), "\r\nspotfinder.filter.d_min = None\r\n");
+  g_assert_null (strstr (read_text (path), "5 5 3"));
+}
+
+static void
 test_damaged_is_kept (void)
 {
   const char *path = write_file ("open.phil", "indexing {\n a = 1\n", 18);
@@ -89,5 +103,6 @@ main (int argc, char **argv)
   g_test_add_func ("/phil/updating/settings", test_updating_settings);
   g_test_add_func ("/phil/updating/mask", test_updating_mask);
   g_test_add_func ("/phil/updating/damaged", test_damaged_is_kept);
+  g_test_add_func ("/phil/updating/short-names", test_short_names);
   return g_test_run ();
 }

@@ -50,6 +50,13 @@ test_namesakes (void)
 
   stream = write_stream ((const char *[]){ one, "//0", NULL });
   assert_contains (refusal (stream, two, 0), "another file of that name");
+  stream = write_stream ((const char *[]){ "/gone/run1/a_master.h5", "//0", NULL });
+  assert_contains (refusal (stream, two, 0), "another file of that name");
+
+  g_autoptr (ScFrame) frame = frame_with_spots (1);
+
+  stream = write_stream ((const char *[]){ write_cbf ("run1/b.cbf", frame, ""), "//", NULL });
+  g_assert_cmpint (chunk_for (stream, write_cbf ("copy/b.cbf", frame, ""), 0), ==, 0);
 
   stream = write_stream (
       (const char *[]){ "/gone/run1/a_master.h5", "//0", "/gone/run2/a_master.h5", "//0", NULL });

@@ -3,13 +3,17 @@
 #include "io/hdf5/rehearsal.h"
 #include "io/hdf5/values.h"
 
+/* Whether the group has members, and each one's name has @part in it. */
 static bool
-has_only (hid_t file, const char *group_path, const char *name)
+has_only (hid_t file, const char *group_path, const char *part)
 {
   g_auto (ScHid) group = sc_h5_open (file, group_path, NULL);
   g_auto (GStrv) names = sc_h5_children (group);
 
-  return g_strv_length (names) == 1 && g_str_equal (names[0], name);
+  for (char **name = names; *name != NULL; name++)
+    if (strcasestr (*name, part) == NULL)
+      return false;
+  return names[0] != NULL;
 }
 
 static ScFileKind
@@ -23,8 +27,10 @@ kind_of (const char *path)
     return SC_FILE_COMPUTED_IMAGE;
   if (!isnan (sc_h5_number (file, "/entry/spotcheck/version")))
     return SC_FILE_CASE;
-  if (has_only (file, "/", "dials")
-      || (has_only (file, "/", "entry_1") && has_only (file, "/entry_1", "result_1")))
+  if (has_only (file, "/", "dials"))
+    return SC_FILE_OTHER_DOCUMENT;
+  if (has_only (file, "/", "entry_1") && has_only (file, "/entry_1", "result_1")
+      && has_only (file, "/entry_1/result_1", "peak"))
     return SC_FILE_SPOTS;
   return SC_FILE_FRAMES;
 }

@@ -16,8 +16,12 @@
 #define MOST_MS 8000
 
 /* A child that only waits, on a disk or on a lock that another thread held at the fork, has shown
- * nothing against the file. */
+ * nothing against the file. It would sleep on such a lock for ever, so one that is found asleep is
+ * replaced a few times before it is waited for. */
 #define PATIENCE_MS (MOST_MS + 2000)
+#define LOOK_MS 20
+#define RESTARTS 4
+#define ASLEEP (-1)
 
 static struct itimerval allowance; /* zero, except in a child */
 
@@ -50,13 +54,23 @@ run_child (void (*action) (void *), void *data, uint64_t file_bytes)
   _exit (EXIT_SUCCESS);
 }
 
-/* The status of a child that failed, or else 0. */
+static bool
+is_asleep (pid_t child)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/stat", child);
+  g_autofree char *line = NULL;
+
+  return g_file_get_contents (path, &line, NULL, NULL) && strstr (line, ") S ") != NULL;
+}
+
+/* The status of a child that failed; ASLEEP, unless it @is_patient; or else 0. */
 static int
-try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
+try_once (void (*action) (void *data), void *data, uint64_t file_bytes, bool is_patient)
 {
   int ends[2];
   int status = 0;
   int ready = 0;
+  bool sleeps = false;
 
   if (in_child () || pipe2 (ends, O_CLOEXEC) != 0)
     return 0;
@@ -66,9 +80,11 @@ try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
     run_child (action, data, file_bytes);
   close (ends[1]);
   /* The pipe closes when the child ends. */
-  do
-    ready = poll (&(struct pollfd){ ends[0], POLLIN, 0 }, 1, PATIENCE_MS);
-  while (ready < 0 && errno == EINTR);
+  for (int32_t waited = 0; ready <= 0 && waited < PATIENCE_MS && !sleeps; waited += LOOK_MS)
+    {
+      ready = poll (&(struct pollfd){ ends[0], POLLIN, 0 }, 1, LOOK_MS);
+      sleeps = ready == 0 && !is_patient && is_asleep (child);
+    }
   close (ends[0]);
   if (child < 0)
     return 0;
@@ -77,7 +93,19 @@ try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
   while (waitpid (child, &status, 0) < 0 && errno == EINTR)
     {
     }
+  if (sleeps)
+    return ASLEEP;
   return ready > 0 ? status : 0;
+}
+
+static int
+try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
+{
+  int status = ASLEEP;
+
+  for (int32_t restarts = 0; status == ASLEEP; restarts++)
+    status = try_once (action, data, file_bytes, restarts == RESTARTS);
+  return status;
 }
 
 bool

@@ -5,6 +5,7 @@
 /* An event's path is tried against every choice from this many parts of a dataset's. */
 #define MAX_PATH_PARTS 10
 #define SEVERAL UINT32_MAX
+#define COMPARED_BYTES ((size_t) 256 << 10)
 
 /* A file that the stream names. */
 typedef struct
@@ -139,11 +140,49 @@ shared_parts (const char *a, const char *b)
   return parts;
 }
 
-/* The frame's very file; or, as data get moved, the one of those that are gone whose path ends most
- * like the frame's. */
-static const Image *
-find_image (const ScChunks *self, const char *path, GError **error)
+/* Going by their sizes and both their ends, where the frames are. A master's are elsewhere. */
+static bool
+is_copy (const ScFrame *frame, const char *path)
 {
+  g_autoptr (GMappedFile) one = g_mapped_file_new (frame->path, FALSE, NULL);
+  g_autoptr (GMappedFile) other = g_mapped_file_new (path, FALSE, NULL);
+
+  if (one == NULL || other == NULL
+      || g_mapped_file_get_length (one) != g_mapped_file_get_length (other)
+      || (frame->array != NULL && strstr (frame->array, "/data_0") != NULL))
+    return false;
+
+  const char *a = g_mapped_file_get_contents (one);
+  const char *b = g_mapped_file_get_contents (other);
+  const size_t size = MIN (g_mapped_file_get_length (one), COMPARED_BYTES);
+  const size_t tail = g_mapped_file_get_length (one) - size;
+
+  return memcmp (a, b, size) == 0 && memcmp (a + tail, b + tail, size) == 0;
+}
+
+/* Where @image would be if its folder had moved together with that of @path; NULL if nothing else
+ * is there. */
+static char *
+find_next_door (const Image *image, const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (image->written);
+  g_autofree char *folder_name = g_path_get_basename (folder);
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *way = g_build_filename (path, "..", "..", folder_name, name, NULL);
+  g_autofree char *there = g_canonicalize_filename (way, NULL);
+
+  return *folder_name != '.' && g_file_test (there, G_FILE_TEST_EXISTS)
+                 && !sc_is_same_file (there, path)
+             ? g_steal_pointer (&there)
+             : NULL;
+}
+
+/* The frame's very file; or, as data get moved, the one whose path ends most like the frame's,
+ * unless that is still to be found and is no copy. */
+static const Image *
+find_image (const ScChunks *self, const ScFrame *frame, GError **error)
+{
+  const char *path = frame->path != NULL ? frame->path : "";
   g_autofree char *real = real_plain_path (path);
   g_autofree char *whole = g_canonicalize_filename (path, NULL);
   g_autofree char *plain = plain_path (whole);
@@ -168,6 +207,10 @@ find_image (const ScChunks *self, const char *path, GError **error)
         }
       ties += parts == most;
     }
+  g_autofree char *other = NULL;
+
+  if (best != NULL)
+    other = best->found != NULL ? g_strdup (best->found) : find_next_door (best, whole);
   if (best == NULL)
     sc_fail (error, SC_ERROR_ARGUMENT,
              _ ("none of its %u chunks is for %s; entry=N takes one anyway"), self->count, base);
@@ -176,10 +219,10 @@ find_image (const ScChunks *self, const char *path, GError **error)
         error, SC_ERROR_ARGUMENT,
         _ ("it names %u files called %s, and none is clearly this one; entry=N chooses a chunk"),
         ties, base);
-  else if (best->found != NULL)
+  else if (other != NULL && !is_copy (frame, other))
     sc_fail (error, SC_ERROR_ARGUMENT,
              _ ("its chunks are for another file of that name, %s; entry=N takes one anyway"),
-             best->found);
+             other);
   else
     return best;
   return NULL;
@@ -189,7 +232,7 @@ find_image (const ScChunks *self, const char *path, GError **error)
 bool
 sc_chunks_find (const ScChunks *chunks, const ScFrame *frame, uint32_t *chunk, GError **error)
 {
-  const Image *image = find_image (chunks, frame->path != NULL ? frame->path : "", error);
+  const Image *image = find_image (chunks, frame, error);
   g_auto (GStrv) parts = g_strsplit (
       frame->array != NULL ? frame->array + (*frame->array == '/') : "", "/", MAX_PATH_PARTS);
   uint32_t found = 0;
