@@ -1,14 +1,14 @@
 #include "options.h"
 
+#include "algorithms/track/triplets.h"
 #include "exchange/mask-file.h"
 #include "exchange/presets.h"
-#include "find/engine.h"
-#include "imageops/bin.h"
 #include "io/demo/demo.h"
 #include "io/event-file.h"
 #include "io/in-use.h"
 #include "io/paths.h"
-#include "track/triplets.h"
+#include "run/engine.h"
+#include "run/image/bin.h"
 
 /* The settings that every algorithm has are explained with the first. */
 static void

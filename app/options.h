@@ -1,9 +1,9 @@
 /* The options that the window and the subcommands share. */
 #pragma once
 
+#include "analysis/prepare/preparation.h"
 #include "exchange/workspace.h"
-#include "find/side.h"
-#include "prepare/preparation.h"
+#include "run/side.h"
 
 typedef enum
 {

@@ -1,5 +1,5 @@
 /* The process that a plugin runs in. Spotcheck starts it with the library's path. */
-#include "plugin/protocol.h"
+#include "run/plugin/protocol.h"
 
 #include <dlfcn.h>
 #include <poll.h>

@@ -2,11 +2,11 @@
 #include "desktop/desktop.h"
 #include "exchange/exchange.h"
 #include "failure.h"
-#include "find/engine.h"
 #include "io/demo/demo.h"
 #include "options.h"
-#include "pipeline/background.h"
+#include "pipeline/worker.h"
 #include "remote.h"
+#include "run/engine.h"
 #include "window.h"
 
 #include <glib-unix.h>

@@ -1,7 +1,7 @@
 /* A Spotcheck plugin in CUDA: the classic finder with one thread a pixel, each summing its own
  * window.
  *
- *   nvcc -O2 -shared -Xcompiler -fPIC -I engine/plugin examples/finder.cu -o finder-cuda.so */
+ *   nvcc -O2 -shared -Xcompiler -fPIC -I engine/run/plugin examples/finder.cu -o finder-cuda.so */
 #include <spotcheck-plugin.h>
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "dialogs.h"
 
-#include "find/inventory.h"
 #include "parts.h"
+#include "run/inventory.h"
 
 typedef struct
 {

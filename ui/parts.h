@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "pipeline/background.h"
+#include "pipeline/worker.h"
 
 #include <adwaita.h>
 

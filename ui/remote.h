@@ -1,7 +1,7 @@
 /* Lets scripts written for adxv steer a window. */
 #pragma once
 
-#include "remote/listener.h"
+#include "exchange/remote/listener.h"
 #include "window.h"
 
 /* The window keeps @listener. */

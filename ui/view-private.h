@@ -1,8 +1,8 @@
 /* For the files that make up ScView. */
 #pragma once
 
-#include "pipeline/background.h"
 #include "pipeline/history.h"
+#include "pipeline/worker.h"
 #include "view.h"
 
 struct _ScView

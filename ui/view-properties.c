@@ -1,6 +1,6 @@
 /* ScView's properties. */
+#include "analysis/measure/profile.h"
 #include "core/names.h"
-#include "measure/profile.h"
 #include "view-private.h"
 
 typedef enum

@@ -1,10 +1,10 @@
 #include "desktop/desktop.h"
 #include "dialogs.h"
 #include "exchange/exchange.h"
-#include "find/engine.h"
 #include "measure/measure-parts.h"
 #include "parts.h"
 #include "reading/reading.h"
+#include "run/engine.h"
 #include "scan/scan-parts.h"
 #include "window.h"
 

@@ -12,7 +12,7 @@
 #include "pacing.h"
 #include "parts.h"
 #include "reading/reading.h"
-#include "render/poster.h"
+#include "render/image-export.h"
 #include "resources.h"
 #include "survey/survey-pages.h"
 

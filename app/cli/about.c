@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "find/inventory.h"
+#include "run/inventory.h"
 
 ScExit
 sc_command_about (GOptionContext *context, char **argv, GError **error)

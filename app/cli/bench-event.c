@@ -1,6 +1,6 @@
+#include "batch/bench.h"
 #include "cli/events.h"
 #include "core/number.h"
-#include "pipeline/bench.h"
 
 ScExit
 sc_bench_event (const ScOptions *options, const char *const *engines, uint32_t threads,

@@ -1,7 +1,7 @@
 /* Timings of work other than finding spots. */
+#include "batch/bench.h"
 #include "cli/command.h"
 #include "core/number.h"
-#include "pipeline/bench.h"
 
 static void
 print_json (const char *file, const ScFrame *frame, const GArray *timings)

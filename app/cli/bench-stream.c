@@ -1,10 +1,10 @@
 /* Frames a second, from a file to spot lists. */
+#include "batch/bench.h"
 #include "cli/command.h"
 #include "core/number.h"
 #include "core/system.h"
-#include "find/gpu.h"
 #include "io/hdf5/copies.h"
-#include "pipeline/bench.h"
+#include "run/gpu.h"
 
 #include <unistd.h>
 

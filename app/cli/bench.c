@@ -1,13 +1,13 @@
-#include "pipeline/bench.h"
+#include "batch/bench.h"
 #include "cli/events.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
 #include "core/table.h"
-#include "find/engine.h"
-#include "find/gpu.h"
 #include "io/demo/demo.h"
 #include "io/event-file.h"
+#include "run/engine.h"
+#include "run/gpu.h"
 
 #define MAX_THREADS 1024
 

@@ -1,4 +1,4 @@
-#include "imageops/bin.h"
+#include "run/image/bin.h"
 #include "cli/operation.h"
 
 ScExit

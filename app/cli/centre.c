@@ -1,4 +1,4 @@
-#include "calibrate/centre.h"
+#include "analysis/calibrate/centre.h"
 #include "cli/operation.h"
 #include "core/names.h"
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "compare/case.h"
-#include "find/finder.h"
-#include "find/gpu.h"
+#include "run/gpu.h"
+#include "run/runner.h"
 
 bool
 sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)

@@ -1,11 +1,11 @@
 /* The subcommands of spotcheck-cli, and what they share. */
 #pragma once
 
+#include "batch/scan.h"
 #include "compare/comparison.h"
 #include "core/table.h"
 #include "exchange/spot-formats.h"
 #include "options.h"
-#include "scan/scan.h"
 
 typedef enum
 {

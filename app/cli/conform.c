@@ -1,8 +1,8 @@
 #include "compare/conform.h"
 #include "cli/command.h"
 #include "core/number.h"
-#include "find/engine.h"
 #include "io/output.h"
+#include "run/engine.h"
 
 static void
 print_json (const ScConformance *report)

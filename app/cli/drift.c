@@ -1,4 +1,4 @@
-#include "calibrate/drift.h"
+#include "analysis/calibrate/drift.h"
 #include "cli/operation.h"
 
 #define MAX_FACTOR 64

@@ -3,9 +3,9 @@
 #include "compare/seed-comparison.h"
 #include "core/number.h"
 #include "core/parallel.h"
-#include "find/finder.h"
 #include "io/event-file.h"
-#include "track/seed-file.h"
+#include "run/runner.h"
+#include "run/track/seed-file.h"
 
 /* As text, and with their reasons in JSON. */
 #define LISTED_DIFFERENCES 20

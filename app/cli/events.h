@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "track/seeding.h"
+#include "run/track/seeding.h"
 
 /* Loads the event, and reads @count sides, of which NULL texts take their default. */
 ScEvent *sc_load_event_with_sides (const ScOptions *options, const char *const *texts,

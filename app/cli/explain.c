@@ -1,4 +1,4 @@
-#include "explain/explain.h"
+#include "analysis/explain/explain.h"
 #include "cli/command.h"
 #include "core/number.h"
 

@@ -2,7 +2,7 @@
 #include "compare/verdict.h"
 #include "core/number.h"
 #include "core/table.h"
-#include "find/engine.h"
+#include "run/engine.h"
 
 static void
 print_table (const ScResult *result)

@@ -2,8 +2,8 @@
 #include "cli/operation.h"
 #include "core/number.h"
 #include "core/parallel.h"
-#include "track/fitting.h"
-#include "track/seed-file.h"
+#include "run/track/fitting.h"
+#include "run/track/seed-file.h"
 
 /* Both sides fit the same tracks: an event's are side A's seeds, in each side's field. */
 typedef struct

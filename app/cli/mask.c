@@ -1,7 +1,7 @@
+#include "analysis/prepare/hot-pixels.h"
 #include "cli/command.h"
 #include "core/number.h"
 #include "exchange/mask-file.h"
-#include "prepare/hot-pixels.h"
 
 #define N_DRAWN_KINDS SC_SHAPE_PIXELS
 

@@ -1,7 +1,7 @@
+#include "analysis/measure/area.h"
+#include "analysis/measure/profile.h"
 #include "cli/command.h"
 #include "core/number.h"
-#include "measure/area.h"
-#include "measure/profile.h"
 
 static void
 print_area (const ScFrame *frame, const double *corners, bool as_json)

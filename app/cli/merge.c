@@ -1,4 +1,4 @@
-#include "scan/merge.h"
+#include "batch/merge.h"
 
 #include "cli/command.h"
 #include "io/in-use.h"

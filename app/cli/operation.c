@@ -1,12 +1,12 @@
 #include "cli/operation.h"
 
+#include "batch/shards.h"
 #include "core/names.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "exchange/volume-file.h"
-#include "find/engine.h"
 #include "io/output.h"
-#include "scan/shards.h"
+#include "run/engine.h"
 
 bool
 sc_parse_numbers_option (const char *flag, const char *text, double *values, uint32_t count,

@@ -1,10 +1,10 @@
 /* What the commands for image operations share: one engine, or two to compare. */
 #pragma once
 
+#include "analysis/prepare/stack.h"
 #include "cli/command.h"
-#include "imageops/deviation.h"
-#include "imageops/operator.h"
-#include "prepare/stack.h"
+#include "run/image/deviation.h"
+#include "run/image/operator.h"
 
 /* Starts zeroed. */
 typedef struct

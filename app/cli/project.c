@@ -1,4 +1,4 @@
-#include "imageops/project.h"
+#include "run/image/project.h"
 #include "cli/operation.h"
 #include "exchange/volume-file.h"
 #include "io/in-use.h"

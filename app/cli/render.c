@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "core/number.h"
-#include "find/engine.h"
 #include "io/document.h"
-#include "render/poster.h"
+#include "render/image-export.h"
+#include "run/engine.h"
 
 #define USUAL_SIDE 1000
 

@@ -1,7 +1,7 @@
 /* A scan as a table or as JSON, for scan and merge. */
+#include "batch/run.h"
 #include "cli/command.h"
 #include "core/number.h"
-#include "scan/run.h"
 
 static const char *const side_keys[SC_N_SIDES] = { "a", "b" };
 

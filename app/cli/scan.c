@@ -1,12 +1,12 @@
+#include "batch/run.h"
+#include "batch/scan-file.h"
+#include "batch/shards.h"
 #include "cli/command.h"
 #include "core/number.h"
 #include "core/parallel.h"
-#include "find/engine.h"
 #include "io/lock.h"
 #include "io/output.h"
-#include "scan/run.h"
-#include "scan/scan-file.h"
-#include "scan/shards.h"
+#include "run/engine.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
+#include "analysis/survey/survey.h"
 #include "cli/command.h"
 #include "core/number.h"
-#include "survey/survey.h"
 
 static void
 json_funnel (ScJson *json, const ScFunnel *funnel, bool with_rejected)

@@ -1,4 +1,4 @@
-#include "survey/sweep.h"
+#include "analysis/survey/sweep.h"
 #include "cli/command.h"
 #include "core/number.h"
 #include "core/parallel.h"

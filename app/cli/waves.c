@@ -1,6 +1,6 @@
+#include "analysis/explain/coverage.h"
 #include "cli/command.h"
-#include "explain/coverage.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 static bool
 parse_count (const char *flag, const char *text, uint32_t most, uint32_t *count, GError **error)

@@ -1,8 +1,8 @@
 #include "compare/case.h"
 
-#include "find/finder.h"
 #include "io/hdf5/writer.h"
 #include "io/output.h"
+#include "run/runner.h"
 
 #define GROUP "spotcheck/"
 

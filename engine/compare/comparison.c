@@ -1,9 +1,9 @@
 #include "compare/comparison.h"
 
+#include "algorithms/spots/label.h"
 #include "compare/positions.h"
 #include "core/sets.h"
-#include "find/engine.h"
-#include "find/label.h"
+#include "run/engine.h"
 
 /* Spots that share pixels. A's spots and then B's are numbered as one series, and a group is kept
  * at the lowest number among its spots. */

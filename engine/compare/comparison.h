@@ -1,7 +1,7 @@
 /* Side A against side B on one frame. Immutable and shared between threads. */
 #pragma once
 
-#include "find/result.h"
+#include "run/result.h"
 
 typedef enum
 {

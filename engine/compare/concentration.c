@@ -1,9 +1,9 @@
 /* Where wrong pixels gather. For a place in the frame, chance is its share of the area. For what a
  * pixel holds or sees, it is the share among the reference's strong pixels, since mistakes can only
  * be made where there is something to find. */
+#include "analysis/explain/classic.h"
 #include "compare/diagnosis.h"
 #include "core/random.h"
-#include "explain/classic.h"
 
 #define SAMPLE 3000
 #define MIN_STRONG_SAMPLE 30

@@ -1,15 +1,15 @@
 /* The image operations of an engine against the reference's. Sizes are odd, and span several
  * blocks. */
+#include "algorithms/spots/susan/susan.h"
 #include "compare/conform.h"
 #include "core/parallel.h"
 #include "core/system.h"
-#include "find/engine.h"
-#include "find/susan/susan.h"
-#include "imageops/bin.h"
-#include "imageops/deviation.h"
-#include "imageops/peak.h"
-#include "imageops/project.h"
-#include "imageops/specimens.h"
+#include "run/engine.h"
+#include "run/image/bin.h"
+#include "run/image/deviation.h"
+#include "run/image/peak.h"
+#include "run/image/project.h"
+#include "run/image/specimens.h"
 
 typedef struct Case Case;
 

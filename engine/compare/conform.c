@@ -1,15 +1,15 @@
 #include "compare/conform.h"
 
-#include "compare/recipes.h"
+#include "algorithms/spots/conform-case.h"
+#include "analysis/explain/classic.h"
+#include "analysis/explain/coverage.h"
 #include "compare/verdict.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"
-#include "explain/classic.h"
-#include "explain/coverage.h"
-#include "find/finder.h"
 #include "io/demo/demo.h"
 #include "io/output.h"
+#include "run/runner.h"
 
 #define MAX_CASE_PIXELS 8000000
 #define PROBE_HEIGHT 2048

@@ -1,7 +1,7 @@
 /* Generated cases that test an engine against the reference, sized to its own partition. */
 #pragma once
 
-#include "find/result.h"
+#include "run/result.h"
 
 typedef struct
 {

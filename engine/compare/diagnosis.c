@@ -1,7 +1,7 @@
 #include "compare/diagnosis.h"
 
 #include "core/number.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 static const char *const side_names[SC_N_SIDES] = { "A", "B" };
 

@@ -1,4 +1,4 @@
-#include "compare/recipes.h"
+#include "algorithms/spots/conform-case.h"
 
 #include <glib.h>
 

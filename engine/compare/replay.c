@@ -1,8 +1,8 @@
 /* Runs the known faults on the emulated kernel, looking for the suspect's mask. */
+#include "algorithms/spots/classic/rule.h"
 #include "compare/diagnosis.h"
 #include "core/parallel.h"
-#include "find/classic/rule.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 /* Each set is first tried on the wave with the most wrong pixels, cut out with enough whole waves
  * around it for both passes. Few then need the whole frame. */

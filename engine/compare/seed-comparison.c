@@ -1,7 +1,7 @@
 #include "compare/seed-comparison.h"
 
 #include "core/number.h"
-#include "find/engine.h"
+#include "run/engine.h"
 
 /* A file may have left numbers out, or rounded them to about six digits. */
 #define FILE_TOLERANCE 1e-5F

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/verdict.h"
-#include "track/seeding.h"
+#include "run/track/seeding.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
  * place in a wave, and last trims the edges. */
 #include "compare/case.h"
 #include "core/parallel.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 #define MAX_ANCHORS 6
 #define MAX_SHIFTS 48

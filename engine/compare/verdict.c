@@ -1,7 +1,7 @@
 #include "compare/verdict.h"
 
 #include "core/number.h"
-#include "find/engine.h"
+#include "run/engine.h"
 
 static char *
 with_count (const char *format, uint32_t count)

@@ -1,13 +1,13 @@
 /* A job from start to end, on a real or an emulated device. */
 #pragma once
 
-#include "cuda/corner-finder.hpp"
+#include "cuda/finders/rings.hpp"
+#include "cuda/finders/susan.hpp"
+#include "cuda/finders/windowed.hpp"
 #include "cuda/image-operations.hpp"
 #include "cuda/labeller.hpp"
-#include "cuda/ring-finder.hpp"
 #include "cuda/tracker.hpp"
 #include "cuda/unpacker.hpp"
-#include "cuda/windowed.hpp"
 
 #include <stdexcept>
 

@@ -2,10 +2,10 @@
  * into the engine, each provide it from the same source. */
 #pragma once
 
+#include "algorithms/image/request.h"
+#include "algorithms/spots/params.h"
+#include "algorithms/track/request.h"
 #include "core/packing.h"
-#include "find/job.h"
-#include "imageops/request.h"
-#include "track/request.h"
 
 #ifdef __cplusplus
 extern "C"

@@ -1,8 +1,8 @@
 #include "exchange/command-line.h"
 
 #include "core/number.h"
-#include "find/engine.h"
 #include "io/demo/demo.h"
+#include "run/engine.h"
 
 static void
 add (GString *line, const char *flag, const char *word)

@@ -1,8 +1,8 @@
 /* The command that gives what the window shows. */
 #pragma once
 
-#include "find/side.h"
-#include "prepare/preparation.h"
+#include "analysis/prepare/preparation.h"
+#include "run/side.h"
 
 /* What a frame of the window may have been through. */
 typedef struct

@@ -2,9 +2,9 @@
  * formats. */
 #pragma once
 
+#include "analysis/prepare/shapes.h"
 #include "io/file-kind.h"
 #include "io/json.h"
-#include "prepare/shapes.h"
 
 #define SC_MASK_FORMAT "spotcheck-mask"
 #define SC_MASK_VERSION 1

@@ -1,7 +1,7 @@
 /* A mask's shapes in the words of DIALS and XDS. Both take whole numbers. */
+#include "analysis/prepare/raster.h"
 #include "core/number.h"
 #include "exchange/mask-file.h"
-#include "prepare/raster.h"
 
 typedef void (*RegionFunc) (FILE *file, ScRegion region);
 

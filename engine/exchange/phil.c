@@ -1,10 +1,10 @@
 #include "exchange/phil.h"
 
+#include "algorithms/spots/dispersion/dispersion.h"
 #include "core/ice.h"
 #include "core/names.h"
 #include "core/number.h"
 #include "exchange/phil-syntax.h"
-#include "find/dispersion/dispersion.h"
 
 #define SCOPE "spotfinder."
 #define ICE_CELL                                                                                   \

@@ -1,7 +1,7 @@
 /* Named settings, and the files that hold them. docs/tuning.md gives the format. */
 #pragma once
 
-#include "find/side.h"
+#include "run/side.h"
 
 #define SC_SETTINGS_VERSION 1
 

@@ -1,8 +1,8 @@
 /* A result's spots as other programs take them, each with its own pixel origin. */
 #pragma once
 
-#include "find/result.h"
 #include "io/json.h"
+#include "run/result.h"
 
 typedef struct
 {

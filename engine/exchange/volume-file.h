@@ -1,7 +1,7 @@
 /* Saving an image or a volume. */
 #pragma once
 
-#include "imageops/volume.h"
+#include "core/volume.h"
 
 /* sc_check_output(), which also refuses a file whose ending is not .h5, .mrc or .tif. A stream gets
  * HDF5. */

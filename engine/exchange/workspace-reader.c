@@ -1,12 +1,12 @@
 /* Only "files" must be there. Whatever else is there must be sound. */
+#include "analysis/measure/profile.h"
 #include "core/names.h"
 #include "core/number.h"
 #include "exchange/mask-file.h"
 #include "exchange/workspace.h"
-#include "find/engine.h"
 #include "io/document.h"
 #include "io/paths.h"
-#include "measure/profile.h"
+#include "run/engine.h"
 
 static bool
 fail_key (const char *key, GError **error)

@@ -1,10 +1,10 @@
 #include "exchange/workspace.h"
 
+#include "batch/scan.h"
 #include "exchange/mask-file.h"
-#include "find/engine.h"
 #include "io/document.h"
 #include "io/paths.h"
-#include "scan/scan.h"
+#include "run/engine.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* A workspace: what a window has open, and how. docs/window.md gives the file's format. */
 #pragma once
 
-#include "prepare/preparation.h"
+#include "analysis/prepare/preparation.h"
 #include "render/look.h"
 
 #define SC_WORKSPACE_FORMAT "spotcheck-workspace"

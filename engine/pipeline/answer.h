@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/seed-comparison.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 typedef struct
 {

@@ -4,7 +4,7 @@
  * Emits "changed" when one is ready. */
 #pragma once
 
-#include "survey/sweep.h"
+#include "analysis/survey/sweep.h"
 
 #define SC_TYPE_CURVES (sc_curves_get_type ())
 G_DECLARE_FINAL_TYPE (ScCurves, sc_curves, SC, CURVES, GObject)

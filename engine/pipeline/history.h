@@ -1,8 +1,8 @@
 /* Undo and redo for the two sides and the mask. */
 #pragma once
 
-#include "find/side.h"
-#include "prepare/shapes.h"
+#include "analysis/prepare/shapes.h"
+#include "run/side.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "pipeline/inquiry.h"
 
 #include "compare/case.h"
-#include "find/finder.h"
+#include "run/runner.h"
 
 /* Long work waits this long, in case a slider is still moving. */
 #define STILL_MS 300

@@ -1,12 +1,12 @@
 /* The questions that the window asks about a result, as jobs for an ScBackground. */
 #pragma once
 
+#include "analysis/explain/explain.h"
+#include "analysis/explain/maps.h"
+#include "analysis/survey/survey.h"
 #include "compare/diagnosis.h"
-#include "explain/explain.h"
-#include "explain/maps.h"
-#include "pipeline/background.h"
+#include "pipeline/worker.h"
 #include "render/picture.h"
-#include "survey/survey.h"
 
 /* Each kind of work reads and fills in its own fields. */
 typedef struct

@@ -1,9 +1,9 @@
 #include "pipeline/scanner.h"
 
-#include "find/engine.h"
+#include "batch/cache.h"
+#include "batch/scan-file.h"
 #include "pipeline/lane.h"
-#include "scan/cache.h"
-#include "scan/scan-file.h"
+#include "run/engine.h"
 
 #include <stdatomic.h>
 
@@ -101,8 +101,7 @@ is_worth_resuming (const Job *job, ScScan *cached, const ScRecipe *recipe)
   const ScScanTally tally = sc_scan_tally (cached, 0);
 
   return sc_recipe_conflict (&stored, recipe, job->run.dataset) == NULL
-         && (job->is_following || stored.end < recipe->end
-             || tally.finished < tally.frames);
+         && (job->is_following || stored.end < recipe->end || tally.finished < tally.frames);
 }
 
 static void

@@ -4,8 +4,8 @@
  * Signals: "changed", a few times a second while it runs; "failed" with a message. */
 #pragma once
 
+#include "batch/run.h"
 #include "pipeline/source.h"
-#include "scan/run.h"
 
 #define SC_TYPE_SCANNER (sc_scanner_get_type ())
 G_DECLARE_FINAL_TYPE (ScScanner, sc_scanner, SC, SCANNER, GObject)

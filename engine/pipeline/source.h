@@ -6,8 +6,8 @@
  * number of frames that are as before, when following finds more. */
 #pragma once
 
+#include "analysis/prepare/preparation.h"
 #include "core/event.h"
-#include "prepare/preparation.h"
 #include "render/picture.h"
 
 /* For an index: the frame of the file that was named. */

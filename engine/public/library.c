@@ -4,8 +4,8 @@
 #include "compare/diagnosis.h"
 #include "compare/verdict.h"
 #include "core/system.h"
-#include "find/finder.h"
 #include "io/dataset.h"
+#include "run/runner.h"
 
 #include <dlfcn.h>
 

@@ -4,7 +4,7 @@
 
 #include "compare/seed-comparison.h"
 #include "render/scene.h"
-#include "track/fitting.h"
+#include "run/track/fitting.h"
 
 typedef enum
 {

@@ -1,7 +1,7 @@
 #include "render/look.h"
 
+#include "analysis/measure/profile.h"
 #include "core/names.h"
-#include "measure/profile.h"
 
 const char *const sc_mode_names[] = { "overlay", "split", "blink", NULL };
 const char *const sc_layer_names[SC_N_LAYERS + 1] = { "agreeing", "differences", "pixels", "values",

@@ -1,7 +1,7 @@
 /* How the user wants a frame shown, whatever the frame. */
 #pragma once
 
-#include "explain/maps.h"
+#include "analysis/explain/maps.h"
 #include "render/colours.h"
 #include "render/picture.h"
 #include "render/viewport.h"

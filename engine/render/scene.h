@@ -1,9 +1,9 @@
 /* Everything that a view of a frame shows, and the painting of it. */
 #pragma once
 
-#include "prepare/shapes.h"
+#include "analysis/prepare/shapes.h"
+#include "analysis/survey/survey.h"
 #include "render/look.h"
-#include "survey/survey.h"
 
 #define SC_GUTTER_WIDTH 124
 #define SC_SPLIT_GAP 4

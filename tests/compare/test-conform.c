@@ -1,5 +1,5 @@
+#include "algorithms/spots/faults.h"
 #include "compare/conform.h"
-#include "find/faults.h"
 #include "support/files.h"
 
 static void

@@ -1,5 +1,5 @@
+#include "algorithms/spots/resolution-mask.h"
 #include "core/ice.h"
-#include "find/resolution-mask.h"
 #include "support/support.h"
 
 static ScGeometry

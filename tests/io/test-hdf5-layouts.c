@@ -1,5 +1,5 @@
 /* HDF5 beyond DECTRIS's own layout, and faults that other viewers have had. */
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "support/hdf5-files.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/system.h"
-#include "find/gpu.h"
+#include "run/gpu.h"
 #include "support/files.h"
 
 #include <malloc.h>

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "core/system.h"
-#include "find/gpu.h"
 #include "io/demo/demo.h"
+#include "run/gpu.h"
 
 #include <ftw.h>
 #include <locale.h>

@@ -3,9 +3,9 @@
 
 #include "compare/comparison.h"
 #include "core/random.h"
-#include "find/finder.h"
 #include "io/dataset.h"
 #include "io/json.h"
+#include "run/runner.h"
 
 #include <json-glib/json-glib.h>
 

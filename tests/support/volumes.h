@@ -1,7 +1,7 @@
 /* For the tests of image operations. */
 #pragma once
 
-#include "imageops/operator.h"
+#include "run/image/operator.h"
 #include "support/support.h"
 
 /* NULL, with the test skipped, if the engine cannot run here. */

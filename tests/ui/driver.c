@@ -1,7 +1,7 @@
 #include "ui/driver.h"
 
 #include "exchange/exchange.h"
-#include "pipeline/background.h"
+#include "pipeline/worker.h"
 
 ScWindow *window;
 bool waits_for_backgrounds;

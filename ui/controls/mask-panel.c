@@ -1,6 +1,6 @@
+#include "analysis/prepare/hot-pixels.h"
 #include "controls/controls.h"
 #include "parts.h"
-#include "prepare/hot-pixels.h"
 
 /* The newest are listed. */
 #define MAX_ROWS 50

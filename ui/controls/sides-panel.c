@@ -1,9 +1,9 @@
 #include "compare/verdict.h"
 #include "controls/controls.h"
 #include "core/number.h"
-#include "find/engine.h"
-#include "find/gpu.h"
 #include "parts.h"
+#include "run/engine.h"
+#include "run/gpu.h"
 
 /* A drop-down whose items stand for texts that the command line would take. */
 typedef struct
@@ -127,8 +127,7 @@ update_choices (Card *self)
                                             && (is_offered || is_changed (side, "fault")
                                                 || is_changed (side, "waves")));
   gtk_widget_set_visible (self->fault.widget, side->engine->runs_kernels && spec != NULL);
-  gtk_widget_set_visible (self->note,
-                          side->engine == &sc_emulated_engine && sc_gpus ()->first < 0);
+  gtk_widget_set_visible (self->note, side->engine == &sc_emulated_engine && sc_gpus ()->first < 0);
 }
 
 static void

@@ -1,7 +1,7 @@
 #include "desktop/desktop.h"
-#include "find/gpu.h"
 #include "io/demo/demo.h"
 #include "parts.h"
+#include "run/gpu.h"
 
 typedef struct
 {

@@ -1,9 +1,9 @@
 /* Histograms of the fitted seeds. */
+#include "analysis/track/fit-survey.h"
 #include "chart.h"
 #include "core/number.h"
 #include "event/event-parts.h"
 #include "parts.h"
-#include "track/fit-survey.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 #include "exchange/command-line.h"
 #include "exchange/exchange.h"
 #include "exchange/spot-formats.h"
-#include "track/seed-file.h"
+#include "run/track/seed-file.h"
 
 static const char format_key[] = "sc-spot-format";
 

@@ -1,5 +1,5 @@
 /* Each wave's rows and counts, and a cursor that steps through one. */
-#include "explain/coverage.h"
+#include "analysis/explain/coverage.h"
 #include "inspect/inspect.h"
 #include "lists/record-list.h"
 #include "parts.h"

@@ -1,7 +1,7 @@
 /* Binning before finding, and whether both engines bin alike. */
-#include "imageops/bin.h"
 #include "measure/measure-parts.h"
 #include "parts.h"
+#include "run/image/bin.h"
 
 typedef struct
 {

@@ -1,5 +1,5 @@
 /* The beam centre from the frame's own counts, beside the header's. */
-#include "calibrate/centre.h"
+#include "analysis/calibrate/centre.h"
 #include "chart.h"
 #include "core/number.h"
 #include "measure/measure-parts.h"

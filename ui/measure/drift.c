@@ -1,5 +1,5 @@
 /* How far each frame has moved, over the dataset. */
-#include "calibrate/drift.h"
+#include "analysis/calibrate/drift.h"
 #include "chart.h"
 #include "core/number.h"
 #include "measure/measure-parts.h"

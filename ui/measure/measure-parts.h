@@ -1,8 +1,8 @@
 /* The Measure page and its parts, and the window that projects a stack. */
 #pragma once
 
-#include "imageops/deviation.h"
-#include "imageops/operators.h"
+#include "run/image/deviation.h"
+#include "run/runner-pair.h"
 #include "window.h"
 
 GtkWidget *sc_measure_page_new (ScView *view);

@@ -1,4 +1,4 @@
-#include "calibrate/centre.h"
+#include "analysis/calibrate/centre.h"
 #include "core/number.h"
 #include "measure/measure-parts.h"
 #include "parts.h"

@@ -1,10 +1,10 @@
 /* A line, a rectangle and the radial profile. */
+#include "analysis/measure/area.h"
+#include "analysis/measure/profile.h"
 #include "chart.h"
 #include "core/number.h"
 #include "core/table.h"
-#include "measure/area.h"
 #include "measure/measure-parts.h"
-#include "measure/profile.h"
 #include "parts.h"
 
 typedef struct

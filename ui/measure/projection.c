@@ -1,8 +1,8 @@
 /* The frames as a volume, seen from any side. */
-#include "imageops/project.h"
+#include "analysis/prepare/stack.h"
 #include "measure/measure-parts.h"
 #include "parts.h"
-#include "prepare/stack.h"
+#include "run/image/project.h"
 
 /* Few enough to turn smoothly on a CPU. */
 #define MOST_VOXELS 3000000

@@ -1,6 +1,6 @@
 
+#include "batch/scan-file.h"
 #include "exchange/exchange.h"
-#include "scan/scan-file.h"
 #include "scan/scan-parts.h"
 
 static ScScanner *

@@ -1,8 +1,8 @@
 /* A scan as a plot or a heat map. Where a cell stands for several frames it shows the highest, and
  * a click goes to that one. */
+#include "batch/digest.h"
 #include "core/number.h"
 #include "parts.h"
-#include "scan/digest.h"
 #include "scan/scan-parts.h"
 
 #define PLOT_HEIGHT 72

@@ -1,8 +1,8 @@
 /* Binning a volume. */
 #pragma once
 
+#include "algorithms/image/sampling.h"
 #include "cuda/kernels/lanes.hpp"
-#include "imageops/sampling.h"
 
 #include <type_traits>
 

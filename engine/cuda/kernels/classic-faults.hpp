@@ -1,9 +1,9 @@
 /* The faults' arithmetic. Without FAULTY, every question about a fault is false at compile time. */
 #pragma once
 
+#include "algorithms/spots/classic/rule.h"
+#include "algorithms/spots/faults.h"
 #include "cuda/kernels/lanes.hpp"
-#include "find/classic/rule.h"
-#include "find/faults.h"
 
 template <bool FAULTY> struct ClassicFaults
 {

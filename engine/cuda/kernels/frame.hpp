@@ -1,8 +1,8 @@
 /* A frame and its masks in the device's memory. */
 #pragma once
 
+#include "algorithms/spots/waves.h"
 #include "cuda/kernels/lanes.hpp"
-#include "find/waves.h"
 
 constexpr uint32_t LANE_COLUMNS = 8;
 constexpr uint32_t FRAME_MARGIN = 32;

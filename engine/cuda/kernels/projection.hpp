@@ -2,8 +2,8 @@
  * fractions have only 8 bits. */
 #pragma once
 
+#include "algorithms/image/sampling.h"
 #include "cuda/kernels/frame.hpp"
-#include "imageops/sampling.h"
 
 #include <cfloat>
 

@@ -1,8 +1,8 @@
 /* The sums of a ring fit. One item a chunk of points. */
 #pragma once
 
+#include "algorithms/image/request.h"
 #include "cuda/kernels/lanes.hpp"
-#include "imageops/request.h"
 
 struct SumRingChunks
 {

@@ -2,8 +2,8 @@
  * then visit only cells that the range cannot settle. */
 #pragma once
 
+#include "algorithms/spots/rings/rule.h"
 #include "cuda/kernels/frame.hpp"
-#include "find/rings/rule.h"
 
 static_assert (SC_CELL_SIDE == LANE_COLUMNS, "a lane reads a cell's row");
 

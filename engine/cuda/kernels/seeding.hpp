@@ -1,8 +1,8 @@
 /* Triplet seeding, with a warp for each middle point. */
 #pragma once
 
+#include "algorithms/track/shortcuts.h"
 #include "cuda/kernels/frame.hpp"
-#include "track/shortcuts.h"
 
 /* A longer list of doublets is sorted where it is, in global memory. */
 constexpr uint32_t SHARED_KEYS = 1024;

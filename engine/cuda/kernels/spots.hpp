@@ -3,8 +3,8 @@
  * on the order in which threads arrive. */
 #pragma once
 
+#include "algorithms/spots/rings/peak.h"
 #include "cuda/kernels/frame.hpp"
-#include "find/rings/peak.h"
 
 struct SpotCounts
 {

@@ -1,8 +1,8 @@
 /* SUSAN's responses, and then its corners as a mask, which the labeller lists in a fixed order. */
 #pragma once
 
+#include "algorithms/spots/susan/rule.h"
 #include "cuda/kernels/frame.hpp"
-#include "find/susan/rule.h"
 
 /* One item a pixel. With a RADIUS other than 0 the mask's loops unroll. */
 template <int32_t RADIUS> struct SusanResponses

@@ -1,8 +1,8 @@
 /* Track fits, with a lane for each track. */
 #pragma once
 
+#include "algorithms/track/fit/batch.h"
 #include "cuda/kernels/frame.hpp"
-#include "track/fit/batch.h"
 
 template <ScFitMethod METHOD, uint32_t HITS> struct FitTracks
 {

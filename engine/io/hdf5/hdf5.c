@@ -2,7 +2,7 @@
 
 #include "io/hdf5/bad-pixels.h"
 #include "io/hdf5/metadata.h"
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "io/hdf5/values.h"
 
 typedef struct

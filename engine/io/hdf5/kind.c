@@ -1,6 +1,6 @@
 /* Tells the HDF5 files that hold results from those that hold detector data. */
 #include "io/hdf5/hdf5.h"
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "io/hdf5/values.h"
 
 /* Whether the group has members, and each one's name has @part in it. */

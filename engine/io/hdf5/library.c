@@ -1,7 +1,7 @@
 #include "io/hdf5/library.h"
 
 #include "io/hdf5/driver.h"
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "io/paths.h"
 
 #include <errno.h>

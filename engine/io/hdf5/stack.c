@@ -1,6 +1,6 @@
 #include "io/hdf5/stack.h"
 
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "io/hdf5/virtual.h"
 
 #define MAX_OPEN_ARRAYS 64

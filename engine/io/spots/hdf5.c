@@ -1,7 +1,7 @@
 /* The HDF5 form of a DIALS table, and the peak lists of CXI and Jungfraujoch. */
 #include "core/system.h"
 
-#include "io/hdf5/rehearsal.h"
+#include "io/hdf5/trial-run.h"
 #include "io/hdf5/values.h"
 #include "io/hdf5/virtual.h"
 #include "io/spots/spot-file.h"

@@ -1,0 +1,3 @@
+#include "algorithms/spots/dispersion/narrow-loops.h"
+
+const ScNarrowOps sc_narrow_avx512 = { slide, screen };

@@ -1,0 +1,36 @@
+/* The number of spots against one setting, or two. */
+#pragma once
+
+#include "run/runner.h"
+
+#include <gio/gio.h>
+
+#define SC_MAX_AXES 2
+#define SC_MAX_SWEEP_POINTS 10000
+
+typedef struct
+{
+  const ScSettingSpec *spec;
+  GArray *values; /* of doubles */
+} ScAxis;
+
+/* Both are NAN where the settings contradict each other. */
+typedef struct
+{
+  double spots, strong_pixels;
+} ScSweepPoint;
+
+/* "NAME=FROM:TO:STEP", or "NAME=A,B,C". */
+bool sc_axis_parse (const char *text, const ScSettings *settings, ScAxis *axis, GError **error);
+void sc_axis_clear (ScAxis *axis);
+
+/* A point for each pair of values, with the last axis changing fastest; for g_free(). */
+ScSweepPoint *sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame,
+                        const ScAxis *axes, uint32_t n_axes, GCancellable *cancellable,
+                        GError **error);
+
+static inline double
+sc_axis_value (const ScAxis *axis, uint32_t index)
+{
+  return g_array_index (axis->values, double, index);
+}

@@ -1,3 +1,0 @@
-#include "find/dispersion/narrow-loops.h"
-
-const ScNarrowOps sc_narrow_portable = { slide, screen };

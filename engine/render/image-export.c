@@ -1,0 +1,270 @@
+#include "render/image-export.h"
+
+#include "compare/verdict.h"
+#include "core/names.h"
+#include "core/number.h"
+
+#include "render/legend.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+#define MARGIN 10
+#define FONT 12
+#define LINE 17
+#define HEAD (2 * MARGIN + 3 * LINE)
+#define ROW 26
+#define RAMP 120
+#define LEAST_WIDTH 360
+
+static const char *const format_names[] = { "png", "svg", "pdf", NULL };
+
+bool
+sc_poster_format (const char *name, const char *path, ScPosterFormat *format, GError **error)
+{
+  g_autofree char *ending = g_ascii_strdown (name != NULL                  ? name
+                                             : strrchr (path, '.') != NULL ? strrchr (path, '.') + 1
+                                                                           : "",
+                                             -1);
+  const int32_t found = sc_choose_name (ending, format_names, _ ("picture format"), error);
+
+  *format = (ScPosterFormat) MAX (found, 0);
+  if (found < 0 && name == NULL)
+    sc_error_name_file (error, path);
+  return found >= 0;
+}
+
+char *
+sc_frame_title (const ScFrame *frame)
+{
+  const ScNumberText first = sc_format_count (frame->index + 1);
+
+  if (frame->combined == 0)
+    return g_strdup_printf (_ ("Frame %s"), first.text);
+  /* Translators: the first is "Sum", "Mean" or "Maximum". */
+  return g_strdup_printf (_ ("%s of frames %s–%s"), frame->combined_by, first.text,
+                          sc_format_count (frame->index + frame->combined).text);
+}
+
+static double
+text_width (cairo_t *cr, const char *text)
+{
+  cairo_text_extents_t extents;
+
+  cairo_text_extents (cr, text, &extents);
+  return extents.x_advance;
+}
+
+static void
+draw_text (cairo_t *cr, const char *text, double x, double y)
+{
+  sc_set_colour (cr, 0x1e1e22, 1);
+  cairo_move_to (cr, x, y);
+  cairo_show_text (cr, text);
+  cairo_new_path (cr);
+}
+
+static void
+set_font (cairo_t *cr, cairo_font_weight_t weight, double size)
+{
+  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, weight);
+  cairo_set_font_size (cr, size);
+}
+
+/* Takes @text, and makes it smaller if it would not fit. */
+static void
+draw_line (cairo_t *cr, char *text, uint32_t line, double width)
+{
+  g_autofree char *owned = text;
+  g_autofree char *printable = sc_printable (owned);
+  const cairo_font_weight_t weight = line == 0 ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL;
+
+  set_font (cr, weight, FONT);
+  set_font (cr, weight, FONT * fmin (0.96 * (width - 2 * MARGIN) / text_width (cr, printable), 1));
+  draw_text (cr, printable, MARGIN, MARGIN + FONT + line * LINE);
+}
+
+static void
+draw_head (cairo_t *cr, const ScScene *scene, double width)
+{
+  const ScFrame *frame = scene->picture->frame;
+  g_autofree char *name = g_filename_display_basename (frame->path != NULL ? frame->path : "");
+  g_autofree char *title = sc_frame_title (frame);
+  GString *sides = g_string_new (NULL);
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    if (scene->results[id] != NULL)
+      g_string_append_printf (sides, "%s%c: %s, %s", sides->len > 0 ? " · " : "",
+                              id == SC_SIDE_A ? 'A' : 'B', scene->results[id]->label,
+                              scene->results[id]->side.algorithm->name);
+  draw_line (cr, g_strjoin (" · ", name, title, NULL), 0, width);
+  draw_line (cr, g_string_free (sides, FALSE), 1, width);
+  if (scene->comparison != NULL)
+    draw_line (cr, sc_verdict (scene->comparison), 2, width);
+  else if (sc_scene_single_result (scene) != NULL)
+    draw_line (cr, sc_spots_text (sc_scene_single_result (scene)->list.n_spots), 2, width);
+}
+
+/* Returns where an item of the legend goes, and moves @next past it. */
+static ScPoint
+make_room (ScPoint *next, double item_width, double width)
+{
+  if (next->x + item_width > width - MARGIN)
+    *next = (ScPoint){ MARGIN, next->y + ROW };
+  next->x += item_width + 14;
+  return (ScPoint){ next->x - item_width - 14, next->y };
+}
+
+static void
+draw_ramp (cairo_t *cr, const ScScene *scene, ScPoint *next, double width)
+{
+  const ScNumberText low = sc_format_figure (scene->contrast.low);
+  const ScNumberText high = sc_format_figure (scene->contrast.high);
+  const double left = ceil (text_width (cr, low.text)) + 5;
+  const ScPoint at = make_room (next, left + RAMP + 5 + text_width (cr, high.text), width);
+  cairo_pattern_t *ramp = cairo_pattern_create_linear (at.x + left, 0, at.x + left + RAMP, 0);
+
+  for (uint32_t i = 0; i < scene->colours->n_stops; i++)
+    {
+      const uint32_t stop = scene->colours->stops[i];
+
+      cairo_pattern_add_color_stop_rgb (ramp, i / (scene->colours->n_stops - 1.0),
+                                        (stop >> 16) / 255.0, (stop >> 8 & 0xff) / 255.0,
+                                        (stop & 0xff) / 255.0);
+    }
+  draw_text (cr, low.text, at.x, at.y + 14);
+  draw_text (cr, high.text, at.x + left + RAMP + 5, at.y + 14);
+  cairo_rectangle (cr, at.x + left + 0.5, at.y + 3.5, RAMP - 1, 13);
+  cairo_set_line_width (cr, 1);
+  cairo_stroke_preserve (cr);
+  cairo_set_source (cr, ramp);
+  cairo_fill (cr);
+  cairo_pattern_destroy (ramp);
+}
+
+/* Returns its height. */
+static double
+draw_legend (cairo_t *cr, const ScScene *scene, double top, double width)
+{
+  ScPoint next = { MARGIN, top + MARGIN };
+
+  set_font (cr, CAIRO_FONT_WEIGHT_NORMAL, FONT);
+  for (uint32_t entry = 0; entry < SC_N_LEGEND_ENTRIES; entry++)
+    {
+      const char *label = sc_legend_label (entry, scene);
+
+      if (!sc_legend_shows (entry, scene, sc_scene_wave_result (scene) != NULL)
+          || (entry > SC_MATCH_SAME && entry < SC_N_MATCHES && scene->comparison == NULL))
+        continue;
+
+      const ScPoint at =
+          make_room (&next, SC_SWATCH_SIZE + 5 + ceil (text_width (cr, label)), width);
+
+      cairo_save (cr);
+      cairo_translate (cr, at.x, at.y);
+      sc_legend_draw_swatch (entry, scene->colours, cr);
+      cairo_restore (cr);
+      draw_text (cr, label, at.x + SC_SWATCH_SIZE + 5, at.y + 14);
+    }
+  draw_ramp (cr, scene, &next, width);
+  return next.y - top + SC_SWATCH_SIZE + MARGIN;
+}
+
+static int32_t
+panes_width (const ScPoster *poster)
+{
+  return poster->is_split ? 2 * poster->view.width + SC_SPLIT_GAP : poster->view.width;
+}
+
+static bool
+has_gutter (const ScScene *scene)
+{
+  return (scene->layers & SC_LAYER_WAVES) && sc_scene_wave_result (scene) != NULL;
+}
+
+static void
+draw_panes (cairo_t *cr, const ScPoster *poster, double width)
+{
+  ScScene scene = poster->scene;
+
+  cairo_rectangle (cr, 0, 0, width, poster->view.height);
+  cairo_clip (cr);
+  sc_set_colour (cr, SC_BACKDROP, 1);
+  cairo_paint (cr);
+  for (ScSideId id = SC_SIDE_A; id <= (poster->is_split ? SC_SIDE_B : SC_SIDE_A); id++)
+    {
+      const double left = id == SC_SIDE_A ? 0 : poster->view.width + SC_SPLIT_GAP;
+
+      scene.shown = poster->is_split ? (ScShown) id : SC_SHOW_BOTH;
+      cairo_save (cr);
+      cairo_translate (cr, left, 0);
+      cairo_scale (cr, 1.0 / poster->scale, 1.0 / poster->scale);
+      sc_scene_draw (&scene, &poster->view, poster->scale, cr);
+      cairo_restore (cr);
+      if (poster->is_split && scene.results[id] != NULL)
+        sc_draw_side_caption (cr, id, &scene.results[id]->side, &poster->view, left);
+    }
+  cairo_translate (cr, panes_width (poster), 0);
+  if (has_gutter (&scene))
+    sc_paint_gutter (&scene, &poster->view, cr, SC_GUTTER_WIDTH);
+}
+
+static double
+measure_legend (const ScScene *scene, double width)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
+  cairo_t *cr = cairo_create (surface);
+  /* Text is a little wider or narrower on each kind of surface. */
+  const double height = draw_legend (cr, scene, 0, 0.94 * width);
+
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  return height;
+}
+
+static cairo_status_t
+collect (void *bytes, const unsigned char *data, unsigned int length)
+{
+  g_byte_array_append (bytes, data, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+GBytes *
+sc_poster_make (const ScPoster *poster, ScPosterFormat format, GError **error)
+{
+  const int32_t width =
+      MAX (panes_width (poster) + (has_gutter (&poster->scene) ? SC_GUTTER_WIDTH : 0), LEAST_WIDTH);
+  const int32_t height =
+      HEAD + poster->view.height + (int32_t) measure_legend (&poster->scene, width);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  cairo_surface_t *surface =
+      format == SC_POSTER_PNG ? cairo_image_surface_create (
+          CAIRO_FORMAT_RGB24, width * poster->scale, height * poster->scale)
+      : format == SC_POSTER_SVG
+          ? cairo_svg_surface_create_for_stream (collect, bytes, width, height)
+          : cairo_pdf_surface_create_for_stream (collect, bytes, width, height);
+  cairo_t *cr = cairo_create (surface);
+
+  if (format == SC_POSTER_PNG)
+    cairo_scale (cr, poster->scale, poster->scale);
+  sc_set_colour (cr, 0xffffff, 1);
+  cairo_paint (cr);
+  draw_head (cr, &poster->scene, width);
+  draw_legend (cr, &poster->scene, HEAD + poster->view.height, width);
+  cairo_translate (cr, 0, HEAD);
+  draw_panes (cr, poster, width);
+
+  cairo_status_t status = cairo_status (cr);
+
+  cairo_destroy (cr);
+  if (format == SC_POSTER_PNG && status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_write_to_png_stream (surface, collect, bytes);
+  cairo_surface_finish (surface);
+  status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status (surface);
+  cairo_surface_destroy (surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
+  sc_fail (error, SC_ERROR_TOO_LARGE, _ ("cannot draw the picture: %s"),
+           cairo_status_to_string (status));
+  return NULL;
+}

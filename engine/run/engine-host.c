@@ -1,0 +1,148 @@
+/* The reference and cpu engines. */
+#include "algorithms/image/host.h"
+#include "algorithms/track/host.h"
+#include "core/parallel.h"
+#include "core/system.h"
+#include "run/engine.h"
+#include "run/measure.h"
+
+#include <stdatomic.h>
+
+#define READ_SHARE ((size_t) 1 << 18)
+
+typedef ScHostOperations Host;
+
+typedef struct
+{
+  const ScFrame *frame;
+  atomic_uint sum;
+} Read;
+
+static void *
+open_cpu (G_GNUC_UNUSED const char *argument, uint32_t threads, G_GNUC_UNUSED GError **error)
+{
+  return g_memdup2 (&(Host){ .threads = threads }, sizeof (Host));
+}
+
+static void *
+open_reference (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
+{
+  return open_cpu (argument, 1, error);
+}
+
+static bool
+run (void *state, ScResult *result, G_GNUC_UNUSED GError **error)
+{
+  const Host *host = state;
+  const bool tuned = result->side.engine == &sc_cpu_engine;
+  const double start = sc_now_ms ();
+
+  if (result->strong == NULL)
+    {
+      ScThreshold found = { 0 };
+
+      if (tuned)
+        result->side.algorithm->cpu (&result->task, &found, host->threads);
+      else
+        result->side.algorithm->reference (&result->task, &found);
+      result->strong = found.strong;
+      result->first = found.first;
+      result->levels = found.levels;
+      result->threshold_ms = sc_now_ms () - start;
+    }
+  sc_make_spots (result, tuned ? sc_label : sc_label_reference);
+  return true;
+}
+
+/* One value from each cache line brings in all of the frame, with no arithmetic in the way. */
+static void
+read_share (uint32_t index, void *data)
+{
+  Read *read = data;
+  const size_t end = MIN ((index + 1) * READ_SHARE, sc_frame_size (read->frame));
+  uint32_t sum = 0;
+
+  for (size_t i = index * READ_SHARE; i < end; i += 64 / sizeof (int32_t))
+    sum += (uint32_t) read->frame->pixels[i];
+  read->sum += sum;
+}
+
+static bool
+time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError **error)
+{
+  const Host *host = state;
+  Read read = { .frame = frame };
+  const double start = sc_now_ms ();
+
+  sc_parallel_for ((uint32_t) ((sc_frame_size (frame) + READ_SHARE - 1) / READ_SHARE),
+                   host->threads, read_share, &read);
+  *ms = sc_now_ms () - start;
+  return true;
+}
+
+static bool
+seed_reference (G_GNUC_UNUSED void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_seed_reference (request);
+  return true;
+}
+
+static bool
+seed_cpu (void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_seed_cpu (request, ((const Host *) state)->threads);
+  return true;
+}
+
+static bool
+fit (void *state, ScFitRequest *request, G_GNUC_UNUSED GError **error)
+{
+  sc_fit_on_host (request, ((const Host *) state)->threads);
+  return true;
+}
+
+static void
+close_host (void *state)
+{
+  sc_host_operations_clear (state);
+  g_free (state);
+}
+
+static char *
+label_reference (G_GNUC_UNUSED const char *argument)
+{
+  return g_strdup (_ ("Reference"));
+}
+
+static char *
+label_cpu (G_GNUC_UNUSED const char *argument)
+{
+  return g_strdup (_ ("CPU"));
+}
+
+const ScEngine sc_reference_engine = {
+  .name = "reference",
+  .short_label = N_ ("reference"),
+  .label = label_reference,
+  .open = open_reference,
+  .close = close_host,
+  .operate = sc_operate_reference,
+  .seed = seed_reference,
+  .fit = fit,
+  .run = run,
+  .time_read = time_read,
+};
+
+const ScEngine sc_cpu_engine = {
+  .name = "cpu",
+  .short_label = N_ ("CPU"),
+  .is_threaded = true,
+  .label = label_cpu,
+  .open = open_cpu,
+  .close = close_host,
+  .operate = sc_operate_cpu,
+  .seed = seed_cpu,
+  .fit = fit,
+  .run = run,
+  .time_read = time_read,
+};

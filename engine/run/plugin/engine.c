@@ -1,0 +1,270 @@
+/* The plugin engine: a user's finder, in a child process that may crash or hang. */
+#include "run/engine.h"
+
+#include "core/system.h"
+#include "io/paths.h"
+#include "run/measure.h"
+#include "run/plugin/protocol.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define HOST "spotcheck-plugin-host"
+
+typedef struct
+{
+  const char *path;
+  struct stat loaded;
+  GPid child; /* 0 for none */
+  int socket, memory_fd;
+  uint8_t *memory;
+  size_t bytes;
+} Plugin;
+
+/* Returns its wait status. */
+static int
+stop_child (Plugin *self)
+{
+  int status = 0;
+
+  if (self->child == 0)
+    return 0;
+  kill (self->child, SIGKILL);
+  while (waitpid (self->child, &status, 0) < 0 && errno == EINTR)
+    {
+    }
+  close (self->socket);
+  self->child = 0;
+  return status;
+}
+
+static bool
+fail_errno (GError **error)
+{
+  return sc_fail (error, SC_ERROR_IO, "%s", g_strerror (errno));
+}
+
+/* Starts a child unless one has this very build of the library. */
+static bool
+start_child (Plugin *self, GError **error)
+{
+  g_autofree char *host = sc_find_own_file ("app/" HOST, SC_LIBEXECDIR "/" HOST);
+  g_autofree char *library = g_canonicalize_filename (self->path, NULL);
+  struct stat now;
+  int ends[2];
+
+  if (stat (self->path, &now) != 0)
+    return fail_errno (error);
+  if (self->child != 0 && sc_file_is_unchanged (&self->loaded, &now))
+    return true;
+  stop_child (self);
+  self->loaded = now;
+  if (host == NULL)
+    return sc_fail (error, SC_ERROR_IO, _ ("%s is not installed"), HOST);
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return fail_errno (error);
+
+  const bool started = g_spawn_async_with_pipes_and_fds (
+      NULL, (const char *[]){ host, library, NULL }, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+      -1, -1, -1, (const int[]){ ends[1], self->memory_fd },
+      (const int[]){ SC_PLUGIN_SOCKET_FD, SC_PLUGIN_MEMORY_FD }, 2, &self->child, NULL, NULL, NULL,
+      error);
+  close (ends[1]);
+  self->socket = ends[0];
+  if (!started)
+    close (ends[0]);
+  return started;
+}
+
+static bool
+write_request (Plugin *self, const ScResult *result, GError **error)
+{
+  const ScSettings resolved = sc_side_resolve (&result->side, result->frame);
+  const ScSettings *settings = &resolved;
+  const size_t pixels = sc_frame_size (result->task.frame);
+  ScPluginRecord record = { .width = result->task.frame->width,
+                            .height = result->task.frame->height,
+                            .n_settings = settings->table->count };
+
+  if (self->bytes < sc_plugin_memory_bytes (pixels))
+    {
+      if (self->bytes > 0)
+        munmap (self->memory, self->bytes);
+      self->bytes = 0;
+      if (ftruncate (self->memory_fd, (off_t) sc_plugin_memory_bytes (pixels)) != 0)
+        return fail_errno (error);
+      self->memory = mmap (NULL, sc_plugin_memory_bytes (pixels), PROT_READ | PROT_WRITE,
+                           MAP_SHARED, self->memory_fd, 0);
+      if (self->memory == MAP_FAILED)
+        return fail_errno (error);
+      self->bytes = sc_plugin_memory_bytes (pixels);
+    }
+  g_strlcpy (record.algorithm, result->side.algorithm->name, sizeof record.algorithm);
+  for (uint32_t i = 0; i < record.n_settings; i++)
+    {
+      g_strlcpy (record.settings[i].name, settings->table->specs[i].name,
+                 sizeof record.settings[i].name);
+      record.settings[i].value = settings->values[i];
+    }
+  memcpy (self->memory, &record, sizeof record);
+  memcpy (self->memory + SC_PLUGIN_ALIGNMENT, result->task.frame->pixels,
+          pixels * sizeof (int32_t));
+  for (size_t mask = 0; mask < SC_PLUGIN_MASKS; mask++)
+    {
+      uint8_t *start = self->memory + sc_plugin_mask_offset (pixels, mask);
+
+      memset (start, 0, pixels);
+      memset (start + pixels, SC_PLUGIN_MARGIN_BYTE, sc_plugin_mask_bytes (pixels) - pixels);
+    }
+  return true;
+}
+
+static bool
+check_margins (const Plugin *self, size_t pixels, GError **error)
+{
+  static const char *const names[SC_PLUGIN_MASKS] = { "strong", "first_pass" };
+
+  for (size_t mask = 0; mask < SC_PLUGIN_MASKS; mask++)
+    for (size_t i = pixels; i < sc_plugin_mask_bytes (pixels); i++)
+      if (self->memory[sc_plugin_mask_offset (pixels, mask) + i] != SC_PLUGIN_MARGIN_BYTE)
+        return sc_fail (error, SC_ERROR_PLUGIN,
+                        _ ("the plugin wrote past its buffer: to %s[%zu], which has %zu bytes"),
+                        names[mask], i, pixels);
+  return true;
+}
+
+static bool
+exchange (Plugin *self, double seconds, GError **error)
+{
+  char byte = 0;
+  int ready = 0;
+
+  send (self->socket, &byte, 1, MSG_NOSIGNAL);
+  do
+    ready = poll (&(struct pollfd){ self->socket, POLLIN, 0 }, 1, (int) (seconds * 1000));
+  while (ready < 0 && errno == EINTR);
+  if (ready > 0 && recv (self->socket, &byte, 1, 0) == 1)
+    return true;
+
+  const int status = stop_child (self);
+  if (ready == 0)
+    return sc_fail (
+        error, SC_ERROR_PLUGIN,
+        _ ("the plugin hung: it was stopped after %g s; its setting “timeout” allows longer"),
+        seconds);
+  if (WIFSIGNALED (status))
+    return sc_fail (error, SC_ERROR_PLUGIN, _ ("the plugin crashed: %s"),
+                    g_strsignal (WTERMSIG (status)));
+  return sc_fail (error, SC_ERROR_PLUGIN, _ ("the plugin crashed: it exited with status %d"),
+                  WEXITSTATUS (status));
+}
+
+static bool
+read_answer (const Plugin *self, ScResult *result, GError **error)
+{
+  const ScFrame *frame = result->task.frame;
+  const size_t pixels = sc_frame_size (frame);
+  ScPluginRecord record;
+
+  memcpy (&record, self->memory, sizeof record);
+  record.error[sizeof record.error - 1] = '\0';
+  if (record.status == SC_PLUGIN_NO_ENTRY)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _ ("not a plugin: it needs SPOTCHECK_PLUGIN and spotcheck_find()"));
+  if (record.status == SC_PLUGIN_TOO_NEW)
+    return sc_fail (error, SC_ERROR_UNSUPPORTED,
+                    _ ("the plugin is for a later version of Spotcheck"));
+  if (record.status != SC_PLUGIN_DONE)
+    return sc_fail (error, record.ms > 0 ? SC_ERROR_PLUGIN : SC_ERROR_IO,
+                    _ ("the plugin failed: %s"),
+                    record.error[0] != '\0' ? record.error : _ ("it gave no reason"));
+  if (record.waves > SC_MAX_SIDE)
+    return sc_fail (error, SC_ERROR_PLUGIN,
+                    _ ("the plugin reports %u waves, more than a frame has rows"), record.waves);
+
+  result->strong = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 0),
+                                       frame->width, frame->height);
+  if (record.has_first_pass)
+    result->first = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 1),
+                                        frame->width, frame->height);
+  result->partition = sc_stated_partition (result, record.waves, record.block);
+  result->threshold_ms = record.ms;
+  sc_make_spots (result, sc_label);
+  return true;
+}
+
+/* A write past a mask is the likelier cause of a crash, so it is named first. */
+static bool
+ask (Plugin *self, const ScResult *result, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  const bool answered =
+      exchange (self, sc_settings_get (&result->side.settings, "timeout"), &failure);
+
+  if (!check_margins (self, sc_frame_size (result->task.frame), error))
+    return false;
+  if (!answered)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return answered;
+}
+
+static bool
+run (void *state, ScResult *result, GError **error)
+{
+  Plugin *self = state;
+
+  if (write_request (self, result, error) && start_child (self, error) && ask (self, result, error)
+      && read_answer (self, result, error))
+    return true;
+  sc_error_name_file (error, self->path);
+  return false;
+}
+
+static void *
+open_plugin (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
+{
+  if (!sc_check_exists (argument, error))
+    return NULL;
+
+  const Plugin self = { .path = argument,
+                        .memory_fd = memfd_create ("spotcheck-plugin", MFD_CLOEXEC) };
+
+  return self.memory_fd >= 0 || fail_errno (error) ? g_memdup2 (&self, sizeof self) : NULL;
+}
+
+static void
+close_plugin (void *state)
+{
+  Plugin *self = state;
+
+  stop_child (self);
+  if (self->bytes > 0)
+    munmap (self->memory, self->bytes);
+  close (self->memory_fd);
+  g_free (self);
+}
+
+static char *
+label (const char *argument)
+{
+  g_autofree char *name = g_filename_display_basename (argument);
+
+  return g_strdup_printf (_ ("Plugin %s"), name);
+}
+
+const ScEngine sc_plugin_engine = {
+  .name = "plugin",
+  .short_label = N_ ("plugin"),
+  .takes_argument = true,
+  .is_foreign = true,
+  .label = label,
+  .open = open_plugin,
+  .close = close_plugin,
+  .run = run,
+};

@@ -1,0 +1,78 @@
+#include "run/result.h"
+
+ScResult *
+sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task)
+{
+  ScResult *result = g_atomic_rc_box_new0 (ScResult);
+
+  result->frame = sc_frame_ref (frame);
+  result->side = *side;
+  result->label = sc_side_label (side);
+  result->task = (ScFindTask){ sc_frame_ref (task->frame), task->job,
+                               task->allowed != NULL ? sc_mask_ref (task->allowed) : NULL,
+                               task->rings != NULL ? sc_ring_map_ref (task->rings) : NULL };
+  return result;
+}
+
+void
+sc_result_share_threshold (ScResult *result, const ScResult *earlier)
+{
+  result->strong = sc_mask_ref (earlier->strong);
+  result->first = earlier->first != NULL ? sc_mask_ref (earlier->first) : NULL;
+  if (earlier->task.rings != NULL)
+    result->levels =
+        g_memdup2 (earlier->levels, earlier->task.rings->n_rings * sizeof (ScRingLevel));
+  result->partition = earlier->partition;
+  result->threshold_ms = earlier->threshold_ms;
+}
+
+ScResult *
+sc_result_ref (const ScResult *result)
+{
+  return g_atomic_rc_box_acquire ((ScResult *) result);
+}
+
+static void
+result_clear (void *data)
+{
+  ScResult *result = data;
+
+  sc_frame_unref (result->frame);
+  g_free (result->label);
+  g_free (result->note);
+  g_free (result->levels);
+  sc_frame_unref (result->task.frame);
+  g_clear_pointer (&result->task.allowed, sc_mask_unref);
+  g_clear_pointer (&result->task.rings, sc_ring_map_unref);
+  g_clear_pointer (&result->first, sc_mask_unref);
+  g_clear_pointer (&result->strong, sc_mask_unref);
+  sc_spot_list_clear (&result->list);
+}
+
+void
+sc_result_unref (ScResult *result)
+{
+  g_atomic_rc_box_release_full (result, result_clear);
+}
+
+static int
+by_score (const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+  const double first = ((const ScSpot *) a)->intensity;
+  const double second = ((const ScSpot *) b)->intensity;
+
+  return (first < second) - (first > second);
+}
+
+/* The sort is stable, so ties stay in raster order. */
+ScSpot *
+sc_reported_spots (const ScResult *result)
+{
+  ScSpot *spots = g_new0 (ScSpot, result->list.n_spots + 1);
+
+  for (uint32_t i = 0; i < result->list.n_spots; i++)
+    spots[i] = sc_spot_on_detector (&result->list.spots[i], result->frame);
+  if (result->side.algorithm->gives_scores)
+    g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, by_score, NULL);
+  return spots;
+}

@@ -1,0 +1,36 @@
+/* What one side found on one frame. Immutable once the finder has returned it. */
+#pragma once
+
+#include "core/spots.h"
+#include "run/side.h"
+
+typedef struct
+{
+  ScFrame *frame;
+  ScSide side;
+  char *label;     /* sc_side_label() */
+  char *note;      /* how a file was understood or what a limit cut off, or NULL */
+  ScFindTask task; /* what the engine was given */
+  ScMask *strong;  /* these three as in ScThreshold */
+  ScMask *first;
+  ScRingLevel *levels;
+  uint32_t strong_pixels;
+  uint32_t decoded_saturated; /* saturated pixels, where the engine decoded the frame itself */
+  ScSpotList list;
+  ScPartition partition; /* the one that ran */
+  double threshold_ms;   /* to the mask */
+  double time_ms;        /* from the frame in the engine's memory to the spot list on the host */
+} ScResult;
+
+/* Takes references of its own to what @task holds. */
+ScResult *sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task);
+
+/* Gives a new result the threshold of an @earlier one, with its partition and time. */
+void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
+/* Its spots as users are given them, for g_free(): on the detector, and the highest score first if
+ * they have scores. */
+ScSpot *sc_reported_spots (const ScResult *result);
+ScResult *sc_result_ref (const ScResult *result);
+void sc_result_unref (ScResult *result);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScResult, sc_result_unref)

@@ -1,8 +1,0 @@
-/* Where the window keeps its scans, so that each can be resumed. */
-#pragma once
-
-#include "scan/scan.h"
-
-/* The file for a scan of @dataset. It makes the folder, and clears out the least recently used
- * files. */
-char *sc_scan_cache_path (const ScRecipe *recipe, const ScDataset *dataset);
