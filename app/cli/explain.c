@@ -19,8 +19,8 @@ print_json (const ScExplanation *const *sides)
   ScJson json = { .file = stdout };
 
   sc_json_begin_object (&json, NULL);
-  sc_json_number (&json, "x", sc_detector_x (sides[0]->result->frame, sides[0]->x));
-  sc_json_number (&json, "y", sc_detector_y (sides[0]->result->frame, sides[0]->y));
+  sc_json_number (&json, "x", sc_unbinned_x (sides[0]->result->frame, sides[0]->x));
+  sc_json_number (&json, "y", sc_unbinned_y (sides[0]->result->frame, sides[0]->y));
   sc_json_number (&json, "value", sides[0]->value);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "core/number.h"
 #include "io/document.h"
-#include "render/image-export.h"
+#include "render/image-figure.h"
 #include "run/engine.h"
 
 #define USUAL_SIDE 1000
@@ -72,43 +72,44 @@ change_look (ScLook *look, const Arguments *a, GError **error)
 }
 
 static bool
-choose_view (ScPoster *poster, const ScWorkspace *workspace, const Arguments *a, GError **error)
+choose_view (ScImageExport *figure, const ScWorkspace *workspace, const Arguments *a,
+             GError **error)
 {
-  const ScFrame *frame = poster->scene.picture->frame;
+  const ScFrame *frame = figure->scene.picture->frame;
   const double longer = MAX (frame->width, frame->height);
   double size[] = { fmax (USUAL_SIDE * frame->width / longer, USUAL_SIDE / 3.0),
                     fmax (USUAL_SIDE * frame->height / longer, USUAL_SIDE / 3.0) };
-  uint32_t scale = (uint32_t) poster->scale;
+  uint32_t scale = (uint32_t) figure->scale;
 
-  if (!parse_numbers ("size", a->size, size, 2, SC_MIN_POSTER_SIDE, SC_MAX_POSTER_SIDE, error))
+  if (!parse_numbers ("size", a->size, size, 2, SC_MIN_EXPORT_SIDE, SC_MAX_EXPORT_SIDE, error))
     return false;
 
-  const uint32_t most_scale = (uint32_t) fmin (SC_MAX_POSTER_SIDE / fmax (size[0], size[1]), 8);
+  const uint32_t most_scale = (uint32_t) fmin (SC_MAX_EXPORT_SIDE / fmax (size[0], size[1]), 8);
 
   scale = MIN (scale, most_scale);
-  poster->view = (ScViewport){ .width = (int32_t) size[0], .height = (int32_t) size[1] };
-  sc_viewport_fit (&poster->view, frame->width, frame->height);
+  figure->view = (ScViewport){ .width = (int32_t) size[0], .height = (int32_t) size[1] };
+  sc_viewport_fit (&figure->view, frame->width, frame->height);
   if (!isnan (workspace->zoom))
-    poster->view.zoom = workspace->zoom;
+    figure->view.zoom = workspace->zoom;
   if (!isnan (workspace->zoom + workspace->centre.x))
-    poster->view.centre = workspace->centre;
+    figure->view.centre = workspace->centre;
 
-  double centre[] = { sc_detector_x (frame, poster->view.centre.x),
-                      sc_detector_y (frame, poster->view.centre.y) };
+  double centre[] = { sc_unbinned_x (frame, figure->view.centre.x),
+                      sc_unbinned_y (frame, figure->view.centre.y) };
 
   if (!sc_parse_count_option ("scale", a->scale, 1, most_scale, &scale, error)
-      || !parse_numbers ("zoom", a->zoom, &poster->view.zoom, 1, 0.001, SC_MAX_ZOOM, error)
+      || !parse_numbers ("zoom", a->zoom, &figure->view.zoom, 1, 0.001, SC_MAX_ZOOM, error)
       || !parse_numbers ("centre", a->centre, centre, 2, -1.0 * SC_MAX_SIDE, 2.0 * SC_MAX_SIDE,
                          error))
     return false;
-  poster->view.centre = (ScPoint){ sc_binned_x (frame, centre[0]), sc_binned_y (frame, centre[1]) };
-  poster->scale = (int32_t) scale;
+  figure->view.centre = (ScPoint){ sc_binned_x (frame, centre[0]), sc_binned_y (frame, centre[1]) };
+  figure->scale = (int32_t) scale;
   return true;
 }
 
 static GBytes *
 draw (const ScWorkspace *workspace, const ScComparison *comparison, const Arguments *arguments,
-      ScPosterFormat format, GError **error)
+      ScImageFormat format, GError **error)
 {
   const ScLook *look = &workspace->look;
   ScResult *const *results = comparison->results;
@@ -124,18 +125,18 @@ draw (const ScWorkspace *workspace, const ScComparison *comparison, const Argume
     return NULL;
 
   g_autoptr (ScSurvey) survey = sc_survey_new (results[workspace->linked ? SC_SIDE_A : SC_SIDE_B]);
-  ScPoster poster = { .scene = sc_scene_from_look (look, picture, map),
-                      .is_split = look->mode == SC_MODE_SPLIT,
-                      .scale = format == SC_POSTER_PNG ? 1 : 2 };
+  ScImageExport figure = { .scene = sc_scene_from_look (look, picture, map),
+                           .is_split = look->mode == SC_MODE_SPLIT,
+                           .scale = format == SC_IMAGE_PNG ? 1 : 2 };
 
-  poster.scene.map_title = map_title;
-  poster.scene.results[SC_SIDE_A] = results[SC_SIDE_A];
-  poster.scene.results[SC_SIDE_B] = results[SC_SIDE_B];
-  poster.scene.comparison = comparison;
-  poster.scene.shapes = workspace->preparation.shapes;
-  sc_scene_add_survey (&poster.scene, survey);
-  return choose_view (&poster, workspace, arguments, error)
-             ? sc_poster_make (&poster, format, error)
+  figure.scene.map_title = map_title;
+  figure.scene.results[SC_SIDE_A] = results[SC_SIDE_A];
+  figure.scene.results[SC_SIDE_B] = results[SC_SIDE_B];
+  figure.scene.comparison = comparison;
+  figure.scene.shapes = workspace->preparation.shapes;
+  sc_scene_add_survey (&figure.scene, survey);
+  return choose_view (&figure, workspace, arguments, error)
+             ? sc_image_export_make (&figure, format, error)
              : NULL;
 }
 
@@ -204,11 +205,11 @@ sc_command_render (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   g_auto (Arguments) arguments = { 0 };
-  ScPosterFormat format = SC_POSTER_PNG;
+  ScImageFormat format = SC_IMAGE_PNG;
   ScJson json = { .file = stdout };
 
   if (!parse (context, argv, &options, &arguments, error)
-      || !sc_poster_format (arguments.format, arguments.output, &format, error))
+      || !sc_image_format (arguments.format, arguments.output, &format, error))
     return SC_EXIT_ERROR;
 
   g_autoptr (ScWorkspace) workspace = sc_options_workspace (&options, error);

@@ -35,15 +35,15 @@ json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
 static void
 print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
 {
-  const ScRecipe recipe = sc_scan_recipe (scan);
+  const ScScanSpec spec = sc_scan_spec (scan);
   ScJson json = { .file = stdout };
 
   sc_json_begin_object (&json, NULL);
-  sc_json_string (&json, "a", recipe.sides[SC_SIDE_A]);
-  sc_json_string (&json, "b", recipe.sides[SC_SIDE_B]);
-  sc_json_count (&json, "shard", recipe.shard + 1);
-  sc_json_count (&json, "shards", recipe.n_shards);
-  sc_json_count (&json, "step", recipe.step);
+  sc_json_string (&json, "a", spec.sides[SC_SIDE_A]);
+  sc_json_string (&json, "b", spec.sides[SC_SIDE_B]);
+  sc_json_count (&json, "shard", spec.shard + 1);
+  sc_json_count (&json, "shards", spec.n_shards);
+  sc_json_count (&json, "step", spec.step);
   sc_json_count (&json, "scanned", tally->done);
   sc_json_count (&json, "unreadable", tally->unreadable);
   sc_json_count (&json, "failed", tally->failed[SC_SIDE_A] + tally->failed[SC_SIDE_B]);
@@ -53,7 +53,7 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
   sc_json_number (&json, "hit_rate_percent", 100.0 * tally->hits / tally->done);
   sc_json_number (&json, "best_frame", tally->done > 0 ? tally->best + 1.0 : NAN);
   sc_json_number (&json, "disagreeing",
-                  recipe.sides[SC_SIDE_B] != NULL ? (double) tally->disagreeing : NAN);
+                  spec.sides[SC_SIDE_B] != NULL ? (double) tally->disagreeing : NAN);
   sc_json_begin_array (&json, "frames");
   for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
     json_frame (&json, scan, index, hit_spots);
@@ -97,7 +97,7 @@ print_frames (ScScan *scan, bool only_failures)
 ScExit
 sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved, GError **error)
 {
-  const ScRecipe recipe = sc_scan_recipe (scan);
+  const ScScanSpec spec = sc_scan_spec (scan);
   const ScScanTally tally = sc_scan_tally (scan, hit_spots);
   g_autofree char *summary = sc_scan_tally_text (scan, &tally);
 
@@ -106,8 +106,8 @@ sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved, G
   else
     {
       print_frames (scan, is_saved);
-      if (recipe.n_shards > 1)
-        g_print (_ ("Shard %u of %u: "), recipe.shard + 1, recipe.n_shards);
+      if (spec.n_shards > 1)
+        g_print (_ ("Shard %u of %u: "), spec.shard + 1, spec.n_shards);
       g_print ("%s\n", summary);
       if (tally.done > 0)
         g_print (_ ("A hit has at least %u spots. Frame %u has the most.\n"), hit_spots,

@@ -52,9 +52,9 @@ report (const ScScanProgress *progress, G_GNUC_UNUSED void *data)
 static bool
 resume (ScScan *scan, ScScan *stored, const ScDataset *dataset, const char *path, GError **error)
 {
-  const ScRecipe was = sc_scan_recipe (stored);
-  const ScRecipe wanted = sc_scan_recipe (scan);
-  const char *conflict = sc_recipe_conflict (&was, &wanted, dataset);
+  const ScScanSpec was = sc_scan_spec (stored);
+  const ScScanSpec wanted = sc_scan_spec (scan);
+  const char *conflict = sc_scan_spec_conflict (&was, &wanted, dataset);
 
   if (sc_scan_begin (stored) < sc_scan_begin (scan) || sc_scan_end (stored) > sc_scan_end (scan))
     conflict = _ ("it covers other frames, or is another shard");
@@ -74,28 +74,28 @@ plan (const ScOptions *options, const Arguments *arguments, ScScan *stored, ScSc
                                                                   : sc_default_engine (SC_SIDE_A),
                                 options->sides[SC_SIDE_B] };
   const uint32_t n_sides = texts[SC_SIDE_B] != NULL ? SC_N_SIDES : 1;
-  ScRecipe recipe;
+  ScScanSpec spec;
 
   if (!sc_sides_parse (texts, n_sides, sc_options_defaults (options), run->sides, error)
-      || !sc_recipe_make (run->dataset, &run->preparation, run->sides, n_sides, &recipe, error)
+      || !sc_scan_spec_make (run->dataset, &run->preparation, run->sides, n_sides, &spec, error)
       || (arguments->frames != NULL
-          && !sc_parse_frame_range (arguments->frames, recipe.dataset_frames, &recipe.begin,
-                                    &recipe.end, error))
-      || !sc_parse_shard (arguments->shard, &recipe, error))
+          && !sc_parse_frame_range (arguments->frames, spec.dataset_frames, &spec.begin, &spec.end,
+                                    error))
+      || !sc_parse_shard (arguments->shard, &spec, error))
     return NULL;
-  if (recipe.end - recipe.begin < recipe.step)
+  if (spec.end - spec.begin < spec.step)
     {
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("there are fewer frames than the %u to combine"),
-               recipe.step);
+               spec.step);
       return NULL;
     }
   /* Later frames don't matter, so shards that start at different times during collection still fit.
    */
-  sc_recipe_count_frames (&recipe, run->dataset, recipe.end);
-  if (stored != NULL && sc_scan_recipe (stored).witness != recipe.witness)
-    sc_recipe_take_witness (&recipe, run->dataset, &run->preparation,
-                            sc_scan_recipe (stored).witness, NULL);
-  return sc_scan_new (&recipe, error);
+  sc_scan_spec_count_frames (&spec, run->dataset, spec.end);
+  if (stored != NULL && sc_scan_spec (stored).reference_frame != spec.reference_frame)
+    sc_scan_spec_take_reference (&spec, run->dataset, &run->preparation,
+                                 sc_scan_spec (stored).reference_frame, NULL);
+  return sc_scan_new (&spec, error);
 }
 
 static bool

@@ -30,8 +30,8 @@ find_layout (const ScOptions *options, ScPartition *partition, GError **error)
                     side.algorithm->name);
 
   const ScSettings settings = sc_side_resolve (&side, frame);
-  ScJob job;
-  if (!side.algorithm->describe_job (frame, &settings, &job, error))
+  ScFindParams job;
+  if (!side.algorithm->describe (frame, &settings, &job, error))
     return false;
   *partition = job.partition;
   partition->waves = SC_FIXED_WAVES;

@@ -79,7 +79,8 @@ measure (Kind kind, const Copy *copies, uint32_t n_copies, ScWorkTiming *timing,
     {
       const Copy *copy = &copies[round % n_copies];
 
-      if (!sc_operator_run (copy->op, copy->input, &(ScRequest){ .kind = SC_STEP_READ }, error))
+      if (!sc_operator_run (copy->op, copy->input, &(ScImageRequest){ .kind = SC_STEP_READ },
+                            error))
         return false;
       times[round] = sc_operator_take_ms (copy->op);
     }

@@ -5,4 +5,4 @@
 
 /* The file for a scan of @dataset. It makes the folder, and clears out the least recently used
  * files. */
-char *sc_scan_cache_path (const ScRecipe *recipe, const ScDataset *dataset);
+char *sc_scan_cache_path (const ScScanSpec *spec, const ScDataset *dataset);

@@ -53,16 +53,15 @@ describe_gaps (const uint8_t *states, uint32_t count)
 }
 
 static const char *
-misfit (const ScRecipe *recipe, const ScRecipe *first, const uint8_t *states)
+misfit (const ScScanSpec *spec, const ScScanSpec *first, const uint8_t *states)
 {
-  const char *conflict = sc_recipe_conflict (recipe, first, NULL);
+  const char *conflict = sc_scan_spec_conflict (spec, first, NULL);
 
   if (conflict != NULL)
     return conflict;
-  if (recipe->begin != first->begin || recipe->end != first->end
-      || recipe->n_shards != first->n_shards)
+  if (spec->begin != first->begin || spec->end != first->end || spec->n_shards != first->n_shards)
     return _ ("its frames were shared out in another way");
-  return states[recipe->shard] != SHARD_MISSING ? _ ("its shard is given twice") : NULL;
+  return states[spec->shard] != SHARD_MISSING ? _ ("its shard is given twice") : NULL;
 }
 
 ScScan *
@@ -70,7 +69,7 @@ sc_scan_merge (const char *const *paths, bool allows_gaps, char **gaps, GError *
 {
   g_autoptr (ScScan) whole = NULL;
   g_autofree uint8_t *states = NULL;
-  ScRecipe first = { 0 };
+  ScScanSpec first = { 0 };
 
   for (const char *const *path = paths; *path != NULL; path++)
     {
@@ -79,25 +78,25 @@ sc_scan_merge (const char *const *paths, bool allows_gaps, char **gaps, GError *
       if (shard == NULL)
         return NULL;
 
-      ScRecipe recipe = sc_scan_recipe (shard);
+      ScScanSpec spec = sc_scan_spec (shard);
       const ScScanTally tally = sc_scan_tally (shard, 0);
 
       if (states == NULL)
         {
-          first = recipe;
+          first = spec;
           states = g_malloc0 (first.n_shards);
         }
-      if (misfit (&recipe, &first, states) != NULL)
+      if (misfit (&spec, &first, states) != NULL)
         {
           sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: cannot be merged with %s: %s"), *path,
-                   paths[0], misfit (&recipe, &first, states));
+                   paths[0], misfit (&spec, &first, states));
           return NULL;
         }
-      states[recipe.shard] = tally.finished == tally.frames ? SHARD_WHOLE : SHARD_UNFINISHED;
-      recipe.shard = 0;
-      recipe.n_shards = 1;
+      states[spec.shard] = tally.finished == tally.frames ? SHARD_WHOLE : SHARD_UNFINISHED;
+      spec.shard = 0;
+      spec.n_shards = 1;
       if (whole == NULL)
-        whole = sc_scan_new (&recipe, error);
+        whole = sc_scan_new (&spec, error);
       if (whole == NULL)
         return NULL;
       sc_scan_absorb (whole, shard, UINT32_MAX);
@@ -121,9 +120,9 @@ sc_scan_save_merged (ScScan *whole, const char *path, GError **error)
   if (earlier == NULL)
     return false;
 
-  const ScRecipe was = sc_scan_recipe (earlier);
-  const ScRecipe is = sc_scan_recipe (whole);
-  const char *conflict = sc_recipe_conflict (&was, &is, NULL);
+  const ScScanSpec was = sc_scan_spec (earlier);
+  const ScScanSpec is = sc_scan_spec (whole);
+  const char *conflict = sc_scan_spec_conflict (&was, &is, NULL);
 
   if (conflict == NULL && !sc_scan_covers (whole, earlier))
     conflict = _ ("it has frames that these shards lack");

@@ -37,11 +37,11 @@ static bool
 is_finished (uint32_t index, void *data)
 {
   const ScScanRun *run = ((const State *) data)->run;
-  const ScRecipe recipe = sc_scan_recipe (run->scan);
+  const ScScanSpec spec = sc_scan_spec (run->scan);
   uint8_t state = SC_RECORD_PENDING;
 
   sc_scan_read_states (run->scan, index, 1, &state);
-  return !sc_recipe_has_record (&recipe, index) || state == SC_RECORD_DONE
+  return !sc_scan_spec_has_record (&spec, index) || state == SC_RECORD_DONE
          || (sc_record_has_failed (state) && index < run->retry_from);
 }
 
@@ -154,8 +154,9 @@ watch (State *state, ScScanProgress progress, GError **error)
 static bool
 try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
 {
-  const uint32_t witness = sc_scan_recipe (run->scan).witness;
-  g_autoptr (ScFrame) frame = sc_read_prepared (run->dataset, witness, &run->preparation, NULL);
+  const uint32_t reference_frame = sc_scan_spec (run->scan).reference_frame;
+  g_autoptr (ScFrame) frame =
+      sc_read_prepared (run->dataset, reference_frame, &run->preparation, NULL);
 
   for (uint32_t id = 0; frame != NULL && id < n_sides; id++)
     if (!sc_side_check_frame (&run->sides[id], frame, error))
@@ -170,8 +171,8 @@ try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
 bool
 sc_scan_run (const ScScanRun *run, GError **error)
 {
-  const ScRecipe recipe = sc_scan_recipe (run->scan);
-  const bool has_b = recipe.sides[SC_SIDE_B] != NULL;
+  const ScScanSpec spec = sc_scan_spec (run->scan);
+  const bool has_b = spec.sides[SC_SIDE_B] != NULL;
   State state = { .run = run, .saves_as_it_goes = run->path != NULL && !sc_is_stream (run->path) };
   ScScanProgress progress = { 0, sc_scan_tally (run->scan, 0).frames, NAN, NAN };
   g_autoptr (GError) failure = NULL;
@@ -179,7 +180,7 @@ sc_scan_run (const ScScanRun *run, GError **error)
 
   for (uint32_t index = first; index-- > sc_scan_begin (run->scan);)
     if (is_finished (index, &state))
-      progress.finished += sc_recipe_has_record (&recipe, index);
+      progress.finished += sc_scan_spec_has_record (&spec, index);
     else
       first = index;
   if (progress.finished == 0
@@ -196,7 +197,7 @@ sc_scan_run (const ScScanRun *run, GError **error)
                              has_b ? &run->sides[SC_SIDE_B] : NULL,
                              run->preparation,
                              is_finished,
-                             recipe.frame_pixels };
+                             spec.frame_pixels };
   g_mutex_init (&state.lock);
   g_cond_init (&state.changed);
 

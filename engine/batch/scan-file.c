@@ -11,41 +11,41 @@
 #define FORMAT "spotcheck-scan"
 #define FAILURE_BYTES 512
 
-/* The recipe's numbers. In the file, frames and shards count from 1. */
+/* The spec's numbers. In the file, frames and shards count from 1. */
 static const struct
 {
   const char *path;
   size_t offset;
   uint32_t added;
 } numbers[] = {
-  { "scan/dataset_frames", offsetof (ScRecipe, dataset_frames), 0 },
-  { "scan/first_frame", offsetof (ScRecipe, begin), 1 },
-  { "scan/last_frame", offsetof (ScRecipe, end), 0 },
-  { "scan/step", offsetof (ScRecipe, step), 0 },
-  { "scan/shard", offsetof (ScRecipe, shard), 1 },
-  { "scan/shards", offsetof (ScRecipe, n_shards), 0 },
-  { "identity/names", offsetof (ScRecipe, names_checksum), 0 },
-  { "identity/witness_frame", offsetof (ScRecipe, witness), 1 },
-  { "identity/witness", offsetof (ScRecipe, witness_checksum), 0 },
-  { "identity/witness_pixels", offsetof (ScRecipe, frame_pixels), 0 },
-  { "identity/foreign", offsetof (ScRecipe, foreign_checksum), 0 },
+  { "scan/dataset_frames", offsetof (ScScanSpec, dataset_frames), 0 },
+  { "scan/first_frame", offsetof (ScScanSpec, begin), 1 },
+  { "scan/last_frame", offsetof (ScScanSpec, end), 0 },
+  { "scan/step", offsetof (ScScanSpec, step), 0 },
+  { "scan/shard", offsetof (ScScanSpec, shard), 1 },
+  { "scan/shards", offsetof (ScScanSpec, n_shards), 0 },
+  { "identity/names", offsetof (ScScanSpec, names_checksum), 0 },
+  { "identity/witness_frame", offsetof (ScScanSpec, reference_frame), 1 },
+  { "identity/witness", offsetof (ScScanSpec, reference_checksum), 0 },
+  { "identity/witness_pixels", offsetof (ScScanSpec, frame_pixels), 0 },
+  { "identity/foreign", offsetof (ScScanSpec, foreign_checksum), 0 },
 };
 static const char *const side_paths[SC_N_SIDES] = { "scan/side_a", "scan/side_b" };
 
 static bool
-put_recipe (hid_t file, ScRecipe recipe)
+put_spec (hid_t file, ScScanSpec spec)
 {
   bool put =
       sc_h5_put_text (file, "format", FORMAT)
       && sc_h5_put (file, "version", H5T_NATIVE_UINT32, 0, NULL, &(uint32_t){ SC_SCAN_VERSION })
-      && sc_h5_put_text (file, "scan/file", recipe.file);
+      && sc_h5_put_text (file, "scan/file", spec.file);
 
   for (size_t i = 0; put && i < G_N_ELEMENTS (numbers); i++)
     put = sc_h5_put (file, numbers[i].path, H5T_NATIVE_UINT32, 0, NULL,
-                     &(uint32_t){ G_STRUCT_MEMBER (uint32_t, &recipe, (glong) numbers[i].offset)
+                     &(uint32_t){ G_STRUCT_MEMBER (uint32_t, &spec, (glong) numbers[i].offset)
                                   + numbers[i].added });
-  for (ScSideId id = SC_SIDE_A; put && id < SC_N_SIDES && recipe.sides[id] != NULL; id++)
-    put = sc_h5_put_text (file, side_paths[id], recipe.sides[id]);
+  for (ScSideId id = SC_SIDE_A; put && id < SC_N_SIDES && spec.sides[id] != NULL; id++)
+    put = sc_h5_put_text (file, side_paths[id], spec.sides[id]);
   return put;
 }
 
@@ -146,7 +146,7 @@ make_image (ScScan *scan, GError **error)
   SC_H5_LOCKED;
   g_auto (ScHid) file = sc_h5_create ();
 
-  return sc_h5_finish (file, put_recipe (file, sc_scan_recipe (scan)) && put_records (file, scan),
+  return sc_h5_finish (file, put_spec (file, sc_scan_spec (scan)) && put_records (file, scan),
                        error);
 }
 
@@ -169,13 +169,13 @@ read_text (hid_t file, const char *path)
 }
 
 static bool
-read_recipe (hid_t file, ScRecipe *recipe, GError **error)
+read_spec (hid_t file, ScScanSpec *spec, GError **error)
 {
   if (!sc_h5_string_is (file, "format", FORMAT))
     return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("this is not a scan"));
   if (sc_h5_number (file, "version") > SC_SCAN_VERSION)
     return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("this scan needs a newer Spotcheck"));
-  *recipe = (ScRecipe){ .file = read_text (file, "scan/file"),
+  *spec = (ScScanSpec){ .file = read_text (file, "scan/file"),
                         .sides = { read_text (file, side_paths[SC_SIDE_A]),
                                    read_text (file, side_paths[SC_SIDE_B]) } };
   for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
@@ -185,12 +185,12 @@ read_recipe (hid_t file, ScRecipe *recipe, GError **error)
       if (!(value >= 0 && value <= UINT32_MAX))
         return sc_fail (error, SC_ERROR_CORRUPT, _ ("the scan’s %s is missing or damaged"),
                         numbers[i].path);
-      G_STRUCT_MEMBER (uint32_t, recipe, (glong) numbers[i].offset) = (uint32_t) value;
+      G_STRUCT_MEMBER (uint32_t, spec, (glong) numbers[i].offset) = (uint32_t) value;
     }
-  return (recipe->file != NULL && recipe->sides[SC_SIDE_A] != NULL && recipe->begin < recipe->end
-          && recipe->end <= recipe->dataset_frames && recipe->dataset_frames <= SC_MAX_FRAMES
-          && recipe->step > 0 && recipe->step <= SC_MAX_COMBINED && recipe->shard < recipe->n_shards
-          && recipe->n_shards <= SC_MAX_FRAMES)
+  return (spec->file != NULL && spec->sides[SC_SIDE_A] != NULL && spec->begin < spec->end
+          && spec->end <= spec->dataset_frames && spec->dataset_frames <= SC_MAX_FRAMES
+          && spec->step > 0 && spec->step <= SC_MAX_COMBINED && spec->shard < spec->n_shards
+          && spec->n_shards <= SC_MAX_FRAMES)
          || sc_fail (error, SC_ERROR_CORRUPT, _ ("the scan’s description contradicts itself"));
 }
 
@@ -274,9 +274,9 @@ static ScScan *
 load (const char *path, GError **error)
 {
   g_auto (ScHid) file = sc_h5_open_file (path, error);
-  ScRecipe recipe = { 0 };
+  ScScanSpec spec = { 0 };
   g_autoptr (ScScan) scan =
-      file >= 0 && read_recipe (file, &recipe, error) ? sc_scan_new (&recipe, error) : NULL;
+      file >= 0 && read_spec (file, &spec, error) ? sc_scan_new (&spec, error) : NULL;
 
   if (scan == NULL || !read_records (file, scan, error))
     return NULL;
@@ -298,7 +298,7 @@ sc_scan_load (const char *path, GError **error)
 
   stat (path, &status);
 
-  ScScan *scan = sc_h5_rehearse (try_load, (void *) path, (uint64_t) status.st_size, error)
+  ScScan *scan = sc_h5_trial_run (try_load, (void *) path, (uint64_t) status.st_size, error)
                      ? load (path, error)
                      : NULL;
 

@@ -29,62 +29,62 @@ frame_checksum (const ScFrame *frame)
 }
 
 void
-sc_recipe_count_frames (ScRecipe *recipe, const ScDataset *dataset, uint32_t frames)
+sc_scan_spec_count_frames (ScScanSpec *spec, const ScDataset *dataset, uint32_t frames)
 {
-  recipe->dataset_frames = frames;
-  recipe->names_checksum = 0;
+  spec->dataset_frames = frames;
+  spec->names_checksum = 0;
   for (uint32_t start = 0; start < frames; start = sc_dataset_file_end (dataset, start))
     {
       g_autofree char *name = g_path_get_basename (sc_dataset_file (dataset, start));
 
-      recipe->names_checksum =
-          checksum (checksum (recipe->names_checksum, name, strlen (name)), &start, sizeof start);
+      spec->names_checksum =
+          checksum (checksum (spec->names_checksum, name, strlen (name)), &start, sizeof start);
     }
 }
 
 bool
-sc_recipe_take_witness (ScRecipe *recipe, ScDataset *dataset, const ScPreparation *preparation,
-                        uint32_t index, GError **error)
+sc_scan_spec_take_reference (ScScanSpec *spec, ScDataset *dataset, const ScPreparation *preparation,
+                             uint32_t index, GError **error)
 {
   g_autoptr (ScFrame) frame = sc_read_finished (dataset, index, preparation, error);
 
   if (frame == NULL)
     return false;
-  recipe->witness = index;
-  recipe->witness_checksum = frame_checksum (frame);
-  recipe->frame_pixels = sc_detector_width (frame) * sc_detector_height (frame);
+  spec->reference_frame = index;
+  spec->reference_checksum = frame_checksum (frame);
+  spec->frame_pixels = sc_unbinned_width (frame) * sc_unbinned_height (frame);
   return true;
 }
 
 bool
-sc_recipe_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
-                uint32_t n_sides, ScRecipe *recipe, GError **error)
+sc_scan_spec_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
+                   uint32_t n_sides, ScScanSpec *spec, GError **error)
 {
   const uint32_t count = sc_dataset_count (dataset);
   g_autofree char *name = g_filename_display_basename (sc_dataset_file (dataset, 0));
   g_autoptr (GError) first_failure = NULL;
-  *recipe = (ScRecipe){ .file = g_intern_string (name),
+  *spec = (ScScanSpec){ .file = g_intern_string (name),
                         .end = count,
                         .step = MAX (preparation->frames, 1),
                         .n_shards = 1 };
-  for (uint32_t index = 0; !sc_recipe_take_witness (recipe, dataset, preparation, index,
-                                                    index == 0 ? &first_failure : NULL);
+  for (uint32_t index = 0; !sc_scan_spec_take_reference (spec, dataset, preparation, index,
+                                                         index == 0 ? &first_failure : NULL);
        index = MIN (index + 1 + index / 8, count - 1))
     if (index + 1 == count || g_error_matches (first_failure, SC_ERROR, SC_ERROR_ARGUMENT))
       {
         g_propagate_error (error, g_steal_pointer (&first_failure));
         return false;
       }
-  sc_recipe_count_frames (recipe, dataset, count);
+  sc_scan_spec_count_frames (spec, dataset, count);
   for (uint32_t id = 0; id < n_sides; id++)
     {
       struct stat status;
 
-      recipe->sides[id] = sc_side_full_text (&sides[id]);
+      spec->sides[id] = sc_side_full_text (&sides[id]);
       /* A rebuilt plugin is another finder. */
       if (sides[id].engine->is_foreign && stat (sides[id].argument, &status) == 0)
-        recipe->foreign_checksum =
-            checksum (recipe->foreign_checksum,
+        spec->foreign_checksum =
+            checksum (spec->foreign_checksum,
                       (int64_t[]){ status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec },
                       3 * sizeof (int64_t));
     }
@@ -92,32 +92,32 @@ sc_recipe_make (ScDataset *dataset, const ScPreparation *preparation, const ScSi
 }
 
 uint32_t
-sc_recipe_share (const ScRecipe *recipe, uint32_t shard)
+sc_scan_spec_share (const ScScanSpec *spec, uint32_t shard)
 {
-  return recipe->begin
-         + (uint32_t) ((uint64_t) (recipe->end - recipe->begin) * shard / recipe->n_shards);
+  return spec->begin + (uint32_t) ((uint64_t) (spec->end - spec->begin) * shard / spec->n_shards);
 }
 
 const char *
-sc_recipe_other_data (const ScRecipe *stored, const ScRecipe *wanted, const ScDataset *dataset)
+sc_scan_spec_other_data (const ScScanSpec *stored, const ScScanSpec *wanted,
+                         const ScDataset *dataset)
 {
-  ScRecipe then = *wanted;
+  ScScanSpec then = *wanted;
 
   if (dataset != NULL && stored->dataset_frames < wanted->dataset_frames)
-    sc_recipe_count_frames (&then, dataset, stored->dataset_frames);
+    sc_scan_spec_count_frames (&then, dataset, stored->dataset_frames);
   if (stored->dataset_frames != then.dataset_frames
       || stored->names_checksum != then.names_checksum)
     return _ ("it is of other files");
-  if (stored->step != wanted->step || stored->witness != wanted->witness
-      || stored->witness_checksum != wanted->witness_checksum)
+  if (stored->step != wanted->step || stored->reference_frame != wanted->reference_frame
+      || stored->reference_checksum != wanted->reference_checksum)
     return _ ("it is of other data, or was made with another mask or geometry");
   return NULL;
 }
 
 const char *
-sc_recipe_conflict (const ScRecipe *stored, const ScRecipe *wanted, const ScDataset *dataset)
+sc_scan_spec_conflict (const ScScanSpec *stored, const ScScanSpec *wanted, const ScDataset *dataset)
 {
-  const char *other_data = sc_recipe_other_data (stored, wanted, dataset);
+  const char *other_data = sc_scan_spec_other_data (stored, wanted, dataset);
 
   if (other_data != NULL)
     return other_data;

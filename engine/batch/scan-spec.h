@@ -10,41 +10,41 @@ typedef struct
   const char *file;              /* the name of the dataset's first, for people */
   const char *sides[SC_N_SIDES]; /* with every setting; B's is NULL for one side */
   uint32_t dataset_frames;
-  uint32_t names_checksum;   /* of the files' names, and where each starts */
-  uint32_t witness;          /* the first readable frame… */
-  uint32_t witness_checksum; /* …with its geometry, as finders see it */
-  uint32_t foreign_checksum; /* of the size and date of the sides' plugins and files */
+  uint32_t names_checksum;     /* of the files' names, and where each starts */
+  uint32_t reference_frame;    /* the first readable frame… */
+  uint32_t reference_checksum; /* …with its geometry, as finders see it */
+  uint32_t foreign_checksum;   /* of the size and date of the sides' plugins and files */
   uint32_t frame_pixels;
 
   uint32_t begin, end;      /* the frames of the whole scan */
   uint32_t step;            /* the frames that are combined for each record */
   uint32_t shard, n_shards; /* its share of them */
-} ScRecipe;
+} ScScanSpec;
 
 /* For all of the dataset, as one shard. It reads a frame, and refuses shapes that don't fit it. */
-bool sc_recipe_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
-                     uint32_t n_sides, ScRecipe *recipe, GError **error);
-/* Makes that frame the witness, if it can be read. */
-bool sc_recipe_take_witness (ScRecipe *recipe, ScDataset *dataset, const ScPreparation *preparation,
-                             uint32_t index, GError **error);
+bool sc_scan_spec_make (ScDataset *dataset, const ScPreparation *preparation, const ScSide *sides,
+                        uint32_t n_sides, ScScanSpec *spec, GError **error);
+/* Makes that frame the reference frame, if it can be read. */
+bool sc_scan_spec_take_reference (ScScanSpec *spec, ScDataset *dataset,
+                                  const ScPreparation *preparation, uint32_t index, GError **error);
 
 /* A group of combined frames has its record at the first. What is left over at the end has none. */
 static inline bool
-sc_recipe_has_record (const ScRecipe *recipe, uint32_t index)
+sc_scan_spec_has_record (const ScScanSpec *spec, uint32_t index)
 {
-  return (index - recipe->begin) % recipe->step == 0 && index + recipe->step <= recipe->end;
+  return (index - spec->begin) % spec->step == 0 && index + spec->step <= spec->end;
 }
 
 /* Sets @dataset_frames and @names_checksum. */
-void sc_recipe_count_frames (ScRecipe *recipe, const ScDataset *dataset, uint32_t frames);
+void sc_scan_spec_count_frames (ScScanSpec *spec, const ScDataset *dataset, uint32_t frames);
 
 /* The shard's frames are [share (shard), share (shard + 1)). */
-uint32_t sc_recipe_share (const ScRecipe *recipe, uint32_t shard);
+uint32_t sc_scan_spec_share (const ScScanSpec *spec, uint32_t shard);
 
 /* Why records made by @stored don't hold for the frames of @wanted, translated; or NULL. With the
  * @dataset of @wanted, which may be NULL, that may have grown since. */
-const char *sc_recipe_other_data (const ScRecipe *stored, const ScRecipe *wanted,
-                                  const ScDataset *dataset);
+const char *sc_scan_spec_other_data (const ScScanSpec *stored, const ScScanSpec *wanted,
+                                     const ScDataset *dataset);
 /* The same, also for other sides. */
-const char *sc_recipe_conflict (const ScRecipe *stored, const ScRecipe *wanted,
-                                const ScDataset *dataset);
+const char *sc_scan_spec_conflict (const ScScanSpec *stored, const ScScanSpec *wanted,
+                                   const ScDataset *dataset);

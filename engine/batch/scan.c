@@ -8,7 +8,7 @@
 
 struct ScScan
 {
-  ScRecipe recipe;
+  ScScanSpec spec;
   uint32_t begin, count, n_metrics;
 
   GMutex lock; /* for the rest */
@@ -18,15 +18,15 @@ struct ScScan
 };
 
 ScScan *
-sc_scan_new (const ScRecipe *recipe, GError **error)
+sc_scan_new (const ScScanSpec *spec, GError **error)
 {
   g_autoptr (ScScan) scan = g_atomic_rc_box_new0 (ScScan);
 
   g_mutex_init (&scan->lock);
-  scan->recipe = *recipe;
-  scan->begin = sc_recipe_share (recipe, recipe->shard);
-  scan->count = sc_recipe_share (recipe, recipe->shard + 1) - scan->begin;
-  scan->n_metrics = recipe->sides[SC_SIDE_B] != NULL ? SC_N_METRICS : SC_N_METRICS_OF_A;
+  scan->spec = *spec;
+  scan->begin = sc_scan_spec_share (spec, spec->shard);
+  scan->count = sc_scan_spec_share (spec, spec->shard + 1) - scan->begin;
+  scan->n_metrics = spec->sides[SC_SIDE_B] != NULL ? SC_N_METRICS : SC_N_METRICS_OF_A;
   scan->failures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   scan->states = g_malloc0 (scan->count + 1);
   scan->metrics = g_try_malloc0_n ((size_t) scan->count * scan->n_metrics + 1, sizeof (double));
@@ -60,10 +60,10 @@ sc_scan_unref (ScScan *scan)
   g_atomic_rc_box_release_full (scan, scan_clear);
 }
 
-ScRecipe
-sc_scan_recipe (ScScan *scan)
+ScScanSpec
+sc_scan_spec (ScScan *scan)
 {
-  return scan->recipe;
+  return scan->spec;
 }
 
 uint32_t
@@ -137,7 +137,7 @@ sc_scan_absorb (ScScan *scan, ScScan *from, uint32_t end)
       g_autofree char *failure =
           sc_record_has_failed (record.state) ? sc_scan_failure (from, index) : NULL;
 
-      if (record.state != SC_RECORD_PENDING && sc_recipe_has_record (&scan->recipe, index))
+      if (record.state != SC_RECORD_PENDING && sc_scan_spec_has_record (&scan->spec, index))
         sc_scan_set (scan, index, &record, failure);
     }
 }
@@ -189,7 +189,7 @@ sc_scan_tally (ScScan *scan, uint32_t hit_spots)
 
   for (uint32_t row = 0; row < scan->count; row++)
     {
-      tally.frames += sc_recipe_has_record (&scan->recipe, scan->begin + row);
+      tally.frames += sc_scan_spec_has_record (&scan->spec, scan->begin + row);
       tally.done += scan->states[row] == SC_RECORD_DONE;
       tally.unreadable += scan->states[row] == SC_RECORD_UNREADABLE;
       tally.failed[SC_SIDE_A] += scan->states[row] == SC_RECORD_A_FAILED;

@@ -23,12 +23,12 @@ typedef enum
   SC_SEEK_DISAGREEMENT,
 } ScSeek;
 
-/* For the recipe's shard, with every frame pending. */
-ScScan *sc_scan_new (const ScRecipe *recipe, GError **error);
+/* For the spec's shard, with every frame pending. */
+ScScan *sc_scan_new (const ScScanSpec *spec, GError **error);
 ScScan *sc_scan_ref (ScScan *scan);
 void sc_scan_unref (ScScan *scan);
 
-ScRecipe sc_scan_recipe (ScScan *scan);
+ScScanSpec sc_scan_spec (ScScan *scan);
 /* Its frames are [begin, end). */
 uint32_t sc_scan_begin (ScScan *scan);
 uint32_t sc_scan_end (ScScan *scan);

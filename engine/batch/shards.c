@@ -29,7 +29,7 @@ sc_parse_frame_range (const char *text, uint32_t count, uint32_t *begin, uint32_
 }
 
 static bool
-take_array_task (ScRecipe *recipe, GError **error)
+take_array_task (ScScanSpec *spec, GError **error)
 {
   uint64_t id = 0;
   uint64_t least = 0;
@@ -51,17 +51,17 @@ take_array_task (ScRecipe *recipe, GError **error)
       || (id - least) % step != 0)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("the job array’s tasks are not evenly spaced; give --shard I/N"));
-  recipe->shard = (uint32_t) ((id - least) / step);
-  recipe->n_shards = (uint32_t) count;
+  spec->shard = (uint32_t) ((id - least) / step);
+  spec->n_shards = (uint32_t) count;
   return true;
 }
 
 bool
-sc_parse_shard (const char *text, ScRecipe *recipe, GError **error)
+sc_parse_shard (const char *text, ScScanSpec *spec, GError **error)
 {
   if (text == NULL || g_str_equal (text, "auto"))
     return (text == NULL && g_getenv ("SLURM_ARRAY_TASK_ID") == NULL)
-           || take_array_task (recipe, error);
+           || take_array_task (spec, error);
 
   g_auto (GStrv) parts = g_strsplit (text, "/", 2);
   uint64_t shard = 0;
@@ -71,7 +71,7 @@ sc_parse_shard (const char *text, ScRecipe *recipe, GError **error)
       || shard > count || count > SC_MAX_FRAMES)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("--shard cannot be “%s”: it takes I/N, with I from 1 to N"), text);
-  recipe->shard = (uint32_t) shard - 1;
-  recipe->n_shards = (uint32_t) count;
+  spec->shard = (uint32_t) shard - 1;
+  spec->n_shards = (uint32_t) count;
   return true;
 }

@@ -68,7 +68,7 @@ note_window (const ScFrame *frame, uint32_t halo, uint32_t x, uint32_t y, bool *
 static void
 note_classic (const ScResult *right, uint32_t x, uint32_t y, bool *traits)
 {
-  const ScClassicParams params = right->task.job.classic;
+  const ScClassicParams params = right->task.params.classic;
   const ScPixelTest first = sc_test_pixel (right->task.frame, NULL, params, x, y);
   const ScPixelTest second = sc_test_pixel (right->task.frame, right->first, params, x, y);
 
@@ -96,7 +96,7 @@ tally_pixel (const ScSuspect *suspect, uint32_t x, uint32_t y, Tally *tally)
   };
 
   note_window (suspect->right->task.frame, partition.halo, x, y, traits);
-  if (suspect->right->task.job.method == SC_METHOD_CLASSIC)
+  if (suspect->right->task.params.method == SC_METHOD_CLASSIC)
     note_classic (suspect->right, x, y, traits);
 
   tally->pixels++;

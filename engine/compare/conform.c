@@ -18,7 +18,7 @@
 typedef struct
 {
   ScPartition partition;
-  const ScRecipe *recipes;
+  const ScConformCase *cases;
   uint32_t count;
 } Plan;
 
@@ -49,9 +49,9 @@ sc_cover_label (ScCover cover)
 }
 
 static uint32_t
-wave_rows (const ScRecipe *recipe, ScPartition partition)
+wave_rows (const ScConformCase *wanted, ScPartition partition)
 {
-  return recipe->leads * (partition.halo + 1) + recipe->rows;
+  return wanted->leads * (partition.halo + 1) + wanted->rows;
 }
 
 static ScFrame *
@@ -68,24 +68,24 @@ noise_with_beam (uint32_t width, uint32_t height, double mean, uint64_t seed, GE
 }
 
 static ScFrame *
-make_frame (const Plan *plan, const ScRecipe *recipe, GError **error)
+make_frame (const Plan *plan, const ScConformCase *wanted, GError **error)
 {
   const ScPartition partition = plan->partition;
   const uint32_t waves = partition.waves > 0 ? partition.waves : SC_FIXED_WAVES;
   const uint32_t block = partition.block > 0 ? partition.block : SC_BLOCK_COLUMNS;
   /* One row short, so that the last wave is. */
-  const uint32_t height = recipe->height > 0
-                              ? recipe->height
-                              : CLAMP (waves * wave_rows (recipe, partition) - 1, 8, SC_MAX_SIDE);
-  const uint32_t width = recipe->width > 0
-                             ? recipe->width
+  const uint32_t height = wanted->height > 0
+                              ? wanted->height
+                              : CLAMP (waves * wave_rows (wanted, partition) - 1, 8, SC_MAX_SIDE);
+  const uint32_t width = wanted->width > 0
+                             ? wanted->width
                              : MIN (MIN (2 * block + 37, SC_MAX_SIDE), MAX_CASE_PIXELS / height);
   ScFrame *frame =
-      noise_with_beam (width, height, recipe->mean, (uint64_t) (recipe - plan->recipes), error);
+      noise_with_beam (width, height, wanted->mean, (uint64_t) (wanted - plan->cases), error);
 
   for (size_t i = 0; frame != NULL && i < sc_frame_size (frame); i++)
     if (frame->pixels[i] != SC_MASKED)
-      frame->pixels[i] = i % 20011 == 20010 ? SC_SATURATED : frame->pixels[i] + recipe->offset;
+      frame->pixels[i] = i % 20011 == 20010 ? SC_SATURATED : frame->pixels[i] + wanted->offset;
   return frame;
 }
 
@@ -129,11 +129,11 @@ judge (const ScResult *right, const ScResult *result)
 
 /* The window's size stays the side's, since its partition depends on that. */
 static ScSide
-reference_side (const ScSide *side, const ScRecipe *recipe)
+reference_side (const ScSide *side, const ScConformCase *wanted)
 {
   ScSide reference = { &sc_reference_engine, NULL, side->algorithm,
                        sc_settings_defaults (side->settings.table) };
-  g_auto (GStrv) assignments = g_strsplit (recipe->settings, ",", -1);
+  g_auto (GStrv) assignments = g_strsplit (wanted->settings, ",", -1);
 
   for (char **assignment = assignments; *assignment != NULL; assignment++)
     sc_settings_assign (&reference.settings, *assignment, NULL);
@@ -146,13 +146,13 @@ reference_side (const ScSide *side, const ScRecipe *recipe)
 }
 
 static bool
-run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan,
-            const ScRecipe *recipe, GError **error)
+run_case (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan,
+          const ScConformCase *wanted, GError **error)
 {
   const double start = sc_now_ms ();
-  g_autoptr (ScFrame) frame = make_frame (plan, recipe, error);
+  g_autoptr (ScFrame) frame = make_frame (plan, wanted, error);
   g_autoptr (GError) failure = NULL;
-  const ScSide reference = reference_side (&side, recipe);
+  const ScSide reference = reference_side (&side, wanted);
 
   sc_side_follow (&side, &reference);
 
@@ -165,8 +165,8 @@ run_recipe (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan
     note_coverage (self, result);
 
   const ScTrial trial = {
-    recipe->name != NULL ? g_strdup (recipe->name)
-                         : g_strdup_printf ("%u-row-waves", wave_rows (recipe, plan->partition)),
+    wanted->name != NULL ? g_strdup (wanted->name)
+                         : g_strdup_printf ("%u-row-waves", wave_rows (wanted, plan->partition)),
     result != NULL ? judge (right, result) : g_strdup (failure->message),
     frame->width,
     frame->height,
@@ -201,8 +201,8 @@ make_plan (ScConformance *self, ScFinder *finder, const ScSide *side, Plan *plan
   if (result != NULL)
     {
       plan->partition = result->partition;
-      plan->partition.halo = result->task.job.partition.halo;
-      plan->recipes = sc_recipes (&result->task.job, &plan->count);
+      plan->partition.halo = result->task.params.partition.halo;
+      plan->cases = sc_recipes (&result->task.params, &plan->count);
     }
   else if (failure != NULL && g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
     {
@@ -246,7 +246,7 @@ sc_conform (const ScSide *side, GError **error)
   if (plan.partition.waves > 0)
     sc_side_set (&fixed, "waves", MIN (plan.partition.waves, SC_MAX_WAVES));
   for (uint32_t i = 0; i < plan.count; i++)
-    if (!run_recipe (self, finder, fixed, &plan, &plan.recipes[i], error))
+    if (!run_case (self, finder, fixed, &plan, &plan.cases[i], error))
       return NULL;
   return g_steal_pointer (&self);
 }

@@ -59,7 +59,7 @@ examine (ScSuspect *suspect, const ScResult *result, GCancellable *cancellable, 
   g_clear_pointer (&suspect->wrong, sc_mask_unref);
   suspect->result = result;
   suspect->wrong = sc_mask_xor (suspect->right->strong, result->strong);
-  suspect->partition = result->task.job.partition;
+  suspect->partition = result->task.params.partition;
   suspect->partition.waves = result->partition.waves > 0 ? result->partition.waves : SC_FIXED_WAVES;
   if (result->partition.block > 0)
     suspect->partition.block = result->partition.block;

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-static const ScRecipe classic[] = {
+static const ScConformCase classic[] = {
   { NULL, 0, 1, 4, 0, "snr=2,count_threshold=0", 0, 0 },
   { NULL, 1, 0, 4, 0, "snr=2,count_threshold=0", 0, 0 },
   { NULL, 1, 1, 4, 0, "snr=2,count_threshold=0", 0, 0 },
@@ -24,7 +24,7 @@ static const ScRecipe classic[] = {
 
 #define LOOSE "sigma_background=1,sigma_strong=1.5"
 
-static const ScRecipe dispersion[] = {
+static const ScConformCase dispersion[] = {
   { NULL, 0, 1, 4, 0, LOOSE, 0, 0 },
   { NULL, 1, 0, 4, 0, LOOSE, 0, 0 },
   { NULL, 1, 1, 4, 0, LOOSE, 0, 0 },
@@ -41,7 +41,7 @@ static const ScRecipe dispersion[] = {
   { "shallow", 0, 0, 4, 0, LOOSE ",gain=0.5", 1001, 5 },
 };
 
-static const ScRecipe peakfinder8[] = {
+static const ScConformCase peakfinder8[] = {
   { "photons", 0, 16, 2, 0, "threshold=4,min_snr=3", 0, 0 },
   { "sparse", 0, 16, 0.01, 0, "threshold=0,min_snr=5", 0, 0 },
   { "high-threshold", 0, 16, 30, 0, "threshold=60,min_snr=5", 0, 0 },
@@ -53,7 +53,7 @@ static const ScRecipe peakfinder8[] = {
   { "shallow", 0, 0, 4, 0, "threshold=0,min_snr=2", 1001, 5 },
 };
 
-static const ScRecipe adaptive[] = {
+static const ScConformCase adaptive[] = {
   { "photons", 0, 16, 3, 0, "false_pixels=100", 0, 0 },
   { "sparse", 0, 16, 0.01, 0, "false_pixels=10", 0, 0 },
   { "bright", 0, 16, 600, 0, "false_pixels=2000", 0, 0 },
@@ -64,7 +64,7 @@ static const ScRecipe adaptive[] = {
   { "shallow", 0, 0, 4, 0, "false_pixels=500", 1001, 21 },
 };
 
-static const ScRecipe susan[] = {
+static const ScConformCase susan[] = {
   { "usual", 0, 0, 30, 0, "t=5", 517, 203 },
   { "wide-mask", 0, 0, 30, 0, "radius=9,t=5,g=120", 300, 131 },
   { "small-mask", 0, 0, 30, 0, "radius=2,edge=2,t=4,g=5", 257, 67 },
@@ -76,8 +76,8 @@ static const ScRecipe susan[] = {
   { "narrow", 0, 0, 30, 0, "t=5", 9, 901 },
 };
 
-const ScRecipe *
-sc_recipes (const ScJob *job, uint32_t *count)
+const ScConformCase *
+sc_recipes (const ScFindParams *job, uint32_t *count)
 {
   if (job->method == SC_METHOD_SUSAN)
     return *count = G_N_ELEMENTS (susan), susan;

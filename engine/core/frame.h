@@ -92,26 +92,26 @@ sc_frame_is_binned (const ScFrame *frame)
 }
 
 static inline uint32_t
-sc_detector_width (const ScFrame *frame)
+sc_unbinned_width (const ScFrame *frame)
 {
   return frame->width * frame->bin_x + frame->spare_x;
 }
 
 static inline uint32_t
-sc_detector_height (const ScFrame *frame)
+sc_unbinned_height (const ScFrame *frame)
 {
   return frame->height * frame->bin_y + frame->spare_y;
 }
 
 /* From a position in the frame to one on the detector, which differ if it is binned, and back. */
 static inline double
-sc_detector_x (const ScFrame *frame, double x)
+sc_unbinned_x (const ScFrame *frame, double x)
 {
   return frame->bin_x * x + (frame->bin_x - 1) / 2.0;
 }
 
 static inline double
-sc_detector_y (const ScFrame *frame, double y)
+sc_unbinned_y (const ScFrame *frame, double y)
 {
   return frame->bin_y * y + (frame->bin_y - 1) / 2.0;
 }

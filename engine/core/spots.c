@@ -158,12 +158,12 @@ sc_spot_equal (const ScSpot *a, const ScSpot *b)
 }
 
 ScSpot
-sc_spot_on_detector (const ScSpot *spot, const ScFrame *frame)
+sc_unbinned_spot (const ScSpot *spot, const ScFrame *frame)
 {
   ScSpot placed = *spot;
 
-  placed.x = sc_detector_x (frame, spot->x);
-  placed.y = sc_detector_y (frame, spot->y);
+  placed.x = sc_unbinned_x (frame, spot->x);
+  placed.y = sc_unbinned_y (frame, spot->y);
   placed.left = (uint16_t) (spot->left * frame->bin_x);
   placed.right = (uint16_t) (spot->right * frame->bin_x);
   placed.top = (uint16_t) (spot->top * frame->bin_y);

@@ -68,7 +68,7 @@ public:
   }
 
   void
-  operate (ScRequest &request)
+  operate (ScImageRequest &request)
   {
     space.device.select ();
     operations.run (request);
@@ -89,19 +89,19 @@ public:
   }
 
   ScKernelOutput
-  find (const ScJob &job, bool keeps_mask)
+  find (const ScFindParams &params, bool keeps_mask)
   {
     begin ();
     space.device.start_timer ();
-    if (!keeps_mask && job.method == SC_METHOD_RINGS)
-      rings.launch (job.rings);
-    else if (!keeps_mask && job.method == SC_METHOD_SUSAN)
-      corners.launch (job.susan);
+    if (!keeps_mask && params.method == SC_METHOD_RINGS)
+      rings.launch (params.rings);
+    else if (!keeps_mask && params.method == SC_METHOD_SUSAN)
+      corners.launch (params.susan);
     else if (!keeps_mask)
-      launch_windowed (space, job);
+      launch_windowed (space, params);
     space.device.stop_timer ();
 
-    ScKernelOutput output = labeller.run (job, rings.scene ());
+    ScKernelOutput output = labeller.run (params, rings.scene ());
     output.threshold_ms = keeps_mask ? 0 : space.device.timer_ms ();
     output.is_corrupt = unpacker.take_failure ();
     output.saturated = unpacker.take_saturated ();
@@ -109,15 +109,15 @@ public:
   }
 
   void
-  instrument (const ScJob &job, uint32_t x, uint32_t y, ScKernelProbe *to_probes,
+  instrument (const ScFindParams &params, uint32_t x, uint32_t y, ScKernelProbe *to_probes,
               ScWarpTime *to_times)
   {
-    const size_t n_times = 2 * size_t{ count_warps (job.partition) };
+    const size_t n_times = 2 * size_t{ count_warps (params.partition) };
 
     begin ();
     space.device.zero (probes.reserve (2), 2 * sizeof *to_probes);
     space.device.zero (times.reserve (n_times), n_times * sizeof *to_times);
-    launch_windowed (space, job, { x, y, probes.get (), times.get () });
+    launch_windowed (space, params, { x, y, probes.get (), times.get () });
     space.download (to_probes, probes.get (), 2);
     space.download (to_times, times.get (), n_times);
   }

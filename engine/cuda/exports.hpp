@@ -96,8 +96,8 @@ template <typename Device> struct Exports
   }
 
   static bool
-  find (ScKernelContext *context, const ScJob *job, bool keeps_mask, ScKernelOutput *output,
-        ScKernelError *error)
+  find (ScKernelContext *context, const ScFindParams *params, bool keeps_mask,
+        ScKernelOutput *output, ScKernelError *error)
   {
     return guarded (error, [=] { *output = unwrap (context)->find (*job, keeps_mask); });
   }
@@ -109,7 +109,7 @@ template <typename Device> struct Exports
   }
 
   static bool
-  instrument (ScKernelContext *context, const ScJob *job, uint32_t x, uint32_t y,
+  instrument (ScKernelContext *context, const ScFindParams *params, uint32_t x, uint32_t y,
               ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error)
   {
     return guarded (error, [=] { unwrap (context)->instrument (*job, x, y, probes, times); });
@@ -128,7 +128,7 @@ template <typename Device> struct Exports
   }
 
   static bool
-  operate (ScKernelContext *context, ScRequest *request, ScKernelError *error)
+  operate (ScKernelContext *context, ScImageRequest *request, ScKernelError *error)
   {
     return guarded (error, [=] { unwrap (context)->operate (*request); });
   }

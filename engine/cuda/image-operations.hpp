@@ -19,7 +19,7 @@ public:
   }
 
   void
-  run (ScRequest &request)
+  run (ScImageRequest &request)
   {
     if (request.input_is_new)
       {
@@ -88,7 +88,7 @@ private:
 
   template <typename Sample, uint32_t SIDE>
   void
-  launch_bin (const ScRequest &request)
+  launch_bin (const ScImageRequest &request)
   {
     const ScBinStep &step = request.bin;
 
@@ -100,7 +100,7 @@ private:
   }
 
   void
-  bin (ScRequest &request)
+  bin (ScImageRequest &request)
   {
     const ScBinStep &step = request.bin;
     const size_t count = sc_size_of (step.size);
@@ -154,14 +154,14 @@ private:
   }
 
   void
-  find_top (ScRequest &request)
+  find_top (ScImageRequest &request)
   {
     start_search ();
     request.index = finish_search (floats () + request.first, request.count);
   }
 
   void
-  refine (ScRequest &request)
+  refine (ScImageRequest &request)
   {
     const ScRefineStep &step = request.refine;
     uint32_t size[] = { step.taps[0], step.taps[1], step.taps[2] };
@@ -216,7 +216,7 @@ private:
   }
 
   void
-  project (const ScRequest &request)
+  project (const ScImageRequest &request)
   {
     const ScViewStep &view = request.view;
     const uint32_t count = view.width * view.height;
@@ -236,7 +236,7 @@ private:
   }
 
   void
-  sum_ring (ScRequest &request)
+  sum_ring (ScImageRequest &request)
   {
     ScRingStep step = request.ring;
     const uint32_t chunks = (step.count + SC_RING_CHUNK - 1) / SC_RING_CHUNK;

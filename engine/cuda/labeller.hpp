@@ -15,20 +15,20 @@ public:
 
   /* @scene is only for a job that measures peaks. */
   ScKernelOutput
-  run (const ScJob &job, const ScRingScene &scene)
+  run (const ScFindParams &params, const ScRingScene &scene)
   {
     for (;;)
       {
         const SpotCounts had = room;
 
-        launch (job, scene);
+        launch (params, scene);
         space.device.wait ();
         needed = *host_counts.get ();
         room = { next_room (had.runs, needed.runs), next_room (had.spots, needed.spots),
                  next_room (had.places, needed.places), 0 };
         if (needed.runs <= had.runs && needed.spots <= had.spots && needed.places <= had.places)
           return { host_spots.get (),
-                   sc_job_measures_peaks (&job) ? host_peaks.get () : nullptr,
+                   sc_job_measures_peaks (&params) ? host_peaks.get () : nullptr,
                    needed.spots,
                    needed.runs,
                    needed.strong_pixels,
@@ -68,7 +68,7 @@ private:
   }
 
   void
-  launch (const ScJob &job, const ScRingScene &scene)
+  launch (const ScFindParams &params, const ScRingScene &scene)
   {
     Device &device = space.device;
     const DeviceFrame &frame = space.frame;
@@ -91,19 +91,19 @@ private:
                       CountRuns{ input, frame.height, starts, &tally.get ()->strong_pixels });
     device.exclusive_sum (starts, frame.height + 1);
     device.for_warps (frame.height, ListRuns{ input, starts, forest });
-    device.for_items (room.runs, LinkRuns{ starts, forest, sc_run_reach (job.spot_rule) });
+    device.for_items (room.runs, LinkRuns{ starts, forest, sc_run_reach (params.spot_rule) });
     device.for_items (room.runs, SizeComponents{ forest });
     device.for_items (std::max (room.runs + 1, room.spots),
-                      FilterComponents{ forest, job.spot_rule, before, table });
+                      FilterComponents{ forest, params.spot_rule, before, table });
     device.exclusive_sum (before, room.runs + 1);
-    device.for_items (room.runs, SumSpots{ frame, forest, job.spot_rule, before, table });
-    if (sc_job_measures_peaks (&job))
+    device.for_items (room.runs, SumSpots{ frame, forest, params.spot_rule, before, table });
+    if (sc_job_measures_peaks (&params))
       {
         device.for_items (
             static_cast<uint32_t> (space.mask_words ()),
             CopyWords{ input.strong, input.allowed, unlisted.reserve (space.mask_words ()) });
         device.for_warps ((room.spots + MeasurePeaks::LANES - 1) / MeasurePeaks::LANES,
-                          MeasurePeaks{ scene, job.rings, table, unlisted.get (),
+                          MeasurePeaks{ scene, params.rings, table, unlisted.get (),
                                         places.reserve (room.places), &tally.get ()->places,
                                         room.places, host_peaks.reserve (room.spots) });
       }

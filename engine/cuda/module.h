@@ -111,19 +111,19 @@ extern "C"
     bool (*load_rings) (ScKernelContext *context, const ScKernelRings *rings, ScKernelError *error);
 
     /* With @keeps_mask it starts from the last job's strong pixels. */
-    bool (*find) (ScKernelContext *context, const ScJob *job, bool keeps_mask,
+    bool (*find) (ScKernelContext *context, const ScFindParams *params, bool keeps_mask,
                   ScKernelOutput *output, ScKernelError *error);
     bool (*fetch) (ScKernelContext *context, const ScKernelCopies *to, ScKernelError *error);
     /* Runs a windowed job's passes, the classic ones in the kernel that also has the faults, and
      * fills in two @probes and, unless it is NULL, the @times of both passes' warps. */
-    bool (*instrument) (ScKernelContext *context, const ScJob *job, uint32_t x, uint32_t y,
-                        ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
+    bool (*instrument) (ScKernelContext *context, const ScFindParams *params, uint32_t x,
+                        uint32_t y, ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
     /* Times one read of the frame. */
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);
     /* For SUSAN's jobs, until the next table. */
     bool (*load_weights) (ScKernelContext *context, ScSusanTable table, ScKernelError *error);
     /* A new input stays on the device until the next. It needs no frame. */
-    bool (*operate) (ScKernelContext *context, ScRequest *request, ScKernelError *error);
+    bool (*operate) (ScKernelContext *context, ScImageRequest *request, ScKernelError *error);
     /* These two need no frame either. */
     bool (*seed) (ScKernelContext *context, ScSeedRequest *request, ScKernelError *error);
     bool (*fit) (ScKernelContext *context, ScFitRequest *request, ScKernelError *error);

@@ -70,7 +70,7 @@ static GByteArray *
 make_shoeboxes (const ScResult *result, Row *rows)
 {
   const ScSpotList *list = &result->list;
-  const ScSpotRule rule = result->task.job.spot_rule;
+  const ScSpotRule rule = result->task.params.spot_rule;
   const ScFrame *frame = result->frame;
   const int32_t bin_x = (int32_t) frame->bin_x;
   const int32_t bin_y = (int32_t) frame->bin_y;
@@ -105,8 +105,8 @@ make_shoeboxes (const ScResult *result, Row *rows)
           }
         row->weight += w;
         row->weight_squared += w * w;
-        row->spread[0] += w * pow (sc_detector_x (frame, x) + 0.5 - row->position[0], 2);
-        row->spread[1] += w * pow (sc_detector_y (frame, y) + 0.5 - row->position[1], 2);
+        row->spread[0] += w * pow (sc_unbinned_x (frame, x) + 0.5 - row->position[0], 2);
+        row->spread[1] += w * pow (sc_unbinned_y (frame, y) + 0.5 - row->position[1], 2);
       }
   return boxes;
 }
@@ -155,7 +155,7 @@ sc_spots_to_refl (const ScResult *result, GError **error)
 
   for (uint32_t i = 0; i < count; i++)
     {
-      const ScSpot spot = sc_spot_on_detector (&result->list.spots[i], result->frame);
+      const ScSpot spot = sc_unbinned_spot (&result->list.spots[i], result->frame);
 
       rows[i] = row_of (&spot, (int32_t) sc_image_number (result->frame));
       area += area_of (&rows[i]) + 12;

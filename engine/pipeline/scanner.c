@@ -76,32 +76,33 @@ load_saved (Job *job)
   if (scan == NULL)
     return;
 
-  const ScRecipe stored = sc_scan_recipe (scan);
-  ScRecipe present = stored;
+  const ScScanSpec stored = sc_scan_spec (scan);
+  ScScanSpec present = stored;
 
-  sc_recipe_count_frames (&present, job->run.dataset, sc_dataset_count (job->run.dataset));
-  if (sc_recipe_other_data (&stored, &present, job->run.dataset) != NULL)
+  sc_scan_spec_count_frames (&present, job->run.dataset, sc_dataset_count (job->run.dataset));
+  if (sc_scan_spec_other_data (&stored, &present, job->run.dataset) != NULL)
     {
       sc_fail (&job->error, SC_ERROR_ARGUMENT,
                _ ("%s: this is a scan of %u frames from %s on; open those first"), job->load_path,
                stored.dataset_frames, stored.file);
       return;
     }
-  job->has_other_pixels = !sc_recipe_take_witness (&present, job->run.dataset,
-                                                   &job->run.preparation, stored.witness, NULL)
-                          || sc_recipe_other_data (&stored, &present, job->run.dataset) != NULL;
+  job->has_other_pixels =
+      !sc_scan_spec_take_reference (&present, job->run.dataset, &job->run.preparation,
+                                    stored.reference_frame, NULL)
+      || sc_scan_spec_other_data (&stored, &present, job->run.dataset) != NULL;
   publish (job, scan);
 }
 
 /* The files of a finished scan may have changed in ways that only a new one would show. */
 static bool
-is_worth_resuming (const Job *job, ScScan *cached, const ScRecipe *recipe)
+is_worth_resuming (const Job *job, ScScan *cached, const ScScanSpec *spec)
 {
-  const ScRecipe stored = sc_scan_recipe (cached);
+  const ScScanSpec stored = sc_scan_spec (cached);
   const ScScanTally tally = sc_scan_tally (cached, 0);
 
-  return sc_recipe_conflict (&stored, recipe, job->run.dataset) == NULL
-         && (job->is_following || stored.end < recipe->end || tally.finished < tally.frames);
+  return sc_scan_spec_conflict (&stored, spec, job->run.dataset) == NULL
+         && (job->is_following || stored.end < spec->end || tally.finished < tally.frames);
 }
 
 static void
@@ -109,30 +110,30 @@ scan_work (void *data)
 {
   Job *job = data;
   ScScanRun *run = &job->run;
-  ScRecipe recipe;
+  ScScanSpec spec;
 
   if (job->load_path != NULL)
     {
       load_saved (job);
       return;
     }
-  if (job->earlier != NULL && job->kept > sc_scan_recipe (job->earlier).witness)
-    recipe = sc_scan_recipe (job->earlier);
-  else if (!sc_recipe_make (run->dataset, &run->preparation, run->sides, job->n_sides, &recipe,
-                            &job->error))
+  if (job->earlier != NULL && job->kept > sc_scan_spec (job->earlier).reference_frame)
+    spec = sc_scan_spec (job->earlier);
+  else if (!sc_scan_spec_make (run->dataset, &run->preparation, run->sides, job->n_sides, &spec,
+                               &job->error))
     return;
-  sc_recipe_count_frames (&recipe, run->dataset, job->frames);
-  recipe.end = job->frames;
+  sc_scan_spec_count_frames (&spec, run->dataset, job->frames);
+  spec.end = job->frames;
 
-  g_autofree char *path = sc_scan_cache_path (&recipe, run->dataset);
-  g_autoptr (ScScan) scan = sc_scan_new (&recipe, &job->error);
+  g_autofree char *path = sc_scan_cache_path (&spec, run->dataset);
+  g_autoptr (ScScan) scan = sc_scan_new (&spec, &job->error);
   g_autoptr (ScScan) cached = job->earlier == NULL ? sc_scan_load (path, NULL) : NULL;
 
   if (scan == NULL)
     return;
   if (job->earlier != NULL)
     sc_scan_absorb (scan, job->earlier, job->kept);
-  else if (cached != NULL && is_worth_resuming (job, cached, &recipe))
+  else if (cached != NULL && is_worth_resuming (job, cached, &spec))
     sc_scan_absorb (scan, cached, UINT32_MAX);
   publish (job, scan);
   run->retry_from = job->earlier != NULL ? job->kept - MIN (job->kept, RETRIED_FRAMES) : 0;
@@ -351,15 +352,15 @@ sc_scanner_progress (ScScanner *self)
 
 /* Built-in engines all find the same, so of a lone side only the settings count. */
 static bool
-has_sides (const ScRecipe *recipe, const ScSide *sides)
+has_sides (const ScScanSpec *spec, const ScSide *sides)
 {
-  const bool is_lone = recipe->sides[SC_SIDE_B] == NULL;
+  const bool is_lone = spec->sides[SC_SIDE_B] == NULL;
 
   for (ScSideId id = SC_SIDE_A; id <= (is_lone ? SC_SIDE_A : SC_SIDE_B); id++)
     {
       ScSide side;
 
-      if (!sc_side_parse (recipe->sides[id], &side, NULL))
+      if (!sc_side_parse (spec->sides[id], &side, NULL))
         return false;
       if (is_lone && !side.engine->is_foreign && !sides[id].engine->is_foreign
               ? !sc_sides_ask_alike (&side, &sides[id])
@@ -376,12 +377,12 @@ sc_scanner_is_stale (ScScanner *self, const ScSide *sides)
   if (self->scan == NULL)
     return false;
 
-  const ScRecipe recipe = sc_scan_recipe (self->scan);
+  const ScScanSpec spec = sc_scan_spec (self->scan);
 
   return self->has_other_pixels
          || !sc_preparation_equal (&self->preparation, sc_source_preparation (self->source))
          || !sc_open_options_equal (&self->options, sc_source_options (self->source))
-         || (sides != NULL && !has_sides (&recipe, sides));
+         || (sides != NULL && !has_sides (&spec, sides));
 }
 
 bool

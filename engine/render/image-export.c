@@ -1,4 +1,4 @@
-#include "render/image-export.h"
+#include "render/image-figure.h"
 
 #include "compare/verdict.h"
 #include "core/names.h"
@@ -20,7 +20,7 @@
 static const char *const format_names[] = { "png", "svg", "pdf", NULL };
 
 bool
-sc_poster_format (const char *name, const char *path, ScPosterFormat *format, GError **error)
+sc_image_format (const char *name, const char *path, ScImageFormat *format, GError **error)
 {
   g_autofree char *ending = g_ascii_strdown (name != NULL                  ? name
                                              : strrchr (path, '.') != NULL ? strrchr (path, '.') + 1
@@ -28,7 +28,7 @@ sc_poster_format (const char *name, const char *path, ScPosterFormat *format, GE
                                              -1);
   const int32_t found = sc_choose_name (ending, format_names, _ ("picture format"), error);
 
-  *format = (ScPosterFormat) MAX (found, 0);
+  *format = (ScImageFormat) MAX (found, 0);
   if (found < 0 && name == NULL)
     sc_error_name_file (error, path);
   return found >= 0;
@@ -171,9 +171,9 @@ draw_legend (cairo_t *cr, const ScScene *scene, double top, double width)
 }
 
 static int32_t
-panes_width (const ScPoster *poster)
+panes_width (const ScImageExport *figure)
 {
-  return poster->is_split ? 2 * poster->view.width + SC_SPLIT_GAP : poster->view.width;
+  return figure->is_split ? 2 * figure->view.width + SC_SPLIT_GAP : figure->view.width;
 }
 
 static bool
@@ -183,30 +183,30 @@ has_gutter (const ScScene *scene)
 }
 
 static void
-draw_panes (cairo_t *cr, const ScPoster *poster, double width)
+draw_panes (cairo_t *cr, const ScImageExport *figure, double width)
 {
-  ScScene scene = poster->scene;
+  ScScene scene = figure->scene;
 
-  cairo_rectangle (cr, 0, 0, width, poster->view.height);
+  cairo_rectangle (cr, 0, 0, width, figure->view.height);
   cairo_clip (cr);
   sc_set_colour (cr, SC_BACKDROP, 1);
   cairo_paint (cr);
-  for (ScSideId id = SC_SIDE_A; id <= (poster->is_split ? SC_SIDE_B : SC_SIDE_A); id++)
+  for (ScSideId id = SC_SIDE_A; id <= (figure->is_split ? SC_SIDE_B : SC_SIDE_A); id++)
     {
-      const double left = id == SC_SIDE_A ? 0 : poster->view.width + SC_SPLIT_GAP;
+      const double left = id == SC_SIDE_A ? 0 : figure->view.width + SC_SPLIT_GAP;
 
-      scene.shown = poster->is_split ? (ScShown) id : SC_SHOW_BOTH;
+      scene.shown = figure->is_split ? (ScShown) id : SC_SHOW_BOTH;
       cairo_save (cr);
       cairo_translate (cr, left, 0);
-      cairo_scale (cr, 1.0 / poster->scale, 1.0 / poster->scale);
-      sc_scene_draw (&scene, &poster->view, poster->scale, cr);
+      cairo_scale (cr, 1.0 / figure->scale, 1.0 / figure->scale);
+      sc_scene_draw (&scene, &figure->view, figure->scale, cr);
       cairo_restore (cr);
-      if (poster->is_split && scene.results[id] != NULL)
-        sc_draw_side_caption (cr, id, &scene.results[id]->side, &poster->view, left);
+      if (figure->is_split && scene.results[id] != NULL)
+        sc_draw_side_caption (cr, id, &scene.results[id]->side, &figure->view, left);
     }
-  cairo_translate (cr, panes_width (poster), 0);
+  cairo_translate (cr, panes_width (figure), 0);
   if (has_gutter (&scene))
-    sc_paint_gutter (&scene, &poster->view, cr, SC_GUTTER_WIDTH);
+    sc_paint_gutter (&scene, &figure->view, cr, SC_GUTTER_WIDTH);
 }
 
 static double
@@ -230,34 +230,34 @@ collect (void *bytes, const unsigned char *data, unsigned int length)
 }
 
 GBytes *
-sc_poster_make (const ScPoster *poster, ScPosterFormat format, GError **error)
+sc_image_export_make (const ScImageExport *figure, ScImageFormat format, GError **error)
 {
   const int32_t width =
-      MAX (panes_width (poster) + (has_gutter (&poster->scene) ? SC_GUTTER_WIDTH : 0), LEAST_WIDTH);
+      MAX (panes_width (figure) + (has_gutter (&figure->scene) ? SC_GUTTER_WIDTH : 0), LEAST_WIDTH);
   const int32_t height =
-      HEAD + poster->view.height + (int32_t) measure_legend (&poster->scene, width);
+      HEAD + figure->view.height + (int32_t) measure_legend (&figure->scene, width);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   cairo_surface_t *surface =
-      format == SC_POSTER_PNG ? cairo_image_surface_create (
-          CAIRO_FORMAT_RGB24, width * poster->scale, height * poster->scale)
-      : format == SC_POSTER_SVG
+      format == SC_IMAGE_PNG ? cairo_image_surface_create (
+          CAIRO_FORMAT_RGB24, width * figure->scale, height * figure->scale)
+      : format == SC_IMAGE_SVG
           ? cairo_svg_surface_create_for_stream (collect, bytes, width, height)
           : cairo_pdf_surface_create_for_stream (collect, bytes, width, height);
   cairo_t *cr = cairo_create (surface);
 
-  if (format == SC_POSTER_PNG)
-    cairo_scale (cr, poster->scale, poster->scale);
+  if (format == SC_IMAGE_PNG)
+    cairo_scale (cr, figure->scale, figure->scale);
   sc_set_colour (cr, 0xffffff, 1);
   cairo_paint (cr);
-  draw_head (cr, &poster->scene, width);
-  draw_legend (cr, &poster->scene, HEAD + poster->view.height, width);
+  draw_head (cr, &figure->scene, width);
+  draw_legend (cr, &figure->scene, HEAD + figure->view.height, width);
   cairo_translate (cr, 0, HEAD);
-  draw_panes (cr, poster, width);
+  draw_panes (cr, figure, width);
 
   cairo_status_t status = cairo_status (cr);
 
   cairo_destroy (cr);
-  if (format == SC_POSTER_PNG && status == CAIRO_STATUS_SUCCESS)
+  if (format == SC_IMAGE_PNG && status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_write_to_png_stream (surface, collect, bytes);
   cairo_surface_finish (surface);
   status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status (surface);

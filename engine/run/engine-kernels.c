@@ -141,16 +141,16 @@ load_rings (Kernels *kernels, const ScRingMap *map, ScKernelError *failure)
 }
 
 static bool
-load_weights (Kernels *kernels, const ScJob *job, ScKernelError *failure)
+load_weights (Kernels *kernels, const ScFindParams *params, ScKernelError *failure)
 {
   ScSusanTable table;
 
-  if (job->method != SC_METHOD_SUSAN || job->susan.t == kernels->susan_t)
+  if (params->method != SC_METHOD_SUSAN || params->susan.t == kernels->susan_t)
     return true;
 
-  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (job->susan.t, &table);
+  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (params->susan.t, &table);
 
-  kernels->susan_t = job->susan.t;
+  kernels->susan_t = params->susan.t;
   return kernels->module->load_weights (kernels->context, table, failure);
 }
 
@@ -170,28 +170,28 @@ choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
   return sc_partition_busy_waves (partition);
 }
 
-static ScJob
+static ScFindParams
 make_job (const Kernels *kernels, const ScResult *result)
 {
-  ScJob job = result->task.job;
+  ScFindParams params = result->task.params;
 
-  if (job.partition.block > 0)
-    job.partition.waves = choose_waves (kernels, &result->side, job.partition);
+  if (params.partition.block > 0)
+    params.partition.waves = choose_waves (kernels, &result->side, params.partition);
   return job;
 }
 
 /* A GPU's first job loads code and allocates, which says nothing about the finder's speed. */
 static bool
-warm_up (Kernels *kernels, const ScJob *job, ScKernelError *failure)
+warm_up (Kernels *kernels, const ScFindParams *params, ScKernelError *failure)
 {
   const uint32_t kernel_set =
-      1U << (2 * job->method + (job->faults != 0 || sc_job_measures_peaks (job)));
+      1U << (2 * params->method + (params->faults != 0 || sc_job_measures_peaks (params)));
   ScKernelOutput unused;
 
   if ((kernels->warm & kernel_set) != 0 || kernels->device.resident_warps == 0)
     return true;
   kernels->warm |= kernel_set;
-  return kernels->module->find (kernels->context, job, false, &unused, failure);
+  return kernels->module->find (kernels->context, params, false, &unused, failure);
 }
 
 static bool
@@ -205,7 +205,7 @@ fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelEr
                                    failure);
 
   result->strong = sc_mask_new (task->frame->width, task->frame->height);
-  if (task->job.method == SC_METHOD_CLASSIC || task->job.method == SC_METHOD_EXTENDED)
+  if (task->params.method == SC_METHOD_CLASSIC || task->params.method == SC_METHOD_EXTENDED)
     result->first = sc_mask_new (task->frame->width, task->frame->height);
   if (task->rings != NULL)
     result->levels = g_new (ScRingLevel, task->rings->n_rings);
@@ -220,18 +220,19 @@ fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelEr
 static bool
 find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
 {
-  const ScJob job = make_job (kernels, result);
+  const ScFindParams params = make_job (kernels, result);
   const bool keeps_mask = result->strong != NULL;
   ScKernelOutput output;
   ScKernelError failure;
 
   if (!load_allowed (kernels, result->task.allowed, &failure)
       || !load_rings (kernels, result->task.rings, &failure)
-      || !load_weights (kernels, &job, &failure) || (fetches && !warm_up (kernels, &job, &failure)))
+      || !load_weights (kernels, &params, &failure)
+      || (fetches && !warm_up (kernels, &params, &failure)))
     return fail (kernels, &failure, error);
 
   const double start = sc_now_ms () - result->threshold_ms;
-  if (!kernels->module->find (kernels->context, &job, keeps_mask, &output, &failure))
+  if (!kernels->module->find (kernels->context, &params, keeps_mask, &output, &failure))
     return fail (kernels, &failure, error);
   if (output.is_corrupt)
     return sc_chunk_fail_corrupt (error);
@@ -243,7 +244,7 @@ find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
   result->threshold_ms += output.threshold_ms;
   result->strong_pixels = output.strong_pixels;
   result->decoded_saturated = output.saturated;
-  result->partition = job.partition;
+  result->partition = params.partition;
   result->list.n_runs = fetches ? output.n_runs : 0;
   if (fetches && !fetch (kernels, result, !keeps_mask, &failure))
     return fail (kernels, &failure, error);
@@ -302,11 +303,11 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
             GError **error)
 {
   Kernels *kernels = state;
-  const ScJob job = make_job (kernels, result);
+  const ScFindParams params = make_job (kernels, result);
   const bool timed = kernels->device.resident_warps > 0;
   g_autofree ScWarpTime *times =
-      timed ? g_new0 (ScWarpTime, (size_t) 2 * sc_partition_busy_waves (job.partition)
-                                      * sc_partition_blocks (job.partition))
+      timed ? g_new0 (ScWarpTime, (size_t) 2 * sc_partition_busy_waves (params.partition)
+                                      * sc_partition_blocks (params.partition))
             : NULL;
   ScKernelError failure;
 
@@ -314,16 +315,16 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
     return fail (kernels, &failure, error);
   /* The first launch on a GPU would mostly time the loading of its code. */
   for (int32_t launch = 0; launch <= timed; launch++)
-    if (!kernels->module->instrument (kernels->context, &job, x, y, instruments->probes, times,
+    if (!kernels->module->instrument (kernels->context, &params, x, y, instruments->probes, times,
                                       &failure))
       return fail (kernels, &failure, error);
-  instruments->partition = job.partition;
+  instruments->partition = params.partition;
   instruments->times = g_steal_pointer (&times);
   return true;
 }
 
 static bool
-operate (void *state, ScRequest *request, GError **error)
+operate (void *state, ScImageRequest *request, GError **error)
 {
   const Kernels *kernels = state;
   ScKernelError failure;

@@ -39,7 +39,7 @@ sc_stated_partition (const ScResult *result, uint32_t waves, uint32_t block)
 {
   const double stated_waves = sc_settings_get (&result->side.settings, "waves");
   const double stated_block = sc_settings_get (&result->side.settings, "block");
-  ScPartition partition = result->task.job.partition;
+  ScPartition partition = result->task.params.partition;
 
   if (partition.block == 0)
     return partition;

@@ -34,7 +34,7 @@ struct ScEngine
   bool (*run_packed) (void *state, const ScPacked *packed, ScResult *result, GError **error);
 
   /* Only where it is built in: one step of an image operation. Use an ScOperator. */
-  bool (*operate) (void *state, ScRequest *request, GError **error);
+  bool (*operate) (void *state, ScImageRequest *request, GError **error);
   /* Likewise, for tracker events. */
   bool (*seed) (void *state, ScSeedRequest *request, GError **error);
   bool (*fit) (void *state, ScFitRequest *request, GError **error);

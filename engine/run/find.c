@@ -91,15 +91,15 @@ prepare (ScFinder *finder, const ScSide *side, const ScFrame *frame, ScFindTask 
                     side->algorithm->name);
   if (!sc_settings_check (&settings, error)
       || !update_scaled (finder, frame, sc_settings_get (&settings, "scale"), error)
-      || !side->algorithm->describe_job (finder->scaled, &settings, &task->job, error)
+      || !side->algorithm->describe (finder->scaled, &settings, &task->params, error)
       || !sc_resolution_mask_update (&finder->limits, frame, &settings, finder->threads, error))
     return false;
-  if (task->job.method != SC_METHOD_RINGS)
+  if (task->params.method != SC_METHOD_RINGS)
     g_clear_pointer (&finder->rings, sc_ring_map_unref);
-  else if (!sc_ring_map_update (&finder->rings, frame, &task->job.rings, finder->threads, error))
+  else if (!sc_ring_map_update (&finder->rings, frame, &task->params.rings, finder->threads, error))
     return false;
-  task->job.partition.width = frame->width;
-  task->job.partition.height = frame->height;
+  task->params.partition.width = frame->width;
+  task->params.partition.height = frame->height;
   task->frame = finder->scaled;
   task->allowed = finder->limits.mask;
   task->rings = finder->rings;

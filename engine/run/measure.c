@@ -31,7 +31,7 @@ sc_fate_label (ScFate fate)
 uint8_t *
 sc_judge_components (const ScResult *result, ScComponents components, ScSpotList *list)
 {
-  const ScSpotRule rule = result->task.job.spot_rule;
+  const ScSpotRule rule = result->task.params.spot_rule;
   uint8_t *fates = g_new (uint8_t, list->n_spots);
 
   sc_spot_list_measure (list, components.sums);
@@ -49,9 +49,9 @@ uint8_t *
 sc_judge_runs (const ScResult *result, ScSpotList *list)
 {
   const ScFindTask *task = &result->task;
-  g_autofree ScSpotSums *sums = sc_spot_list_sum_runs (list, task->frame, task->job.spot_rule);
+  g_autofree ScSpotSums *sums = sc_spot_list_sum_runs (list, task->frame, task->params.spot_rule);
   g_autofree ScPeak *peaks =
-      sc_job_measures_peaks (&task->job)
+      sc_job_measures_peaks (&task->params)
           ? sc_measure_peaks (task, result->strong, result->levels, sums, list->n_spots)
           : NULL;
 
@@ -89,7 +89,7 @@ sc_make_spots (ScResult *result, ScLabelFunc *label)
     }
 
   const double start = sc_now_ms ();
-  result->list = label (result->strong, task->allowed, task->job.spot_rule);
+  result->list = label (result->strong, task->allowed, task->params.spot_rule);
 
   g_autofree uint8_t *fates = sc_judge_runs (result, &result->list);
   sc_keep_spots (result, fates);

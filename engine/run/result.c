@@ -8,7 +8,7 @@ sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task)
   result->frame = sc_frame_ref (frame);
   result->side = *side;
   result->label = sc_side_label (side);
-  result->task = (ScFindTask){ sc_frame_ref (task->frame), task->job,
+  result->task = (ScFindTask){ sc_frame_ref (task->frame), task->params,
                                task->allowed != NULL ? sc_mask_ref (task->allowed) : NULL,
                                task->rings != NULL ? sc_ring_map_ref (task->rings) : NULL };
   return result;
@@ -71,7 +71,7 @@ sc_reported_spots (const ScResult *result)
   ScSpot *spots = g_new0 (ScSpot, result->list.n_spots + 1);
 
   for (uint32_t i = 0; i < result->list.n_spots; i++)
-    spots[i] = sc_spot_on_detector (&result->list.spots[i], result->frame);
+    spots[i] = sc_unbinned_spot (&result->list.spots[i], result->frame);
   if (result->side.algorithm->gives_scores)
     g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, by_score, NULL);
   return spots;

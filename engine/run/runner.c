@@ -69,7 +69,7 @@ sc_operator_take_ms (ScOperator *self)
 }
 
 bool
-sc_operator_run (ScOperator *self, const ScVolume *input, ScRequest *request, GError **error)
+sc_operator_run (ScOperator *self, const ScVolume *input, ScImageRequest *request, GError **error)
 {
   request->input_is_new = input != NULL && input != self->loaded;
   if (input != NULL)
@@ -93,7 +93,8 @@ sc_operator_prepare (ScOperator *self, const ScVolume *input, const ScViewStep *
   if (self->prepared[view->slot] == input && self->is_cubic[view->slot] == view->is_cubic)
     return true;
   g_clear_pointer (&self->prepared[view->slot], sc_volume_unref);
-  if (!sc_operator_run (self, input, &(ScRequest){ .kind = SC_STEP_PREPARE, .view = *view }, error))
+  if (!sc_operator_run (self, input, &(ScImageRequest){ .kind = SC_STEP_PREPARE, .view = *view },
+                        error))
     return false;
   self->prepared[view->slot] = sc_volume_ref (input);
   self->is_cubic[view->slot] = view->is_cubic;

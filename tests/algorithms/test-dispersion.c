@@ -35,10 +35,10 @@ test_spots (const void *engine)
   g_assert_cmpfloat (tied->list.spots[1].x, ==, 103);
 
   g_autoptr (ScResult) plain = run (frame, engine, "max_separation=9,max_spot_size=7");
-  g_assert_cmpuint (plain->task.job.spot_rule.min_pixels, ==, 6);
+  g_assert_cmpuint (plain->task.params.spot_rule.min_pixels, ==, 6);
   sc_header_add (frame->header, "Detector", "PILATUS 6M");
   g_autoptr (ScResult) array = run (frame, engine, "max_spot_size=7");
-  g_assert_cmpuint (array->task.job.spot_rule.min_pixels, ==, 3);
+  g_assert_cmpuint (array->task.params.spot_rule.min_pixels, ==, 3);
   g_assert_cmpuint (plain->list.n_spots, ==, 1);
 }
 

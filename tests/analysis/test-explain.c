@@ -85,7 +85,7 @@ test_maps (void)
       for (uint32_t i = 0; i < 70 * 300; i += 13)
         {
           const ScPixelTest test =
-              sc_test_pixel (frame, result->first, result->task.job.classic, i % 70, i / 70);
+              sc_test_pixel (frame, result->first, result->task.params.classic, i % 70, i / 70);
           const double expected[] = { 0,
                                       test.outcome == SC_TEST_ALREADY_STRONG,
                                       sc_outcome_is_strong (test.outcome),

@@ -246,7 +246,7 @@ test_released_sample (void)
 static void
 test_digest (void)
 {
-  g_autoptr (ScScan) scan = sc_scan_new (&(ScRecipe){ .end = 100000, .n_shards = 1 }, NULL);
+  g_autoptr (ScScan) scan = sc_scan_new (&(ScScanSpec){ .end = 100000, .n_shards = 1 }, NULL);
   ScRecord record = sc_record_blank (SC_RECORD_DONE);
   uint32_t index = 0;
 

@@ -198,7 +198,7 @@ test_library_crash (void)
   SC_H5_LOCKED;
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (sc_h5_rehearse (crash, NULL, 0, &error));
+  g_assert_false (sc_h5_trial_run (crash, NULL, 0, &error));
   assert_contains (error->message, "crashes");
 }
 

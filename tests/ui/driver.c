@@ -50,27 +50,27 @@ count_frame (G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock
 }
 
 static bool
-do_nothing (G_GNUC_UNUSED ScErrand *errand, G_GNUC_UNUSED GError **error)
+do_nothing (G_GNUC_UNUSED ScFileJob *job, G_GNUC_UNUSED GError **error)
 {
   return true;
 }
 
 static void
-come_back (G_GNUC_UNUSED ScWindow *own, ScErrand *errand)
+come_back (G_GNUC_UNUSED ScWindow *own, ScFileJob *job)
 {
-  *(bool *) errand->data = true;
+  *(bool *) job->data = true;
 }
 
 /* Errands are done in order, and one may send another. */
 static void
-finish_errands (void)
+finish_file_jobs (void)
 {
   for (int round = 0; round < 2; round++)
     {
       bool is_back = false;
 
-      sc_send_errand (window,
-                      (ScErrand){ .work = do_nothing, .done = come_back, .data = &is_back });
+      sc_queue_file_job (window,
+                         (ScFileJob){ .work = do_nothing, .done = come_back, .data = &is_back });
       WAIT_FOR (is_back);
     }
 }
@@ -80,7 +80,7 @@ settle (void)
 {
   int frames = 0;
 
-  finish_errands ();
+  finish_file_jobs ();
 
   WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window)))
             && (!waits_for_backgrounds || !sc_backgrounds_are_busy ()));

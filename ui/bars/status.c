@@ -20,8 +20,8 @@ describe_value (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
   const size_t index = (size_t) y * frame->width + x;
   const double d = sc_geometry_resolution (scene->geometry, x, y);
 
-  g_string_append_printf (text, "x %g" GAP "y %g" GAP, sc_detector_x (frame, x),
-                          sc_detector_y (frame, y));
+  g_string_append_printf (text, "x %g" GAP "y %g" GAP, sc_unbinned_x (frame, x),
+                          sc_unbinned_y (frame, y));
   if (frame->pixels[index] == SC_MASKED)
     g_string_append (text, _ ("masked"));
   else if (frame->pixels[index] == SC_SATURATED)

@@ -39,8 +39,8 @@ on_detector (const ScTools *tools, ScPoint at)
 {
   const ScPicture *picture = sc_view_scene (tools->view).picture;
 
-  return picture != NULL ? (ScPoint){ sc_detector_x (picture->frame, at.x),
-                                      sc_detector_y (picture->frame, at.y) }
+  return picture != NULL ? (ScPoint){ sc_unbinned_x (picture->frame, at.x),
+                                      sc_unbinned_y (picture->frame, at.y) }
                          : at;
 }
 
@@ -62,8 +62,8 @@ add_shape (const ScTools *tools, ScShape shape)
 {
   const ScFrame *frame = sc_view_scene (tools->view).picture->frame;
   g_autoptr (GError) error = NULL;
-  ScShapes *longer = sc_shapes_add (sc_view_shapes (tools->view), shape, sc_detector_width (frame),
-                                    sc_detector_height (frame), &error);
+  ScShapes *longer = sc_shapes_add (sc_view_shapes (tools->view), shape, sc_unbinned_width (frame),
+                                    sc_unbinned_height (frame), &error);
 
   sc_view_set_draft (tools->view, (ScShape){ 0 });
   sc_view_take_shapes (tools->view, longer, error);

@@ -5,13 +5,13 @@
 #include "window.h"
 
 /* Reading or writing a file, off the main loop. Each kind of work uses its own fields. */
-typedef struct ScErrand ScErrand;
+typedef struct ScFileJob ScFileJob;
 
-struct ScErrand
+struct ScFileJob
 {
-  bool (*work) (ScErrand *self, GError **error); /* on another thread */
+  bool (*work) (ScFileJob *self, GError **error); /* on another thread */
   void (*done) (ScWindow *window,
-                ScErrand *self); /* optional: after success, if the window is still open */
+                ScFileJob *self); /* optional: after success, if the window is still open */
   char *path;
   const void *format;
   ScFileKind kind;
@@ -23,12 +23,12 @@ struct ScErrand
   GDestroyNotify free_data;
 };
 
-/* Runs a copy of @errand, with references of its own. Errands are done in order, and none is
+/* Runs a copy of @job, with references of its own. Errands are done in order, and none is
  * dropped. The window shows any error. */
-void sc_send_errand (ScWindow *window, ScErrand errand);
+void sc_queue_file_job (ScWindow *window, ScFileJob job);
 
-/* An errand's @done that says its file was saved. */
-void sc_announce_saved (ScWindow *window, ScErrand *errand);
+/* An job's @done that says its file was saved. */
+void sc_announce_saved (ScWindow *window, ScFileJob *job);
 
 /* Adds the presets' actions, and returns their menu, which lasts as long as the window. */
 GMenuModel *sc_add_presets (ScWindow *window);

@@ -8,9 +8,9 @@
 static const char format_key[] = "sc-spot-format";
 
 static bool
-write_spots (ScErrand *errand, GError **error)
+write_spots (ScFileJob *job, GError **error)
 {
-  return sc_spots_save (errand->format, errand->result, errand->path, error);
+  return sc_spots_save (job->format, job->result, job->path, error);
 }
 
 void
@@ -23,11 +23,11 @@ sc_export_spots (ScWindow *window, const char *format, const char *path)
     sc_window_show_error (
         window, _ ("Nothing was saved: this side has no spots for its present settings yet"));
   else
-    sc_send_errand (window, (ScErrand){ .work = write_spots,
-                                        .done = sc_announce_saved,
-                                        .path = (char *) path,
-                                        .format = sc_spot_format_lookup (format, NULL, NULL),
-                                        .result = (ScResult *) result });
+    sc_queue_file_job (window, (ScFileJob){ .work = write_spots,
+                                            .done = sc_announce_saved,
+                                            .path = (char *) path,
+                                            .format = sc_spot_format_lookup (format, NULL, NULL),
+                                            .result = (ScResult *) result });
 }
 
 static void
@@ -93,9 +93,9 @@ copy_command (ScWindow *window, GVariant *kind)
 }
 
 static bool
-write_seeds (ScErrand *errand, GError **error)
+write_seeds (ScFileJob *job, GError **error)
 {
-  return sc_seeds_save (errand->data, NULL, errand->path, error);
+  return sc_seeds_save (job->data, NULL, job->path, error);
 }
 
 static void
@@ -108,11 +108,11 @@ export_seeds (ScWindow *window, const char *path)
     sc_window_show_error (
         window, _ ("Nothing was saved: this side has no seeds for its present settings yet"));
   else
-    sc_send_errand (window, (ScErrand){ .work = write_seeds,
-                                        .done = sc_announce_saved,
-                                        .path = (char *) path,
-                                        .data = sc_seeding_ref (seeding),
-                                        .free_data = (GDestroyNotify) sc_seeding_unref });
+    sc_queue_file_job (window, (ScFileJob){ .work = write_seeds,
+                                            .done = sc_announce_saved,
+                                            .path = (char *) path,
+                                            .data = sc_seeding_ref (seeding),
+                                            .free_data = (GDestroyNotify) sc_seeding_unref });
 }
 
 void

@@ -33,38 +33,38 @@ carry_on (ScWindow *window)
 }
 
 static bool
-write_mask (ScErrand *errand, GError **error)
+write_mask (ScFileJob *job, GError **error)
 {
-  return sc_mask_save (errand->format, errand->data, errand->path, error);
+  return sc_mask_save (job->format, job->data, job->path, error);
 }
 
 /* Only our own format can be loaded again. */
 static void
-mask_written (ScWindow *window, ScErrand *errand)
+mask_written (ScWindow *window, ScFileJob *job)
 {
-  if (errand->format == sc_mask_format_lookup ("json", NULL, NULL))
-    sc_view_mark_saved (sc_window_view (window), errand->data, errand->path);
-  sc_announce_saved (window, errand);
+  if (job->format == sc_mask_format_lookup ("json", NULL, NULL))
+    sc_view_mark_saved (sc_window_view (window), job->data, job->path);
+  sc_announce_saved (window, job);
 }
 
 static void
-mask_secured (ScWindow *window, ScErrand *errand)
+mask_secured (ScWindow *window, ScFileJob *job)
 {
-  mask_written (window, errand);
+  mask_written (window, job);
   carry_on (window);
 }
 
 static void
 send_mask (ScWindow *window, const char *format, const char *path,
-           void (*done) (ScWindow *, ScErrand *))
+           void (*done) (ScWindow *, ScFileJob *))
 {
-  sc_send_errand (window,
-                  (ScErrand){ .work = write_mask,
-                              .done = done,
-                              .path = (char *) path,
-                              .format = sc_mask_format_lookup (format, path, NULL),
-                              .data = sc_shapes_ref (sc_view_shapes (sc_window_view (window))),
-                              .free_data = (GDestroyNotify) sc_shapes_unref });
+  sc_queue_file_job (window,
+                     (ScFileJob){ .work = write_mask,
+                                  .done = done,
+                                  .path = (char *) path,
+                                  .format = sc_mask_format_lookup (format, path, NULL),
+                                  .data = sc_shapes_ref (sc_view_shapes (sc_window_view (window))),
+                                  .free_data = (GDestroyNotify) sc_shapes_unref });
 }
 
 static void
@@ -125,25 +125,25 @@ sc_secure_mask (ScWindow *window, void (*go_on) (ScWindow *window, const char *p
 }
 
 static bool
-read_mask (ScErrand *errand, GError **error)
+read_mask (ScFileJob *job, GError **error)
 {
-  return sc_mask_load (errand->path, (ScShapes **) &errand->data, error);
+  return sc_mask_load (job->path, (ScShapes **) &job->data, error);
 }
 
 static void
-mask_read (ScWindow *window, ScErrand *errand)
+mask_read (ScWindow *window, ScFileJob *job)
 {
-  sc_view_set_shapes (sc_window_view (window), errand->data);
-  sc_view_mark_saved (sc_window_view (window), errand->data, errand->path);
+  sc_view_set_shapes (sc_window_view (window), job->data);
+  sc_view_mark_saved (sc_window_view (window), job->data, job->path);
 }
 
 static void
 replace_mask (ScWindow *window, const char *path)
 {
-  sc_send_errand (window, (ScErrand){ .work = read_mask,
-                                      .done = mask_read,
-                                      .path = (char *) path,
-                                      .free_data = (GDestroyNotify) sc_shapes_unref });
+  sc_queue_file_job (window, (ScFileJob){ .work = read_mask,
+                                          .done = mask_read,
+                                          .path = (char *) path,
+                                          .free_data = (GDestroyNotify) sc_shapes_unref });
 }
 
 void

@@ -63,34 +63,34 @@ offer (ScWindow *window, uint32_t list, GArray *presets)
 }
 
 static bool
-read_known (ScErrand *errand, GError **error)
+read_known (ScFileJob *job, GError **error)
 {
-  errand->presets = sc_known_presets (error);
-  return errand->presets != NULL;
+  job->presets = sc_known_presets (error);
+  return job->presets != NULL;
 }
 
 static void
-offer_known (ScWindow *window, ScErrand *errand)
+offer_known (ScWindow *window, ScFileJob *job)
 {
-  offer (window, KNOWN, errand->presets);
-  if (errand->path != NULL)
-    sc_announce_saved (window, errand);
+  offer (window, KNOWN, job->presets);
+  if (job->path != NULL)
+    sc_announce_saved (window, job);
 }
 
 static bool
-read_file (ScErrand *errand, GError **error)
+read_file (ScFileJob *job, GError **error)
 {
-  errand->presets = sc_presets_load (errand->path, error);
-  return errand->presets != NULL;
+  job->presets = sc_presets_load (job->path, error);
+  return job->presets != NULL;
 }
 
 static void
-offer_loaded (ScWindow *window, ScErrand *errand)
+offer_loaded (ScWindow *window, ScFileJob *job)
 {
-  const ScPreset *first = &g_array_index (errand->presets, ScPreset, 0);
+  const ScPreset *first = &g_array_index (job->presets, ScPreset, 0);
   g_autofree char *text = g_strdup_printf (_ ("Settings of “%s”"), first->name);
 
-  offer (window, LOADED, errand->presets);
+  offer (window, LOADED, job->presets);
   apply (window, first);
   sc_window_announce (window, text);
 }
@@ -98,8 +98,8 @@ offer_loaded (ScWindow *window, ScErrand *errand)
 void
 sc_load_settings (ScWindow *window, const char *path)
 {
-  sc_send_errand (window,
-                  (ScErrand){ .work = read_file, .done = offer_loaded, .path = (char *) path });
+  sc_queue_file_job (window,
+                     (ScFileJob){ .work = read_file, .done = offer_loaded, .path = (char *) path });
 }
 
 static void
@@ -119,12 +119,12 @@ ask_for_file (ScWindow *window)
 }
 
 static bool
-store (ScErrand *errand, GError **error)
+store (ScFileJob *job, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (errand->path);
+  g_autofree char *folder = g_path_get_dirname (job->path);
 
   g_mkdir_with_parents (folder, 0700);
-  return sc_preset_store (&errand->preset, errand->path, error) && read_known (errand, error);
+  return sc_preset_store (&job->preset, job->path, error) && read_known (job, error);
 }
 
 static void
@@ -140,11 +140,11 @@ named (GtkWidget *entry)
   if (*name == '\0')
     return;
   if (sc_side_check (sc_view_side (sc_window_view (window)), &error))
-    sc_send_errand (window, (ScErrand){ .work = store,
-                                        .done = offer_known,
-                                        .path = path,
-                                        .preset = sc_preset_from_side (
-                                            name, sc_view_side (sc_window_view (window))) });
+    sc_queue_file_job (window, (ScFileJob){ .work = store,
+                                            .done = offer_known,
+                                            .path = path,
+                                            .preset = sc_preset_from_side (
+                                                name, sc_view_side (sc_window_view (window))) });
   else
     sc_window_show_error (window, error->message);
   gtk_window_destroy (sheet);
@@ -216,6 +216,6 @@ sc_add_presets (ScWindow *window)
   sc_window_add_action (window, "save-preset", NULL, G_CALLBACK (ask_for_name));
   sc_window_add_action (window, "load-settings", NULL, G_CALLBACK (ask_for_file));
   offer (window, KNOWN, builtin);
-  sc_send_errand (window, (ScErrand){ .work = read_known, .done = offer_known });
+  sc_queue_file_job (window, (ScFileJob){ .work = read_known, .done = offer_known });
   return G_MENU_MODEL (self->menu);
 }

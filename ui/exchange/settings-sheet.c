@@ -18,23 +18,23 @@ target_of (const Sheet *self)
   return self->targets[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->chooser))];
 }
 
-static ScErrand
+static ScFileJob
 request_of (const Sheet *self)
 {
   ScView *view = sc_window_view (self->window);
   const ScPicture *picture = sc_source_picture (sc_view_source (view));
   const char *name = gtk_editable_get_text (GTK_EDITABLE (self->name));
 
-  return (ScErrand){ .format = target_of (self),
-                     .frame = picture != NULL ? picture->frame : NULL,
-                     .preset = sc_preset_from_side (*name != '\0' ? name : "default",
-                                                    sc_view_side (view)) };
+  return (ScFileJob){ .format = target_of (self),
+                      .frame = picture != NULL ? picture->frame : NULL,
+                      .preset = sc_preset_from_side (*name != '\0' ? name : "default",
+                                                     sc_view_side (view)) };
 }
 
 static void
 update (Sheet *self)
 {
-  const ScErrand request = request_of (self);
+  const ScFileJob request = request_of (self);
   g_autoptr (GError) error = NULL;
   g_auto (ScExport) out = { 0 };
   const bool ok =
@@ -59,12 +59,12 @@ copy (Sheet *self)
 }
 
 static bool
-write_settings (ScErrand *errand, GError **error)
+write_settings (ScFileJob *job, GError **error)
 {
   g_auto (ScExport) out = { 0 };
 
-  return sc_export_settings (errand->format, &errand->preset, errand->frame, &out, error)
-         && sc_export_save (errand->format, &out, errand->path, error);
+  return sc_export_settings (job->format, &job->preset, job->frame, &out, error)
+         && sc_export_save (job->format, &out, job->path, error);
 }
 
 static void
@@ -72,13 +72,13 @@ save_chosen (GtkWindow *sheet, GListModel *files)
 {
   const Sheet *self = sc_part_of (GTK_WIDGET (sheet));
   g_autofree char *path = sc_first_path (files);
-  ScErrand errand = request_of (self);
+  ScFileJob job = request_of (self);
 
-  errand.work = write_settings;
-  errand.done = sc_announce_saved;
-  errand.path = path;
+  job.work = write_settings;
+  job.done = sc_announce_saved;
+  job.path = path;
   if (path != NULL)
-    sc_send_errand (self->window, errand);
+    sc_queue_file_job (self->window, job);
   gtk_window_destroy (sheet);
 }
 

@@ -4,23 +4,23 @@
 #include "exchange/exchange.h"
 #include "exchange/mask-file.h"
 #include "io/document.h"
-#include "render/image-export.h"
+#include "render/image-figure.h"
 
 static const char waiting_key[] = "sc-workspace";
 
 static bool
-write_workspace (ScErrand *errand, GError **error)
+write_workspace (ScFileJob *job, GError **error)
 {
-  return sc_workspace_save (errand->data, errand->path, error);
+  return sc_workspace_save (job->data, job->path, error);
 }
 
 static void
-workspace_written (ScWindow *window, ScErrand *errand)
+workspace_written (ScWindow *window, ScFileJob *job)
 {
   sc_view_mark_saved (sc_window_view (window),
-                      ((const ScWorkspace *) errand->data)->preparation.shapes, NULL);
-  sc_note_recent_file (errand->path);
-  sc_announce_saved (window, errand);
+                      ((const ScWorkspace *) job->data)->preparation.shapes, NULL);
+  sc_note_recent_file (job->path);
+  sc_announce_saved (window, job);
 }
 
 static void
@@ -35,11 +35,11 @@ save_workspace (ScWindow *window, const char *path)
     }
   workspace->zoom = sc_canvas_kept_zoom (sc_window_canvas (window));
   workspace->centre = sc_canvas_viewport (sc_window_canvas (window)).centre;
-  sc_send_errand (window, (ScErrand){ .work = write_workspace,
-                                      .done = workspace_written,
-                                      .path = (char *) path,
-                                      .data = workspace,
-                                      .free_data = (GDestroyNotify) sc_workspace_free });
+  sc_queue_file_job (window, (ScFileJob){ .work = write_workspace,
+                                          .done = workspace_written,
+                                          .path = (char *) path,
+                                          .data = workspace,
+                                          .free_data = (GDestroyNotify) sc_workspace_free });
 }
 
 static void
@@ -70,60 +70,60 @@ sc_apply_workspace (ScWindow *window, ScWorkspace *workspace, bool is_trusted)
 }
 
 static bool
-read_workspace (ScErrand *errand, GError **error)
+read_workspace (ScFileJob *job, GError **error)
 {
-  errand->data = sc_workspace_load (errand->path, error);
-  return errand->data != NULL;
+  job->data = sc_workspace_load (job->path, error);
+  return job->data != NULL;
 }
 
 static void
-workspace_read (ScWindow *window, ScErrand *errand)
+workspace_read (ScWindow *window, ScFileJob *job)
 {
-  sc_note_recent_file (errand->path);
-  sc_apply_workspace (window, g_steal_pointer (&errand->data), false);
+  sc_note_recent_file (job->path);
+  sc_apply_workspace (window, g_steal_pointer (&job->data), false);
 }
 
 static void
 open_workspace (ScWindow *window, const char *path)
 {
-  sc_send_errand (window, (ScErrand){ .work = read_workspace,
-                                      .done = workspace_read,
-                                      .path = (char *) path,
-                                      .free_data = (GDestroyNotify) sc_workspace_free });
+  sc_queue_file_job (window, (ScFileJob){ .work = read_workspace,
+                                          .done = workspace_read,
+                                          .path = (char *) path,
+                                          .free_data = (GDestroyNotify) sc_workspace_free });
 }
 
 static bool
-recognise (ScErrand *errand, G_GNUC_UNUSED GError **error)
+recognise (ScFileJob *job, G_GNUC_UNUSED GError **error)
 {
-  errand->kind = sc_file_kind (errand->path);
+  job->kind = sc_file_kind (job->path);
   return true;
 }
 
 static void
-recognised (ScWindow *window, ScErrand *errand)
+recognised (ScWindow *window, ScFileJob *job)
 {
-  if (errand->kind == SC_FILE_WORKSPACE)
-    sc_secure_mask (window, open_workspace, errand->path);
-  else if (errand->kind == SC_FILE_MASK)
-    sc_load_mask (window, errand->path);
-  else if (errand->kind == SC_FILE_PRESETS || g_str_has_suffix (errand->path, ".json")
-           || g_str_has_suffix (errand->path, ".phil"))
-    sc_load_settings (window, errand->path);
+  if (job->kind == SC_FILE_WORKSPACE)
+    sc_secure_mask (window, open_workspace, job->path);
+  else if (job->kind == SC_FILE_MASK)
+    sc_load_mask (window, job->path);
+  else if (job->kind == SC_FILE_PRESETS || g_str_has_suffix (job->path, ".json")
+           || g_str_has_suffix (job->path, ".phil"))
+    sc_load_settings (window, job->path);
   else
-    sc_source_open (sc_view_source (sc_window_view (window)), errand->path, SC_NAMED_FRAME);
+    sc_source_open (sc_view_source (sc_window_view (window)), job->path, SC_NAMED_FRAME);
 }
 
 void
 sc_open_any (ScWindow *window, const char *path)
 {
-  sc_send_errand (window,
-                  (ScErrand){ .work = recognise, .done = recognised, .path = (char *) path });
+  sc_queue_file_job (window,
+                     (ScFileJob){ .work = recognise, .done = recognised, .path = (char *) path });
 }
 
 static bool
-write_picture (ScErrand *errand, GError **error)
+write_picture (ScFileJob *job, GError **error)
 {
-  return sc_save (errand->path, SC_FILE_PICTURE, errand->data, error);
+  return sc_save (job->path, SC_FILE_PICTURE, job->data, error);
 }
 
 /* The scene only lasts until the main loop runs again, so it is drawn here. */
@@ -131,23 +131,23 @@ static void
 export_picture (ScWindow *window, const char *path)
 {
   ScView *view = sc_window_view (window);
-  ScPoster poster = { sc_view_scene (view), sc_canvas_viewport (sc_window_canvas (window)),
-                      sc_view_mode (view) == SC_MODE_SPLIT, 2 };
-  ScPosterFormat format = SC_POSTER_PNG;
+  ScImageExport figure = { sc_view_scene (view), sc_canvas_viewport (sc_window_canvas (window)),
+                           sc_view_mode (view) == SC_MODE_SPLIT, 2 };
+  ScImageFormat format = SC_IMAGE_PNG;
   g_autoptr (GError) error = NULL;
   GBytes *content = NULL;
 
-  poster.scene.draft.count = 0;
-  if (poster.scene.picture == NULL)
+  figure.scene.draft.count = 0;
+  if (figure.scene.picture == NULL)
     sc_fail (&error, SC_ERROR_ARGUMENT, _ ("Nothing was saved: no frame is open"));
-  else if (sc_poster_format (NULL, path, &format, &error))
-    content = sc_poster_make (&poster, format, &error);
+  else if (sc_image_format (NULL, path, &format, &error))
+    content = sc_image_export_make (&figure, format, &error);
   if (content != NULL)
-    sc_send_errand (window, (ScErrand){ .work = write_picture,
-                                        .done = sc_announce_saved,
-                                        .path = (char *) path,
-                                        .data = content,
-                                        .free_data = (GDestroyNotify) g_bytes_unref });
+    sc_queue_file_job (window, (ScFileJob){ .work = write_picture,
+                                            .done = sc_announce_saved,
+                                            .path = (char *) path,
+                                            .data = content,
+                                            .free_data = (GDestroyNotify) g_bytes_unref });
   else if (error != NULL)
     sc_window_show_error (window, error->message);
 }

@@ -11,8 +11,7 @@ at (const void *records, uint32_t index)
 static double
 key (const void *records, uint32_t index, uint32_t column)
 {
-  const ScSpot spot =
-      sc_spot_on_detector (at (records, index), ((const ScResult *) records)->frame);
+  const ScSpot spot = sc_unbinned_spot (at (records, index), ((const ScResult *) records)->frame);
 
   return (double[]){ spot.x, spot.y, spot.intensity, spot.pixels, spot.d_a }[column];
 }

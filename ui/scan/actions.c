@@ -69,20 +69,21 @@ load (ScWindow *window, const char *path)
 }
 
 static bool
-write_scan (ScErrand *errand, GError **error)
+write_scan (ScFileJob *job, GError **error)
 {
-  return sc_scan_save (errand->data, errand->path, error);
+  return sc_scan_save (job->data, job->path, error);
 }
 
 static void
 save (ScWindow *window, const char *path)
 {
   if (has_scan (window))
-    sc_send_errand (window, (ScErrand){ .work = write_scan,
-                                        .done = sc_announce_saved,
-                                        .path = (char *) path,
-                                        .data = sc_scan_ref (sc_scanner_scan (scanner_of (window))),
-                                        .free_data = (GDestroyNotify) sc_scan_unref });
+    sc_queue_file_job (window,
+                       (ScFileJob){ .work = write_scan,
+                                    .done = sc_announce_saved,
+                                    .path = (char *) path,
+                                    .data = sc_scan_ref (sc_scanner_scan (scanner_of (window))),
+                                    .free_data = (GDestroyNotify) sc_scan_unref });
 }
 
 void

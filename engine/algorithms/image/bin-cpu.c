@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  const ScRequest *request;
+  const ScImageRequest *request;
   uint32_t unsafe_bits;
   atomic_bool overflowed;
 } Job;
@@ -106,7 +106,7 @@ typedef struct
 static void
 bin_with_care (Job *job, const Rows *rows, size_t x)
 {
-  const ScRequest *request = job->request;
+  const ScImageRequest *request = job->request;
   const ScSamples *input = &request->input;
   const ScBinStep *step = &request->bin;
   const size_t right = MIN ((x + 1) * step->factors[0], input->size[0]);
@@ -131,7 +131,7 @@ bin_with_care (Job *job, const Rows *rows, size_t x)
 static size_t
 bin_quickly (const Job *job, const Rows *rows, uint32_t *spare, uint32_t *bits, uint32_t *all_bits)
 {
-  const ScRequest *request = job->request;
+  const ScImageRequest *request = job->request;
   const ScSamples *input = &request->input;
   const ScBinStep *step = &request->bin;
   const size_t count = input->size[0] / step->factors[0];
@@ -203,7 +203,7 @@ bin_rows (uint32_t task, void *data)
 }
 
 void
-sc_bin_cpu (ScRequest *request, uint32_t threads)
+sc_bin_cpu (ScImageRequest *request, uint32_t threads)
 {
   const uint32_t block_bits = g_bit_storage (sc_size_of (request->bin.factors));
   Job job = { .request = request,

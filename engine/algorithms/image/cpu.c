@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  ScRequest *request;
+  ScImageRequest *request;
   void *parts;
   atomic_uint sink;
 } Job;
@@ -53,7 +53,7 @@ find_top_of_share (uint32_t share, void *data)
 }
 
 static void
-find_top (ScRequest *request, uint32_t threads)
+find_top (ScImageRequest *request, uint32_t threads)
 {
   const float *numbers = (const float *) request->input.samples + request->first;
   const uint32_t shares = (request->count + SHARE - 1) / SHARE;
@@ -79,7 +79,7 @@ contract (double *restrict to, const double *from, const double *weights, size_t
 }
 
 static void
-refine (ScRequest *request)
+refine (ScImageRequest *request)
 {
   const ScRefineStep *step = &request->refine;
   g_autofree double *values = NULL;
@@ -104,7 +104,7 @@ refine (ScRequest *request)
 static void
 cut_row (uint32_t v, void *data)
 {
-  const ScRequest *request = data;
+  const ScImageRequest *request = data;
 
   for (uint32_t u = 0; u < request->view.width; u++)
     ((float *) request->output)[(size_t) v * request->view.width + u] =
@@ -123,7 +123,7 @@ sum_chunks (uint32_t task, void *data)
 }
 
 static void
-sum_ring (ScRequest *request, uint32_t threads)
+sum_ring (ScImageRequest *request, uint32_t threads)
 {
   const uint32_t chunks = (request->ring.count + SC_RING_CHUNK - 1) / SC_RING_CHUNK;
   g_autofree double *sums = g_new0 (double, chunks *SC_RING_SUMS);
@@ -135,7 +135,7 @@ sum_ring (ScRequest *request, uint32_t threads)
 }
 
 bool
-sc_operate_cpu (void *host, ScRequest *request, GError **error)
+sc_operate_cpu (void *host, ScImageRequest *request, GError **error)
 {
   const uint32_t threads = ((const ScHostOperations *) host)->threads;
   const double start = sc_now_ms ();

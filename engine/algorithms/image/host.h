@@ -11,11 +11,11 @@ typedef struct
 } ScHostOperations;
 
 /* @host is an ScHostOperations. */
-bool sc_operate_reference (void *host, ScRequest *request, GError **error);
-bool sc_operate_cpu (void *host, ScRequest *request, GError **error);
+bool sc_operate_reference (void *host, ScImageRequest *request, GError **error);
+bool sc_operate_cpu (void *host, ScImageRequest *request, GError **error);
 void sc_host_operations_clear (ScHostOperations *host);
 
 /* The tuned steps that have files of their own. */
-void sc_bin_cpu (ScRequest *request, uint32_t threads);
-bool sc_prepare_cpu (ScHostOperations *host, const ScRequest *request, GError **error);
-void sc_project_cpu (const ScHostOperations *host, const ScRequest *request);
+void sc_bin_cpu (ScImageRequest *request, uint32_t threads);
+bool sc_prepare_cpu (ScHostOperations *host, const ScImageRequest *request, GError **error);
+void sc_project_cpu (const ScHostOperations *host, const ScImageRequest *request);

@@ -12,7 +12,7 @@ typedef float Four __attribute__ ((vector_size (16), aligned (4)));
 
 typedef struct
 {
-  const ScRequest *request;
+  const ScImageRequest *request;
   float *volume;
   size_t stride, length; /* of the axis being filtered */
 } Job;
@@ -75,7 +75,7 @@ filter_strip (uint32_t task, void *data)
 }
 
 bool
-sc_prepare_cpu (ScHostOperations *host, const ScRequest *request, GError **error)
+sc_prepare_cpu (ScHostOperations *host, const ScImageRequest *request, GError **error)
 {
   const ScViewStep *view = &request->view;
   Job job = { .request = request, .stride = view->padded[0] };
@@ -164,7 +164,7 @@ cast_tile (uint32_t tile, void *data)
 }
 
 void
-sc_project_cpu (const ScHostOperations *host, const ScRequest *request)
+sc_project_cpu (const ScHostOperations *host, const ScImageRequest *request)
 {
   const ScViewStep *view = &request->view;
 

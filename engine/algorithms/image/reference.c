@@ -20,7 +20,7 @@ sample_at (const ScSamples *input, int64_t x, int64_t y, int64_t z)
 }
 
 static void
-bin (ScRequest *request)
+bin (ScImageRequest *request)
 {
   const ScBinStep *step = &request->bin;
   const uint32_t *f = step->factors;
@@ -63,7 +63,7 @@ bin (ScRequest *request)
 }
 
 static void
-find_top (ScRequest *request)
+find_top (ScImageRequest *request)
 {
   const float *numbers = (const float *) request->input.samples + request->first;
 
@@ -76,7 +76,7 @@ find_top (ScRequest *request)
 
 /* One axis at a time. */
 static void
-refine (ScRequest *request)
+refine (ScImageRequest *request)
 {
   const ScRefineStep *step = &request->refine;
   uint32_t size[] = { step->taps[0], step->taps[1], step->taps[2] };
@@ -102,7 +102,7 @@ refine (ScRequest *request)
 }
 
 static bool
-prepare (ScHostOperations *host, const ScRequest *request, GError **error)
+prepare (ScHostOperations *host, const ScImageRequest *request, GError **error)
 {
   const ScViewStep *view = &request->view;
   const int64_t size[] = { view->padded[0], view->padded[1], view->padded[2] };
@@ -186,7 +186,7 @@ interpolate (const ScViewStep *view, const double *volume, const double *positio
 }
 
 static void
-project (const ScHostOperations *host, const ScRequest *request)
+project (const ScHostOperations *host, const ScImageRequest *request)
 {
   const ScViewStep *view = &request->view;
   const int32_t reach =
@@ -207,7 +207,7 @@ project (const ScHostOperations *host, const ScRequest *request)
 }
 
 static void
-cut_slice (const ScRequest *request)
+cut_slice (const ScImageRequest *request)
 {
   const ScViewStep *view = &request->view;
   const int64_t n = view->padded[0];
@@ -237,7 +237,7 @@ cut_slice (const ScRequest *request)
 }
 
 bool
-sc_operate_reference (void *host, ScRequest *request, GError **error)
+sc_operate_reference (void *host, ScImageRequest *request, GError **error)
 {
   const double start = sc_now_ms ();
 

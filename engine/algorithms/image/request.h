@@ -109,7 +109,7 @@ typedef struct
   uint32_t index;
   double value, sums[SC_RING_SUMS];
   double ms; /* with the input in the engine's memory, and the output left there */
-} ScRequest;
+} ScImageRequest;
 
 SC_SHARED_CODE size_t
 sc_size_of (const uint32_t *size)

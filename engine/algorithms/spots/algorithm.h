@@ -11,7 +11,7 @@
 typedef struct
 {
   ScFrame *frame; /* as finders see it */
-  ScJob job;
+  ScFindParams params;
   ScMask *allowed;  /* within the resolution limits; NULL for all */
   ScRingMap *rings; /* NULL unless the method has them */
 } ScFindTask;
@@ -57,9 +57,9 @@ typedef struct
   /* Optional: replaces "auto" by what it stands for on @frame, where that is known. */
   void (*resolve) (const ScFrame *frame, ScSettings *settings);
 
-  /* Fills in the job, apart from the frame's size and the waves. */
-  bool (*describe_job) (const ScFrame *frame, const ScSettings *settings, ScJob *job,
-                        GError **error);
+  /* Fills in the params, apart from the frame's size and the waves. */
+  bool (*describe) (const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
+                    GError **error);
 
   void (*reference) (const ScFindTask *task, ScThreshold *threshold);
   void (*cpu) (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);

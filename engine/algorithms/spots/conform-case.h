@@ -14,6 +14,6 @@ typedef struct
   int32_t offset;
   const char *settings;
   uint32_t width, height;
-} ScRecipe;
+} ScConformCase;
 
-const ScRecipe *sc_recipes (const ScJob *job, uint32_t *count);
+const ScConformCase *sc_recipes (const ScFindParams *job, uint32_t *count);

@@ -28,10 +28,10 @@ typedef struct
   ScDispersionParams dispersion;
   ScRingParams rings;
   ScSusanParams susan;
-} ScJob;
+} ScFindParams;
 
 SC_SHARED_CODE bool
-sc_job_measures_peaks (const ScJob *job)
+sc_job_measures_peaks (const ScFindParams *job)
 {
   return job->method == SC_METHOD_RINGS && job->rings.kind == SC_RINGS_PEAKFINDER8;
 }

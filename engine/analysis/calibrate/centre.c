@@ -68,7 +68,7 @@ bool
 sc_find_centre (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query, ScCentre *centre,
                 GError **error)
 {
-  const ScGeometry geometry = sc_detector_geometry (frame, frame->geometry);
+  const ScGeometry geometry = sc_unbinned_geometry (frame, frame->geometry);
   ScCentreQuery own = *query;
 
   own.near_x = sc_binned_x (frame, query->near_x);

@@ -88,7 +88,7 @@ step_of (ScPixelTest test, uint32_t pass)
 static bool
 explain (ScExplanation *self, GError **error)
 {
-  const ScClassicParams params = self->result->task.job.classic;
+  const ScClassicParams params = self->result->task.params.classic;
   uint32_t x = 0, y = 0;
   g_autoptr (ScFrame) near = sc_explanation_crop (self, 2 * SC_CLASSIC_HALO, &x, &y, error);
 
@@ -107,7 +107,7 @@ explain (ScExplanation *self, GError **error)
 static ScStep
 retell (const ScExplanation *self, uint32_t pass, ScMoments sums)
 {
-  return step_of (test_sums (self->value, sums, self->result->task.job.classic), pass);
+  return step_of (test_sums (self->value, sums, self->result->task.params.classic), pass);
 }
 
 static ScBox
@@ -119,7 +119,7 @@ box (const ScResult *reference, G_GNUC_UNUSED ScMap map, G_GNUC_UNUSED ScMask **
 static ScLocal
 local (const ScResult *reference, G_GNUC_UNUSED ScMap map, uint32_t x, uint32_t y, ScMoments window)
 {
-  const ScClassicParams params = reference->task.job.classic;
+  const ScClassicParams params = reference->task.params.classic;
   const ScBox around = box_without (reference->task.frame, reference->first);
   const ScPixelTest test = test_window (&around, window, params, x, y);
   return (ScLocal){

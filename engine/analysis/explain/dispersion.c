@@ -50,8 +50,8 @@ conclude_brightness (ScStep step, int32_t value, bool passes, const ScDispersion
 static ScStep
 test_dispersion (const ScExplanation *self, ScMoments window)
 {
-  const ScDispersionParams *params = &self->result->task.job.dispersion;
-  const bool extended = self->result->task.job.method == SC_METHOD_EXTENDED;
+  const ScDispersionParams *params = &self->result->task.params.dispersion;
+  const bool extended = self->result->task.params.method == SC_METHOD_EXTENDED;
   const ScLocal local =
       local_of (self->value, window, (double) window.sum / (double) window.n, params);
   const ScStep step = {
@@ -85,7 +85,7 @@ test_dispersion (const ScExplanation *self, ScMoments window)
 static ScStep
 test_background (const ScExplanation *self, ScMoments background, bool is_core)
 {
-  const ScDispersionParams *params = &self->result->task.job.dispersion;
+  const ScDispersionParams *params = &self->result->task.params.dispersion;
   const ScLocal local = local_of (self->value, background, sc_background_mean (background), params);
   const ScStep step = {
     .title = N_ ("Background"),
@@ -112,7 +112,7 @@ test_background (const ScExplanation *self, ScMoments background, bool is_core)
 static bool
 explain (ScExplanation *self, GError **error)
 {
-  const ScDispersionParams *params = &self->result->task.job.dispersion;
+  const ScDispersionParams *params = &self->result->task.params.dispersion;
   uint32_t x = 0, y = 0;
   g_autoptr (ScFrame) near = sc_explanation_crop (
       self, 3 * (uint32_t) params->kernel_size + SC_BACKGROUND_EXTRA, &x, &y, error);
@@ -123,7 +123,7 @@ explain (ScExplanation *self, GError **error)
 
   ScBox box = sc_dispersion_box (near, params);
   self->reference[self->n_passes++] = test_dispersion (self, sc_box_sum (&box, x, y));
-  if (self->result->task.job.method == SC_METHOD_EXTENDED)
+  if (self->result->task.params.method == SC_METHOD_EXTENDED)
     {
       g_autoptr (ScMask) dispersed = sc_dispersed_reference (near, params);
 
@@ -145,7 +145,7 @@ retell (const ScExplanation *self, uint32_t pass, ScMoments sums)
 static bool
 is_of_background (const ScResult *reference, ScMap map)
 {
-  return reference->task.job.method == SC_METHOD_EXTENDED && map != SC_MAP_DEVIATION
+  return reference->task.params.method == SC_METHOD_EXTENDED && map != SC_MAP_DEVIATION
          && map != SC_MAP_DISPERSION;
 }
 
@@ -155,9 +155,9 @@ box (const ScResult *reference, ScMap map, ScMask **owned)
   const ScFindTask *task = &reference->task;
 
   if (!is_of_background (reference, map))
-    return sc_dispersion_box (task->frame, &task->job.dispersion);
-  *owned = sc_core_reference (task->frame, reference->first, &task->job.dispersion);
-  return sc_background_box (task->frame, &task->job.dispersion, *owned);
+    return sc_dispersion_box (task->frame, &task->params.dispersion);
+  *owned = sc_core_reference (task->frame, reference->first, &task->params.dispersion);
+  return sc_background_box (task->frame, &task->params.dispersion, *owned);
 }
 
 static ScLocal
@@ -166,7 +166,7 @@ local (const ScResult *reference, ScMap map, uint32_t x, uint32_t y, ScMoments w
   return local_of (sc_frame_row (reference->task.frame, y)[x], window,
                    is_of_background (reference, map) ? sc_background_mean (window)
                                                      : (double) window.sum / (double) window.n,
-                   &reference->task.job.dispersion);
+                   &reference->task.params.dispersion);
 }
 
 const ScExplainer sc_dispersion_explainer = { explain, retell, box, local, NULL };

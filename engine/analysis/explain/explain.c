@@ -14,7 +14,7 @@ sc_explainer_for (const ScResult *result)
     [SC_METHOD_SUSAN] = &sc_susan_explainer,
   };
 
-  return explainers[result->task.job.method];
+  return explainers[result->task.params.method];
 }
 
 ScFrame *

@@ -109,7 +109,7 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
                                                 N_ ("Variance over mean"),
                                                 N_ ("Threshold"),
                                                 N_ ("Response") };
-  const ScMethod method = result->task.job.method;
+  const ScMethod method = result->task.params.method;
 
   const bool has_response = sc_explainer_for (result)->responses != NULL;
 

@@ -17,7 +17,7 @@ local (const ScResult *reference, G_GNUC_UNUSED ScMap map, uint32_t x, uint32_t 
   const ScRingLevel level = reference->levels[ring];
   const double deviation = level.deviation;
   return (ScLocal){ level.mean, deviation,
-                    sc_ring_valid (reference->task.job.rings.kind, value)
+                    sc_ring_valid (reference->task.params.rings.kind, value)
                         ? (value - (double) level.mean) / deviation
                         : NAN,
                     deviation * deviation / level.mean, level.threshold };
@@ -34,7 +34,7 @@ conclude (const ScExplanation *self, const ScRingLevel *level, ScStep *step)
     { "masked", N_ ("not strong: it is not valid") },
     { "threshold", N_ ("not strong: it does not reach its ring’s threshold") },
   };
-  const ScRingKind kind = self->result->task.job.rings.kind;
+  const ScRingKind kind = self->result->task.params.rings.kind;
 
   step->strong = level != NULL && sc_ring_strong (kind, level, self->value);
 
@@ -81,7 +81,7 @@ explain (ScExplanation *self, GError **error)
   const ScRingLevel *level = ring != SC_NO_RING ? &reference->levels[ring] : NULL;
   const ScLocal figures = local (reference, SC_MAP_MEAN, self->x, self->y, (ScMoments){ 0, 0, 0 });
   const ScBox box = { task->frame, SHOWN_REACH,
-                      task->job.rings.kind == SC_RINGS_PEAKFINDER8 ? 0 : SC_MASKED + 1,
+                      task->params.rings.kind == SC_RINGS_PEAKFINDER8 ? 0 : SC_MASKED + 1,
                       SC_SATURATED - 1, NULL };
   float radius = 0;
 
@@ -90,7 +90,8 @@ explain (ScExplanation *self, GError **error)
     .title = N_ ("Its ring"),
     .n_sums = 1,
     .around.n = level != NULL ? level->n : 0,
-    .figures = { { "ring", N_ ("ring"), sc_ring_of (&task->job.rings, self->x, self->y, &radius) },
+    .figures = { { "ring", N_ ("ring"),
+                   sc_ring_of (&task->params.rings, self->x, self->y, &radius) },
                  { "mean", N_ ("mean"), figures.mean },
                  { "deviation", N_ ("deviation"), figures.deviation },
                  { "snr", N_ ("SNR"), figures.snr },

@@ -6,7 +6,8 @@
 static double
 score_at (const ScFindTask *task, ScSusanTable table, uint32_t x, uint32_t y)
 {
-  const int64_t response = sc_susan_reference_response (task->frame, &task->job.susan, table, x, y);
+  const int64_t response =
+      sc_susan_reference_response (task->frame, &task->params.susan, table, x, y);
 
   return response >= 0 ? (double) response / SC_SUSAN_ONE : NAN;
 }
@@ -15,7 +16,7 @@ static void
 fill_row (const ScResult *result, uint32_t y, double *scores)
 {
   ScSusanTable table;
-  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (result->task.job.susan.t, &table);
+  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (result->task.params.susan.t, &table);
 
   for (uint32_t x = 0; x < result->frame->width; x++)
     scores[x] = score_at (&result->task, table, x, y);
@@ -32,7 +33,7 @@ explain (ScExplanation *self, G_GNUC_UNUSED GError **error)
     { "strong", N_ ("a corner") },
   };
   const ScFindTask *task = &self->result->task;
-  const ScSusanParams *params = &task->job.susan;
+  const ScSusanParams *params = &task->params.susan;
   ScSusanTable table;
   G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (params->t, &table);
   const double score = score_at (task, table, self->x, self->y);

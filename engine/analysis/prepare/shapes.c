@@ -148,8 +148,8 @@ sc_shapes_add_text (const ScShapes *shapes, ScShapeKind kind, const char *text,
   double numbers[2 * SC_MAX_CORNERS];
   const uint32_t count = sc_parse_numbers (text, numbers, G_N_ELEMENTS (numbers));
 
-  return sc_shapes_add (shapes, (ScShape){ kind, numbers, count }, sc_detector_width (frame),
-                        sc_detector_height (frame), error);
+  return sc_shapes_add (shapes, (ScShape){ kind, numbers, count }, sc_unbinned_width (frame),
+                        sc_unbinned_height (frame), error);
 }
 
 ScShapes *

@@ -5,7 +5,7 @@ ScFunnel *
 sc_funnel_new (const ScResult *result)
 {
   ScFunnel *funnel = g_atomic_rc_box_new0 (ScFunnel);
-  ScSpotRule open = result->task.job.spot_rule;
+  ScSpotRule open = result->task.params.spot_rule;
 
   open.min_pixels = 1;
   open.max_pixels = UINT32_MAX;

@@ -79,7 +79,7 @@ count_overloaded (const ScResult *result)
       for (uint32_t y = MAX (run.y, 1U) - 1;
            run.spot != SC_NO_SPOT && y <= run.y + 1U && y < frame->height; y++)
         for (uint32_t x = MAX (run.begin, 1U) - 1; x <= run.end && x < frame->width; x++)
-          if (sc_frame_row (frame, y)[x] >= result->task.job.spot_rule.saturated_from
+          if (sc_frame_row (frame, y)[x] >= result->task.params.spot_rule.saturated_from
               && !overloaded[run.spot])
             {
               overloaded[run.spot] = true;

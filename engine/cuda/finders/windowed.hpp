@@ -25,15 +25,16 @@ launch_pass (Workspace<Device> &space, ScPartition partition, uint32_t pass,
 
 template <bool FAULTY, typename Device>
 void
-launch_classic (Workspace<Device> &space, const ScJob &job, Instruments instruments)
+launch_classic (Workspace<Device> &space, const ScFindParams &params, Instruments instruments)
 {
-  ClassicArgs args = { job.classic, job.faults, job.fault_block, nullptr, bytes_of (space.first) };
+  ClassicArgs args = { params.classic, params.faults, params.fault_block, nullptr,
+                       bytes_of (space.first) };
 
-  launch_pass<ClassicWindow<false, FAULTY>> (space, job.partition, 0, instruments, args);
+  launch_pass<ClassicWindow<false, FAULTY>> (space, params.partition, 0, instruments, args);
   args.first = bytes_of (space.first);
   args.strong = bytes_of (space.strong);
-  if ((job.faults & SC_FAULT_SINGLE_PASS) == 0)
-    launch_pass<ClassicWindow<true, FAULTY>> (space, job.partition, 1, instruments, args);
+  if ((params.faults & SC_FAULT_SINGLE_PASS) == 0)
+    launch_pass<ClassicWindow<true, FAULTY>> (space, params.partition, 1, instruments, args);
   else
     space.device.for_items (static_cast<uint32_t> (space.mask_words ()),
                             CopyWords{ space.first.get (), nullptr, space.strong.get () });
@@ -41,39 +42,39 @@ launch_classic (Workspace<Device> &space, const ScJob &job, Instruments instrume
 
 template <typename Word, bool USUAL, typename Device>
 void
-launch_dispersion (Workspace<Device> &space, const ScJob &job, Instruments instruments)
+launch_dispersion (Workspace<Device> &space, const ScFindParams &params, Instruments instruments)
 {
-  DispersionArgs args = { job.dispersion, sc_narrow_rule (&job.dispersion), bytes_of (space.strong),
-                          bytes_of (space.quiet) };
-  ScPartition wider = job.partition;
+  DispersionArgs args = { params.dispersion, sc_narrow_rule (&params.dispersion),
+                          bytes_of (space.strong), bytes_of (space.quiet) };
+  ScPartition wider = params.partition;
 
-  if (job.method == SC_METHOD_DISPERSION)
-    return launch_pass<DispersionWindow<Word, USUAL, false>> (space, job.partition, 0, instruments,
-                                                              args);
+  if (params.method == SC_METHOD_DISPERSION)
+    return launch_pass<DispersionWindow<Word, USUAL, false>> (space, params.partition, 0,
+                                                              instruments, args);
 
   args.passed = bytes_of (space.first);
   wider.halo += SC_BACKGROUND_EXTRA;
-  launch_pass<DispersionWindow<Word, USUAL, true>> (space, job.partition, 0, instruments, args);
+  launch_pass<DispersionWindow<Word, USUAL, true>> (space, params.partition, 0, instruments, args);
   space.device.for_items (static_cast<uint32_t> (space.mask_words ()),
-                          ErodeCores{ space.frame, job.partition.halo - 1, space.first.get (),
+                          ErodeCores{ space.frame, params.partition.halo - 1, space.first.get (),
                                       space.quiet.get (), space.core.get (), space.strong.get () });
   launch_pass<BackgroundWindow> (
       space, wider, 1, instruments,
-      { job.dispersion, bytes_of (space.core), bytes_of (space.strong) });
+      { params.dispersion, bytes_of (space.core), bytes_of (space.strong) });
 }
 
 template <typename Device>
 void
-launch_windowed (Workspace<Device> &space, const ScJob &job, Instruments instruments = {})
+launch_windowed (Workspace<Device> &space, const ScFindParams &params, Instruments instruments = {})
 {
-  if (job.method != SC_METHOD_CLASSIC && job.partition.halo == USUAL_KERNEL)
-    launch_dispersion<uint32_t, true> (space, job, instruments);
-  else if (job.method != SC_METHOD_CLASSIC && job.partition.halo <= SC_NARROW_MAX_KERNEL)
-    launch_dispersion<uint32_t, false> (space, job, instruments);
-  else if (job.method != SC_METHOD_CLASSIC)
-    launch_dispersion<uint64_t, false> (space, job, instruments);
-  else if (job.faults != 0 || instruments.probe != nullptr)
-    launch_classic<true> (space, job, instruments);
+  if (params.method != SC_METHOD_CLASSIC && params.partition.halo == USUAL_KERNEL)
+    launch_dispersion<uint32_t, true> (space, params, instruments);
+  else if (params.method != SC_METHOD_CLASSIC && params.partition.halo <= SC_NARROW_MAX_KERNEL)
+    launch_dispersion<uint32_t, false> (space, params, instruments);
+  else if (params.method != SC_METHOD_CLASSIC)
+    launch_dispersion<uint64_t, false> (space, params, instruments);
+  else if (params.faults != 0 || instruments.probe != nullptr)
+    launch_classic<true> (space, params, instruments);
   else
-    launch_classic<false> (space, job, instruments);
+    launch_classic<false> (space, params, instruments);
 }

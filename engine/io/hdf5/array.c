@@ -370,7 +370,7 @@ sc_h5_array_exercise (const ScH5Array *array)
   uint64_t pixel = 0;
 
   H5Dget_storage_size (array->dataset);
-  /* A large chunk may rightly take a filter longer than a rehearsal allows. */
+  /* A large chunk may rightly take a filter longer than a trial run allows. */
   if (array->direct || array->format.bytes > EXERCISED_BYTES || !check_written (&read, NULL))
     return;
 

@@ -39,7 +39,7 @@ void sc_h5_array_free (ScH5Array *array);
 /* @rank is from 2 to SC_H5_MAX_RANK. */
 void sc_h5_array_set_shape (ScH5Array *array, int32_t rank, const hsize_t *dims);
 
-/* For a rehearsal: has HDF5 walk the whole chunk index, and read a pixel if reading is up to it. */
+/* For a trial run: has HDF5 walk the whole chunk index, and read a pixel if reading is up to it. */
 void sc_h5_array_exercise (const ScH5Array *array);
 
 /* A plane that was never written is an error, not a blank. Call it without the lock. */

@@ -224,7 +224,7 @@ hdf5_open (ScInput *input, const ScOpenOptions *options, GError **error)
       return NULL;
     }
   Opening opening = { self, sc_input_path (owned), options };
-  return sc_h5_rehearse (try_load, &opening, sc_input_size_bound (owned), error)
+  return sc_h5_trial_run (try_load, &opening, sc_input_size_bound (owned), error)
                  && load (self, opening.path, options, error)
              ? g_steal_pointer (&reader)
              : NULL;

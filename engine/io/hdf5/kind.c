@@ -46,5 +46,5 @@ sc_hdf5_kind (const char *path)
 {
   SC_H5_LOCKED;
 
-  return sc_h5_rehearse (try_file, (void *) path, 0, NULL) ? kind_of (path) : SC_FILE_FRAMES;
+  return sc_h5_trial_run (try_file, (void *) path, 0, NULL) ? kind_of (path) : SC_FILE_FRAMES;
 }

@@ -124,9 +124,9 @@ open_source (ScH5Stack *stack, const char *file_name, const char *path, GError *
     g_hash_table_remove_all (stack->open_arrays);
 
   Source source = { stack->origin, file_name, path };
-  if (!sc_h5_rehearse (try_source, &source,
-                       stack->frames * INDEX_BYTES_A_FRAME + sc_h5_file_bytes (stack->origin),
-                       error))
+  if (!sc_h5_trial_run (try_source, &source,
+                        stack->frames * INDEX_BYTES_A_FRAME + sc_h5_file_bytes (stack->origin),
+                        error))
     {
       stack->met_harmful_source = true;
       sc_error_name_file (error, g_str_equal (file_name, ".") ? path : file_name);

@@ -109,7 +109,7 @@ try_in_child (void (*action) (void *data), void *data, uint64_t file_bytes)
 }
 
 bool
-sc_h5_rehearse (void (*action) (void *data), void *data, uint64_t file_bytes, GError **error)
+sc_h5_trial_run (void (*action) (void *data), void *data, uint64_t file_bytes, GError **error)
 {
   int status = try_in_child (action, data, file_bytes);
 

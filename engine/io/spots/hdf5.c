@@ -186,6 +186,6 @@ sc_spots_from_hdf5 (const char *path, ScSpotFile *file, GError **error)
   struct stat status = { 0 };
 
   stat (path, &status);
-  return sc_h5_rehearse (try_file, &reading, (uint64_t) status.st_size, error)
+  return sc_h5_trial_run (try_file, &reading, (uint64_t) status.st_size, error)
          && read_file (&reading, error);
 }

@@ -49,7 +49,7 @@ describe (const ScVolume *input, const ScBinning *binning, ScBinStep *step, GErr
 }
 
 static ScVolume *
-run (ScOperator *op, const ScVolume *input, ScRequest *request, GError **error)
+run (ScOperator *op, const ScVolume *input, ScImageRequest *request, GError **error)
 {
   const uint32_t *size = request->bin.size;
   g_autoptr (ScVolume) output = sc_volume_new (
@@ -64,7 +64,7 @@ ScVolume *
 sc_bin (ScOperator *op, const ScVolume *input, const ScBinning *binning, ScVolume **counts,
         GError **error)
 {
-  ScRequest request = { .kind = SC_STEP_BIN };
+  ScImageRequest request = { .kind = SC_STEP_BIN };
 
   if (!describe (input, binning, &request.bin, error))
     return NULL;
@@ -100,7 +100,7 @@ rescale (ScGeometry geometry, double x, double y)
 }
 
 ScGeometry
-sc_detector_geometry (const ScFrame *frame, ScGeometry geometry)
+sc_unbinned_geometry (const ScFrame *frame, ScGeometry geometry)
 {
   return rescale (geometry, 1.0 / frame->bin_x, 1.0 / frame->bin_y);
 }

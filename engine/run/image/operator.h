@@ -20,7 +20,8 @@ const char *sc_operator_label (const ScOperator *self);
 double sc_operator_take_ms (ScOperator *self);
 
 /* @input is whole or of floats, or NULL for a step that takes none. */
-bool sc_operator_run (ScOperator *self, const ScVolume *input, ScRequest *request, GError **error);
+bool sc_operator_run (ScOperator *self, const ScVolume *input, ScImageRequest *request,
+                      GError **error);
 /* SC_STEP_PREPARE, unless the view's slot holds that already. */
 bool sc_operator_prepare (ScOperator *self, const ScVolume *input, const ScViewStep *view,
                           GError **error);

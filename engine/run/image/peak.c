@@ -61,7 +61,7 @@ refine (ScOperator *op, const Window *window, int32_t steps, double step, double
         double *value, GError **error)
 {
   double weights[3][(2 * COARSE_STEPS + 1) * MAX_TAPS];
-  ScRequest request = { .kind = SC_STEP_REFINE, .refine.window = window->values };
+  ScImageRequest request = { .kind = SC_STEP_REFINE, .refine.window = window->values };
   ScRefineStep *grid = &request.refine;
 
   for (uint32_t axis = 0; axis < 3; axis++)
@@ -89,9 +89,9 @@ find_one (ScOperator *op, const ScVolume *input, ScPeakSearch search, uint32_t p
           ScSummit *summit, GError **error)
 {
   const uint32_t size[] = { input->size[0], input->size[1], search.is_batch ? 1 : input->size[2] };
-  ScRequest request = { .kind = SC_STEP_TOP,
-                        .first = plane * size[0] * size[1],
-                        .count = (uint32_t) sc_size_of (size) };
+  ScImageRequest request = { .kind = SC_STEP_TOP,
+                             .first = plane * size[0] * size[1],
+                             .count = (uint32_t) sc_size_of (size) };
   g_autofree Window *window = g_new (Window, 1);
   double offsets[3] = { 0, 0, 0 };
 

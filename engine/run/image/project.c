@@ -91,7 +91,7 @@ ScVolume *
 sc_project (ScOperator *op, const ScVolume *volume, const ScProjection *projection,
             ScProjected what, GError **error)
 {
-  ScRequest request = { .kind = what == SC_PROJECT_PSF ? SC_STEP_SLICE : SC_STEP_PROJECT };
+  ScImageRequest request = { .kind = what == SC_PROJECT_PSF ? SC_STEP_SLICE : SC_STEP_PROJECT };
 
   g_return_val_if_fail (volume->type == SC_VOXEL_FLOAT, NULL);
   if (!sc_frame_check_size (projection->width, projection->height, error)

@@ -6,7 +6,7 @@
 #define LEAST_LEAN 1e-9
 
 static bool
-next_sums (ScOperator *op, ScRequest *request, GError **error)
+next_sums (ScOperator *op, ScImageRequest *request, GError **error)
 {
   memset (request->sums, 0, sizeof request->sums);
 
@@ -39,7 +39,7 @@ bool
 sc_fit_ring (ScOperator *op, const ScRingPoint *points, uint32_t count, ScCircle *circle,
              GError **error)
 {
-  ScRequest request = { .kind = SC_STEP_RING, .ring = { .points = points, .count = count } };
+  ScImageRequest request = { .kind = SC_STEP_RING, .ring = { .points = points, .count = count } };
   ScRingStep *step = &request.ring;
   const double *sums = request.sums;
   double values[3];

@@ -40,12 +40,12 @@ static const ScSettingSpec specs[] = {
 };
 
 static bool
-describe_job (const ScFrame *frame, const ScSettings *settings, ScJob *job,
-              G_GNUC_UNUSED GError **error)
+describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
+          G_GNUC_UNUSED GError **error)
 {
   const double block = sc_settings_get (settings, "block");
 
-  *job = (ScJob){
+  *params = (ScFindParams){
     .method = SC_METHOD_CLASSIC,
     .partition = { .block = SC_BLOCK_COLUMNS, .halo = SC_CLASSIC_HALO },
     .faults = (uint32_t) sc_settings_get (settings, "fault"),
@@ -60,14 +60,15 @@ describe_job (const ScFrame *frame, const ScSettings *settings, ScJob *job,
 static void
 run_reference (const ScFindTask *task, ScThreshold *threshold)
 {
-  threshold->first = sc_classic_pass (task->frame, NULL, task->job.classic);
-  threshold->strong = sc_classic_pass (task->frame, threshold->first, task->job.classic);
+  threshold->first = sc_classic_pass (task->frame, NULL, task->params.classic);
+  threshold->strong = sc_classic_pass (task->frame, threshold->first, task->params.classic);
 }
 
 static void
 run_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
-  threshold->strong = sc_classic_cpu (task->frame, task->job.classic, threads, &threshold->first);
+  threshold->strong =
+      sc_classic_cpu (task->frame, task->params.classic, threads, &threshold->first);
 }
 
 const ScAlgorithm sc_classic_algorithm = {
@@ -75,7 +76,7 @@ const ScAlgorithm sc_classic_algorithm = {
   .summary = N_ ("Two passes of a 31 × 31 signal-to-noise test, after Jungfraujoch"),
   .settings = { specs, G_N_ELEMENTS (specs), NULL },
   .filters = { [SC_FATE_TOO_SMALL] = "min_pixels", [SC_FATE_TOO_LARGE] = "max_pixels" },
-  .describe_job = describe_job,
+  .describe = describe,
   .reference = run_reference,
   .cpu = run_cpu,
 };

@@ -205,15 +205,15 @@ void
 sc_dispersion_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
   const ScFrame *frame = task->frame;
-  const bool extended = task->job.method == SC_METHOD_EXTENDED;
+  const bool extended = task->params.method == SC_METHOD_EXTENDED;
   g_autoptr (ScMask) quiet = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
   g_autoptr (ScMask) core = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
   Search search = {
-    .box = sc_dispersion_box (frame, &task->job.dispersion),
-    .params = task->job.dispersion,
-    .rule = sc_narrow_rule (&task->job.dispersion),
+    .box = sc_dispersion_box (frame, &task->params.dispersion),
+    .params = task->params.dispersion,
+    .rule = sc_narrow_rule (&task->params.dispersion),
     .ops = best_ops (),
-    .tiling = sc_tiling (frame, SC_NARROW_WORDS, task->job.partition.halo, threads),
+    .tiling = sc_tiling (frame, SC_NARROW_WORDS, task->params.partition.halo, threads),
     .strong = sc_mask_new_unset (frame->width, frame->height),
     .dispersed = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL,
     .quiet = quiet,

@@ -114,13 +114,13 @@ resolve (const ScFrame *frame, ScSettings *settings)
 }
 
 static bool
-describe_plain (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings, ScJob *job,
-                G_GNUC_UNUSED GError **error)
+describe_plain (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings,
+                ScFindParams *params, G_GNUC_UNUSED GError **error)
 {
   const double *values = settings->values;
   const uint32_t halo = (uint32_t) values[KERNEL_SIZE];
 
-  *job = (ScJob){
+  *params = (ScFindParams){
     .method = SC_METHOD_DISPERSION,
     .partition = { .block = sc_block_columns (halo), .halo = halo },
     .spot_rule = { (uint32_t) values[MIN_SPOT_SIZE], (uint32_t) values[MAX_SPOT_SIZE], SC_SATURATED,
@@ -138,11 +138,12 @@ describe_plain (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings, 
 }
 
 static bool
-describe_extended (const ScFrame *frame, const ScSettings *settings, ScJob *job, GError **error)
+describe_extended (const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
+                   GError **error)
 {
-  describe_plain (frame, settings, job, error);
-  job->method = SC_METHOD_EXTENDED;
-  job->partition.block = sc_block_columns (job->partition.halo + SC_BACKGROUND_EXTRA);
+  describe_plain (frame, settings, params, error);
+  params->method = SC_METHOD_EXTENDED;
+  params->partition.block = sc_block_columns (params->partition.halo + SC_BACKGROUND_EXTRA);
   return true;
 }
 
@@ -159,7 +160,7 @@ offset (ScWideSum weighted, int64_t intensity, int32_t corner, uint32_t peak)
 static void
 judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates)
 {
-  const ScJob *job = &task->job;
+  const ScFindParams *params = &task->params;
 
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
@@ -168,7 +169,7 @@ judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_
       const double dx = offset (sums->weighted_x, sums->intensity, sums->left, sc_place_x (peak));
       const double dy = offset (sums->weighted_y, sums->intensity, sums->top, sc_place_y (peak));
 
-      if (fates[i] == SC_FATE_KEPT && sqrt (dx * dx + dy * dy) > job->dispersion.max_separation)
+      if (fates[i] == SC_FATE_KEPT && sqrt (dx * dx + dy * dy) > params->dispersion.max_separation)
         fates[i] = SC_FATE_OFF_CENTRE;
     }
 }
@@ -197,13 +198,13 @@ sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const
 const ScAlgorithm sc_dispersion_algorithm = {
   .name = "dispersion",
   .summary = N_ ("DIALS’s test of the local variance, after XDS"),
-  .describe_job = describe_plain,
+  .describe = describe_plain,
   SHARED_FIELDS,
 };
 
 const ScAlgorithm sc_extended_algorithm = {
   .name = "dispersion-extended",
   .summary = N_ ("DIALS’s default, which takes the background from around each spot"),
-  .describe_job = describe_extended,
+  .describe = describe_extended,
   SHARED_FIELDS,
 };

@@ -25,12 +25,12 @@ static const ScSettingSpec specs[] = {
 };
 
 static bool
-describe_job (const ScFrame *frame, const ScSettings *settings, ScJob *job, GError **error)
+describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *params, GError **error)
 {
-  if (!sc_describe_rings (settings, SC_RINGS_ADAPTIVE, job, error))
+  if (!sc_describe_rings (settings, SC_RINGS_ADAPTIVE, params, error))
     return false;
-  job->rings.false_pixels = settings->values[FALSE_PIXELS];
-  job->spot_rule = sc_saturating_spot_rule (frame, settings, SC_SATURATED);
+  params->rings.false_pixels = settings->values[FALSE_PIXELS];
+  params->spot_rule = sc_saturating_spot_rule (frame, settings, SC_SATURATED);
   return true;
 }
 
@@ -41,7 +41,7 @@ const ScAlgorithm sc_adaptive_algorithm = {
   .settings = { specs, G_N_ELEMENTS (specs), NULL },
   .filters = { [SC_FATE_TOO_SMALL] = "min_pixels", [SC_FATE_TOO_LARGE] = "max_pixels" },
   .resolve = sc_resolve_beam,
-  .describe_job = describe_job,
+  .describe = describe,
   .reference = sc_rings_reference,
   .cpu = sc_rings_cpu,
 };

@@ -40,7 +40,7 @@ pixels_of (const Search *search, uint32_t left, uint32_t right, uint32_t cell_ro
 SC_VECTORISED static void
 summarise (const ScFindTask *task, ScRegion part, ScRingCell *cells)
 {
-  const int32_t lowest_valid = task->job.rings.kind == SC_RINGS_PEAKFINDER8 ? 0 : SC_MASKED + 1;
+  const int32_t lowest_valid = task->params.rings.kind == SC_RINGS_PEAKFINDER8 ? 0 : SC_MASKED + 1;
   const uint32_t count = part.right - part.left;
   int32_t least[SMALL_COLUMNS], most[SMALL_COLUMNS];
   uint16_t first[SMALL_COLUMNS], past_last[SMALL_COLUMNS];
@@ -91,7 +91,7 @@ sum_part (const ScFindTask *task, ScRegion part, const ScRingCell *cells, const 
       for (uint32_t x = part.left; x < part.right; x++)
         if (G_LIKELY ((uint32_t) row[x] < SMALL))
           small[rings[x]] += packed[row[x]];
-        else if (rings[x] != SC_NO_RING && sc_ring_valid (task->job.rings.kind, row[x]))
+        else if (rings[x] != SC_NO_RING && sc_ring_valid (task->params.rings.kind, row[x]))
           sc_ring_sums_add (&sums[rings[x]], sc_ring_sums_of (row[x]), 1);
     }
   for (uint32_t i = 0; i * SC_CELL_SIDE < part.right - part.left; i++)
@@ -134,7 +134,7 @@ sum_share (uint32_t share, void *data)
 static void
 visit_cell (const Search *search, ScRegion cell, ScRingSums *left_out)
 {
-  const ScRingKind kind = search->task->job.rings.kind;
+  const ScRingKind kind = search->task->params.rings.kind;
 
   for (uint32_t y = cell.top; y < cell.bottom; y++)
     for (uint32_t x = cell.left; x < cell.right; x++)
@@ -178,7 +178,7 @@ gather (const Search *search, uint32_t ring, ScRingSums start, int64_t sign)
 void
 sc_rings_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
-  const ScRingParams *params = &task->job.rings;
+  const ScRingParams *params = &task->params.rings;
   const uint32_t n_rings = task->rings->n_rings;
   Search search = { .task = task,
                     .across = task->rings->pitch / SC_CELL_SIDE,

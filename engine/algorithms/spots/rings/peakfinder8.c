@@ -90,21 +90,21 @@ check (const double *values, GError **error)
 }
 
 static bool
-describe_job (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings, ScJob *job,
-              GError **error)
+describe (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
+          GError **error)
 {
   const double *values = settings->values;
 
-  if (!sc_describe_rings (settings, SC_RINGS_PEAKFINDER8, job, error))
+  if (!sc_describe_rings (settings, SC_RINGS_PEAKFINDER8, params, error))
     return false;
-  job->rings.min_res = (float) values[MIN_RES];
-  job->rings.max_res = (float) values[MAX_RES];
-  job->rings.threshold = (float) values[THRESHOLD];
-  job->rings.min_snr = (float) values[MIN_SNR];
-  job->rings.background_radius = (int32_t) values[LOCAL_BG_RADIUS];
-  job->rings.max_peaks = (uint32_t) values[MAX_PEAKS];
-  job->spot_rule = (ScSpotRule){ (uint32_t) values[MIN_PIX_COUNT], (uint32_t) values[MAX_PIX_COUNT],
-                                 SC_SATURATED, 0, false };
+  params->rings.min_res = (float) values[MIN_RES];
+  params->rings.max_res = (float) values[MAX_RES];
+  params->rings.threshold = (float) values[THRESHOLD];
+  params->rings.min_snr = (float) values[MIN_SNR];
+  params->rings.background_radius = (int32_t) values[LOCAL_BG_RADIUS];
+  params->rings.max_peaks = (uint32_t) values[MAX_PEAKS];
+  params->spot_rule = (ScSpotRule){ (uint32_t) values[MIN_PIX_COUNT],
+                                    (uint32_t) values[MAX_PIX_COUNT], SC_SATURATED, 0, false };
   return true;
 }
 
@@ -122,28 +122,29 @@ sc_measure_peaks (const ScFindTask *task, const ScMask *strong, const ScRingLeve
   ScPeak *peaks = g_new0 (ScPeak, count);
 
   for (uint32_t i = 0; i < count; i++)
-    if (sums[i].first_inner != SC_NO_PLACE && sc_size_passes (task->job.spot_rule, sums[i].pixels))
+    if (sums[i].first_inner != SC_NO_PLACE
+        && sc_size_passes (task->params.spot_rule, sums[i].pixels))
       {
         g_array_set_size (places, sums[i].pixels);
-        peaks[i] = sc_measure_peak (&scene, &task->job.rings, unlisted->words, sums[i].first_inner,
-                                    sums[i].pixels, (uint32_t *) places->data);
+        peaks[i] = sc_measure_peak (&scene, &task->params.rings, unlisted->words,
+                                    sums[i].first_inner, sums[i].pixels, (uint32_t *) places->data);
       }
   return peaks;
 }
 
 static ScFate
-fate_of (const ScJob *job, const ScSpotSums *sums, const ScPeak *peak)
+fate_of (const ScFindParams *params, const ScSpotSums *sums, const ScPeak *peak)
 {
   if (sums->first_inner == SC_NO_PLACE)
     return SC_FATE_ON_RIM;
   if (!peak->has_weight)
     return SC_FATE_NO_WEIGHT;
-  if (!(peak->snr >= job->rings.min_snr))
+  if (!(peak->snr >= params->rings.min_snr))
     return SC_FATE_LOW_SNR;
   if (peak->height < peak->background_height)
     return SC_FATE_BELOW_BACKGROUND;
-  return peak->x <= (float) (job->partition.width - 1)
-                 && peak->y <= (float) (job->partition.height - 1)
+  return peak->x <= (float) (params->partition.width - 1)
+                 && peak->y <= (float) (params->partition.height - 1)
              ? SC_FATE_KEPT
              : SC_FATE_ON_RIM;
 }
@@ -174,7 +175,7 @@ limit_count (uint32_t most, const ScSpotSums *sums, uint32_t count, uint8_t *fat
 static void
 judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates)
 {
-  const ScJob *job = &task->job;
+  const ScFindParams *params = &task->params;
 
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
@@ -182,14 +183,14 @@ judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_
 
       if (fates[i] != SC_FATE_KEPT)
         continue;
-      fates[i] = (uint8_t) fate_of (job, &components.sums[i], peak);
+      fates[i] = (uint8_t) fate_of (params, &components.sums[i], peak);
       if (!peak->has_weight)
         continue;
       list->spots[i].x = peak->x;
       list->spots[i].y = peak->y;
       list->spots[i].intensity = peak->intensity;
     }
-  limit_count (job->rings.max_peaks, components.sums, list->n_spots, fates);
+  limit_count (params->rings.max_peaks, components.sums, list->n_spots, fates);
 }
 
 const ScAlgorithm sc_peakfinder8_algorithm = {
@@ -205,7 +206,7 @@ const ScAlgorithm sc_peakfinder8_algorithm = {
                [SC_FATE_BELOW_BACKGROUND] = "",
                [SC_FATE_TOO_MANY] = "max_peaks" },
   .resolve = sc_resolve_beam,
-  .describe_job = describe_job,
+  .describe = describe,
   .reference = sc_rings_reference,
   .cpu = sc_rings_cpu,
   .judge = judge,

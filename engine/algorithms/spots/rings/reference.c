@@ -12,7 +12,7 @@ sum_rings (const ScFindTask *task, const ScRingLevel *levels, ScRingSums *sums)
         const uint32_t ring = sc_ring_map_row (task->rings, y)[x];
         const int32_t value = sc_frame_row (task->frame, y)[x];
 
-        if (ring != SC_NO_RING && sc_ring_valid (task->job.rings.kind, value)
+        if (ring != SC_NO_RING && sc_ring_valid (task->params.rings.kind, value)
             && sc_ring_counts (&levels[ring], value))
           sc_ring_sums_add (&sums[ring], sc_ring_sums_of (value), 1);
       }
@@ -21,7 +21,7 @@ sum_rings (const ScFindTask *task, const ScRingLevel *levels, ScRingSums *sums)
 void
 sc_rings_reference (const ScFindTask *task, ScThreshold *threshold)
 {
-  const ScRingParams *params = &task->job.rings;
+  const ScRingParams *params = &task->params.rings;
   const uint32_t n_rings = task->rings->n_rings;
   g_autofree ScRingSums *sums = g_new (ScRingSums, n_rings);
   ScRingLevel *levels = g_new (ScRingLevel, n_rings);

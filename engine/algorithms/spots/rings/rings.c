@@ -13,14 +13,15 @@ sc_resolve_beam (const ScFrame *frame, ScSettings *settings)
 }
 
 bool
-sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScJob *job, GError **error)
+sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScFindParams *params,
+                   GError **error)
 {
-  *job = (ScJob){ .method = SC_METHOD_RINGS,
-                  .rings = { .kind = kind,
-                             .beam_x = sc_settings_get (settings, "beam_x"),
-                             .beam_y = sc_settings_get (settings, "beam_y") } };
-  return (fabs (job->rings.beam_x) <= MAX_BEAM_OFFSET
-          && fabs (job->rings.beam_y) <= MAX_BEAM_OFFSET)
+  *params = (ScFindParams){ .method = SC_METHOD_RINGS,
+                            .rings = { .kind = kind,
+                                       .beam_x = sc_settings_get (settings, "beam_x"),
+                                       .beam_y = sc_settings_get (settings, "beam_y") } };
+  return (fabs (params->rings.beam_x) <= MAX_BEAM_OFFSET
+          && fabs (params->rings.beam_y) <= MAX_BEAM_OFFSET)
          || sc_fail (error, SC_ERROR_ARGUMENT,
                      _ ("this finder needs a beam centre, which the frame lacks: set beam_x and "
                         "beam_y (in the window, under “More settings”)"));

@@ -14,4 +14,5 @@ ScPeak *sc_measure_peaks (const ScFindTask *task, const ScMask *strong, const Sc
 
 /* For both settings tables. */
 void sc_resolve_beam (const ScFrame *frame, ScSettings *settings);
-bool sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScJob *job, GError **error);
+bool sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScFindParams *params,
+                        GError **error);

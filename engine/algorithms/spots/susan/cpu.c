@@ -79,7 +79,7 @@ find_in_band (uint32_t band, void *data)
 void
 sc_susan_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
-  const ScSusanParams *params = &task->job.susan;
+  const ScSusanParams *params = &task->params.susan;
   Job job = { .frame = task->frame, .params = params, .near = (uint32_t) (0.6 * params->t) };
   G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (params->t, &job.table);
 

@@ -28,13 +28,13 @@ sc_susan_reference (const ScFindTask *task, ScThreshold *threshold)
 {
   const ScFrame *frame = task->frame;
   ScSusanTable table;
-  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (task->job.susan.t, &table);
+  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (task->params.susan.t, &table);
   g_autofree int64_t *responses = g_new (int64_t, sc_frame_size (frame));
 
   for (uint32_t y = 0; y < frame->height; y++)
     for (uint32_t x = 0; x < frame->width; x++)
       responses[y * frame->width + x] =
-          sc_susan_reference_response (frame, &task->job.susan, table, x, y);
+          sc_susan_reference_response (frame, &task->params.susan, table, x, y);
   threshold->strong = sc_mask_new (frame->width, frame->height);
   for (uint32_t y = 1; y + 1 < frame->height; y++)
     for (uint32_t x = 1; x + 1 < frame->width; x++)

@@ -129,13 +129,13 @@ resolve (const ScFrame *frame, ScSettings *settings)
 }
 
 static bool
-describe_job (const ScFrame *frame, const ScSettings *settings, ScJob *job, GError **error)
+describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *job, GError **error)
 {
   const double *values = settings->values;
   ScSusanParams *params = &job->susan;
 
-  *job = (ScJob){ .method = SC_METHOD_SUSAN,
-                  .spot_rule = { 1, UINT32_MAX, SC_SATURATED, SC_CLASSIC_LIMIT, false } };
+  *job = (ScFindParams){ .method = SC_METHOD_SUSAN,
+                         .spot_rule = { 1, UINT32_MAX, SC_SATURATED, SC_CLASSIC_LIMIT, false } };
   *params = (ScSusanParams){ .radius = (int32_t) values[RADIUS],
                              .edge = (uint32_t) values[EDGE],
                              .limit = (uint32_t) llround (values[G] * SC_SUSAN_ONE),
@@ -166,7 +166,7 @@ static void
 judge (const ScFindTask *task, G_GNUC_UNUSED ScComponents components, ScSpotList *list,
        uint8_t *fates)
 {
-  const ScSusanParams *params = &task->job.susan;
+  const ScSusanParams *params = &task->params.susan;
   const ScFrame *frame = task->frame;
   ScSusanTable table;
   G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (params->t, &table);
@@ -199,7 +199,7 @@ const ScAlgorithm sc_susan_algorithm = {
   .filters = { [SC_FATE_TOO_MANY] = "feature_ratio" },
   .gives_scores = true,
   .resolve = resolve,
-  .describe_job = describe_job,
+  .describe = describe,
   .reference = sc_susan_reference,
   .cpu = sc_susan_cpu,
   .judge = judge,
