@@ -192,7 +192,7 @@ prepare (Start *start, GError **error)
 static bool
 is_busy (const Start *start)
 {
-  return sc_pipeline_is_busy (start->pipeline) || sc_backgrounds_are_busy ()
+  return sc_pipeline_is_busy (start->pipeline) || sc_workers_owe_answers ()
          || (start->scanner != NULL && sc_scanner_is_busy (start->scanner));
 }
 

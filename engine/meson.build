@@ -1,5 +1,21 @@
 engine_include = include_directories('.')
 
+# A header that includes one file of each method in the registry.
+method_includes = {
+  'method-rules.h': 'algorithms/spots/@0@/rule.h',
+  'method-algorithms.h': 'algorithms/spots/@0@/@0@.h',
+  'method-launchers.hpp': 'cuda/finders/@0@.hpp',
+}
+foreach header, pattern : method_includes
+  lines = []
+  foreach line : import('fs').read('algorithms/spots/methods.def').split('\n')
+    if line.startswith('SC_METHOD')
+      lines += '#include "' + pattern.format(line.split(',')[1].strip()) + '"'
+    endif
+  endforeach
+  configure_file(input: 'algorithms/spots/methods.in', output: header, configuration: {'includes': '\n'.join(lines)})
+endforeach
+
 engine_deps = [
   cc.find_library('m'),
   cc.find_library('bz2', has_headers: 'bzlib.h'),
@@ -7,7 +23,7 @@ engine_deps = [
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),
 ]
-foreach name : ['gmodule-no-export-2.0', 'json-glib-1.0', 'cairo', 'libpng', 'hdf5', 'kissfft-float', 'liblz4', 'libzstd', 'zlib']
+foreach name : ['gmodule-no-export-2.0', 'json-glib-1.0', 'pangocairo', 'libpng', 'hdf5', 'kissfft-float', 'liblz4', 'libzstd', 'zlib']
   engine_deps += dependency(name, method: 'pkg-config', include_type: 'system')
 endforeach
 
@@ -17,12 +33,12 @@ if have_x86
   engine_simd += static_library('spotcheck-avx2',
     files('algorithms/spots/classic/strip-avx2.c', 'algorithms/spots/dispersion/narrow-avx2.c'),
     c_args: [type_checks, '-mavx2'],
-    include_directories: root_include,
+    include_directories: [engine_include, root_include],
   )
   engine_simd += static_library('spotcheck-avx512',
     files('algorithms/spots/classic/strip-avx512.c', 'algorithms/spots/dispersion/narrow-avx512.c'),
     c_args: [type_checks, '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
-    include_directories: root_include,
+    include_directories: [engine_include, root_include],
   )
 endif
 
@@ -34,10 +50,12 @@ engine_lib = static_library('spotcheck-engine',
     'algorithms/image/reference.c',
     'algorithms/spots/algorithm.c',
     'algorithms/spots/box.c',
+    'algorithms/spots/classic/cases.c',
     'algorithms/spots/classic/classic.c',
     'algorithms/spots/classic/cpu.c',
     'algorithms/spots/classic/reference.c',
     'algorithms/spots/classic/strip-portable.c',
+    'algorithms/spots/dispersion/cases.c',
     'algorithms/spots/dispersion/cpu.c',
     'algorithms/spots/dispersion/dispersion.c',
     'algorithms/spots/dispersion/narrow-portable.c',
@@ -46,11 +64,13 @@ engine_lib = static_library('spotcheck-engine',
     'algorithms/spots/label.c',
     'algorithms/spots/resolution-mask.c',
     'algorithms/spots/rings/adaptive.c',
+    'algorithms/spots/rings/cases.c',
     'algorithms/spots/rings/cpu.c',
     'algorithms/spots/rings/peakfinder8.c',
     'algorithms/spots/rings/reference.c',
     'algorithms/spots/rings/ring-map.c',
     'algorithms/spots/rings/rings.c',
+    'algorithms/spots/susan/cases.c',
     'algorithms/spots/susan/cpu.c',
     'algorithms/spots/susan/reference.c',
     'algorithms/spots/susan/susan.c',
@@ -109,7 +129,6 @@ engine_lib = static_library('spotcheck-engine',
     'compare/conform.c',
     'compare/diagnosis.c',
     'compare/positions.c',
-    'compare/recipes.c',
     'compare/replay.c',
     'compare/seed-comparison.c',
     'compare/shrink.c',
@@ -154,6 +173,8 @@ engine_lib = static_library('spotcheck-engine',
     'io/cbf/cif.c',
     'io/cbf/imgcif.c',
     'io/csv.c',
+    'io/dataset-files.c',
+    'io/dataset-memory.c',
     'io/dataset.c',
     'io/demo/calibration.c',
     'io/demo/crystal.c',
@@ -220,8 +241,6 @@ engine_lib = static_library('spotcheck-engine',
     'pipeline/answer.c',
     'pipeline/curves.c',
     'pipeline/history.c',
-    'pipeline/inquiry.c',
-    'pipeline/lane.c',
     'pipeline/picture-cache.c',
     'pipeline/pipeline.c',
     'pipeline/scanner.c',
@@ -244,6 +263,7 @@ engine_lib = static_library('spotcheck-engine',
     'render/rings.c',
     'render/scene.c',
     'render/strokes.c',
+    'render/text.c',
     'render/viewport.c',
     'render/waves.c',
     'run/engine-file.c',
@@ -261,6 +281,7 @@ engine_lib = static_library('spotcheck-engine',
     'run/inventory.c',
     'run/measure.c',
     'run/plugin/engine.c',
+    'run/registry.c',
     'run/result.c',
     'run/runner-pair.c',
     'run/runner.c',
@@ -272,7 +293,7 @@ engine_lib = static_library('spotcheck-engine',
   ),
   c_args: type_checks,
   cpp_args: type_checks,
-  include_directories: root_include,
+  include_directories: [engine_include, root_include],
   link_with: engine_simd,
   dependencies: engine_deps,
 )

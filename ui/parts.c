@@ -1,6 +1,7 @@
 #include "parts.h"
 
 #include "dialogs.h"
+#include "render/text.h"
 
 void *
 sc_part_state (GtkWidget *widget, size_t size)
@@ -116,20 +117,22 @@ sc_use_plot_ink (GtkWidget *widget, cairo_t *cr, double alpha)
   const GdkRGBA ink = sc_text_colour (widget);
 
   cairo_set_source_rgba (cr, ink.red, ink.green, ink.blue, alpha);
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size (cr, SC_PLOT_FONT);
 }
 
 double
 sc_plot_text (cairo_t *cr, const char *text, double x, double y, double anchor)
 {
-  cairo_text_extents_t extents;
+  return sc_draw_text (cr, text, x, y, (ScFont){ SC_PLOT_FONT, false, anchor });
+}
 
-  cairo_text_extents (cr, text, &extents);
-  cairo_move_to (cr, round (x - anchor * extents.x_advance), y);
-  cairo_show_text (cr, text);
-  cairo_new_path (cr);
-  return x + (1 - anchor) * extents.x_advance;
+bool
+sc_is_news (void *owner, const char *key, const void *shown, GDestroyNotify unref)
+{
+  if (g_object_get_data (owner, key) == shown)
+    return false;
+  g_object_set_data_full (owner, key,
+                          shown != NULL ? g_atomic_rc_box_acquire ((void *) shown) : NULL, unref);
+  return true;
 }
 
 void
@@ -277,20 +280,20 @@ sc_sheet_new (GtkWindow *parent, const char *title, GtkWidget *content)
 }
 
 static void
-abandon (void *background)
+abandon (void *worker)
 {
-  sc_background_submit (background, NULL, NULL, NULL);
-  g_object_unref (background);
+  sc_worker_cancel (worker);
+  g_object_unref (worker);
 }
 
-ScBackground *
-sc_part_background (GtkWidget *widget, const char *name, GCallback changed, void *state)
+ScWorker *
+sc_part_worker (GtkWidget *widget, const char *name, GCallback changed, void *state)
 {
-  ScBackground *background = sc_background_new ();
+  ScWorker *worker = sc_worker_new (NULL);
 
-  g_object_set_data_full (G_OBJECT (widget), name, background, abandon);
-  sc_part_watch (widget, background, "changed", changed, state);
-  return background;
+  g_object_set_data_full (G_OBJECT (widget), name, worker, abandon);
+  sc_part_watch (widget, worker, "changed", changed, state);
+  return worker;
 }
 
 GtkWidget *

@@ -14,9 +14,11 @@ void *sc_part_state (GtkWidget *widget, size_t size);
 void *sc_part_of (GtkWidget *widget);
 
 /* Background work that lives as long as @widget, and calls @changed (@state) about its answers. */
-ScBackground *sc_part_background (GtkWidget *widget, const char *name, GCallback changed,
-                                  void *state);
+ScWorker *sc_part_worker (GtkWidget *widget, const char *name, GCallback changed, void *state);
 
+/* Whether @shown, a g_atomic_rc_box or NULL, is other than what @owner was last given under @key.
+ * It is held until then, so that nothing newer can have its address. */
+bool sc_is_news (void *owner, const char *key, const void *shown, GDestroyNotify unref);
 /* A label that wraps within whatever width it is given. */
 GtkWidget *sc_paragraph_new (const char *name);
 
@@ -49,9 +51,10 @@ GtkWidget *sc_icon_menu_new (const char *icon, const char *name, GMenu *menu, Gt
 GtkWidget *sc_spin_new (void *object, const char *property, const char *name, const char *tooltip);
 /* Adds a row with a label to a grid. */
 void sc_grid_add_row (GtkWidget *grid, int32_t row, const char *label, GtkWidget *control);
-/* Draws with the widget's text colour, at an opacity, in the small font of plots. */
+/* Draws with the widget's text colour, at an opacity. */
 void sc_use_plot_ink (GtkWidget *widget, cairo_t *cr, double alpha);
-/* @anchor is the share of the text that lies left of @x. Returns where it ends. */
+/* In the small font of plots. @anchor is the share of the text that lies left of @x. Returns where
+ * it ends. */
 double sc_plot_text (cairo_t *cr, const char *text, double x, double y, double anchor);
 
 /* Sets the accessible name, and the tooltip unless that is NULL. */

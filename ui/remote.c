@@ -49,9 +49,9 @@ show_slab (Remote *self, uint32_t slab)
     }
 
   const uint32_t index = sc_source_wanted_index (source);
-  const uint32_t start = sc_dataset_file_start (dataset, index);
+  const uint32_t start = sc_dataset_file_of (dataset, index).begin;
 
-  if (start + slab < MIN (sc_dataset_file_end (dataset, index), sc_source_count (source)))
+  if (start + slab < MIN (sc_dataset_file_of (dataset, index).end, sc_source_count (source)))
     sc_source_seek (source, start + slab);
   else
     load (self, sc_dataset_file (dataset, index), slab);

@@ -24,9 +24,8 @@ struct _ScView
   ScCurves *curves;
   bool shows_curves;
 
-  ScBackground *mapper, *surveyor;
-  const ScResult *mapped, *surveyed; /* only compared */
-  ScSurvey *survey;                  /* the latest, which may be of an earlier result */
+  ScWorker *mapper, *surveyor;
+  ScSurvey *survey; /* the latest, which may be of an earlier result */
 
   ScTool tool;
   uint32_t edits;

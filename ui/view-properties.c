@@ -164,7 +164,6 @@ set_text (ScView *self, guint id, const char *text)
   else if (id == PROP_MAP)
     {
       sc_look_set_map (&self->look, text, NULL);
-      self->mapped = NULL;
       sc_view_update_map (self);
       g_object_set (self, "auto-contrast", TRUE, NULL);
     }

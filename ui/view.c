@@ -1,4 +1,4 @@
-#include "pipeline/inquiry.h"
+#include "pipeline/worker.h"
 #include "view-private.h"
 
 #define USUAL_PLAY_RATE 5
@@ -14,7 +14,58 @@ enum
 };
 static guint signals[N_SIGNALS];
 
+/* A result's survey, or one of its maps. */
+typedef struct
+{
+  ScResult *result;
+  ScMap map;
+  ScSurvey *survey;
+  ScPicture *picture;
+  char *text;
+  GError *error;
+} Job;
+
 G_DEFINE_FINAL_TYPE (ScView, sc_view, G_TYPE_OBJECT)
+
+static void
+make_survey (void *job, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  ((Job *) job)->survey = sc_survey_new (((Job *) job)->result);
+}
+
+static void
+make_map (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (ScFrame) image = sc_map_new (job->result, job->map, &job->text, &job->error);
+
+  job->picture = image != NULL ? sc_picture_new (image, &job->error) : NULL;
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_result_unref (job->result);
+  g_clear_pointer (&job->survey, sc_survey_unref);
+  g_clear_pointer (&job->picture, sc_picture_unref);
+  g_clear_error (&job->error);
+  g_free (job->text);
+  g_free (job);
+}
+
+static void
+ask (ScWorker *worker, ScJobClass klass, const ScResult *result, ScMap map)
+{
+  const Job *last = sc_worker_newest (worker);
+
+  if (result == NULL)
+    sc_worker_cancel (worker);
+  else if (last == NULL || last->result != result || last->map != map)
+    sc_worker_submit (worker, klass,
+                      g_memdup2 (&(Job){ sc_result_ref (result), .map = map }, sizeof (Job)));
+}
 
 ScPipeline *
 sc_view_pipeline (ScView *self)
@@ -64,7 +115,7 @@ sc_view_scene (ScView *self)
 {
   const ScPicture *picture = sc_source_picture (sc_view_source (self));
 
-  const ScInquiry *answer = sc_background_answer (self->mapper);
+  const Job *answer = sc_worker_answer (self->mapper);
   const ScPicture *map = answer != NULL ? answer->picture : NULL;
 
   ScScene scene = sc_scene_from_look (&self->look, picture, map);
@@ -186,22 +237,16 @@ sc_view_update_survey (ScView *self)
 {
   const ScResult *result = sc_pipeline_result (self->pipeline, self->side);
 
-  if (result == self->surveyed)
-    return;
-  self->surveyed = result;
-  if (result != NULL)
-    sc_ask (self->surveyor, sc_inquire_survey, (ScInquiry){ .result = (ScResult *) result });
-  else
-    {
-      g_clear_pointer (&self->survey, sc_survey_unref);
-      sc_ask_nothing (self->surveyor);
-    }
+  if (result == NULL)
+    g_clear_pointer (&self->survey, sc_survey_unref);
+  ask (self->surveyor, (ScJobClass){ make_survey, NULL, job_free, SC_STILL_MS }, result,
+       SC_MAP_COUNTS);
 }
 
 static void
 survey_changed (ScView *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->surveyor);
+  const Job *answer = sc_worker_answer (self->surveyor);
 
   if (answer == NULL)
     return;
@@ -220,20 +265,13 @@ sc_view_update_map (ScView *self)
                                ? sc_pipeline_result (self->pipeline, SC_SIDE_A)
                                : b;
 
-  if (result != NULL && result == self->mapped)
-    return;
-  self->mapped = result;
-  if (result != NULL)
-    sc_ask (self->mapper, sc_inquire_map,
-            (ScInquiry){ .result = (ScResult *) result, .map = self->look.map });
-  else
-    sc_ask_nothing (self->mapper);
+  ask (self->mapper, (ScJobClass){ make_map, .free = job_free }, result, self->look.map);
 }
 
 static void
 map_changed (ScView *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->mapper);
+  const Job *answer = sc_worker_answer (self->mapper);
 
   if (answer != NULL && answer->error != NULL)
     g_signal_emit (self, signals[FAILED], 0, answer->error->message);
@@ -322,10 +360,10 @@ sc_view_init (ScView *self)
   self->play_rate = USUAL_PLAY_RATE;
   self->curves = sc_curves_new ();
   self->shows_curves = true;
-  self->surveyor = sc_background_new ();
+  self->surveyor = sc_worker_new (NULL);
   g_signal_connect_object (self->surveyor, "changed", G_CALLBACK (survey_changed), self,
                            G_CONNECT_SWAPPED);
-  self->mapper = sc_background_new ();
+  self->mapper = sc_worker_new (NULL);
   g_signal_connect_object (self->mapper, "changed", G_CALLBACK (map_changed), self,
                            G_CONNECT_SWAPPED);
 

@@ -23,7 +23,6 @@ struct _ScWindow
   ScCanvas *canvas, *side_canvas; /* the second is only for events */
   GPtrArray *parts_for[2];        /* the widgets that only show for frames, and for events */
   uint32_t document;
-  const ScPicture *titled; /* only compared */
   uint32_t titled_count;
 
   AdwWindowTitle *title;
@@ -135,7 +134,6 @@ suit_document (ScWindow *self, const ScEvent *event)
       ngettext ("A tracker event of %s point", "A tracker event of %s points", event->count),
       sc_format_count (event->count).text);
 
-  self->titled = NULL;
   dismiss_error (self);
   set_titles (self, event->path, subtitle);
 }
@@ -156,12 +154,12 @@ source_changed (ScWindow *self)
       if (was_event != (sc_source_event (source) != NULL))
         gtk_notebook_set_current_page (self->lists, was_event ? 0 : self->event_page);
     }
-  if (picture == NULL
-      || (picture == self->titled && sc_source_count (source) == self->titled_count))
+  const bool is_new = sc_is_news (self, "sc-titled", picture, (GDestroyNotify) sc_picture_unref);
+
+  if (picture == NULL || (!is_new && sc_source_count (source) == self->titled_count))
     return;
-  if (picture != self->titled)
+  if (is_new)
     dismiss_error (self);
-  self->titled = picture;
   self->titled_count = sc_source_count (source);
 
   g_autofree char *frames = sc_frame_title (picture->frame);

@@ -1,4 +1,4 @@
-#include "batch/bench.h"
+#include "cli/bench-report.h"
 #include "cli/events.h"
 #include "core/number.h"
 

@@ -1,5 +1,6 @@
 /* How long opening a dataset and reading its frames take. */
-#include "cli/command.h"
+#include "cli/bench-report.h"
+#include "cli/bench.h"
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/system.h"

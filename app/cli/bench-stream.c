@@ -1,6 +1,6 @@
 /* Frames a second, from a file to spot lists. */
-#include "batch/bench.h"
-#include "cli/command.h"
+#include "cli/bench-report.h"
+#include "cli/bench.h"
 #include "core/number.h"
 #include "core/system.h"
 #include "io/hdf5/copies.h"

@@ -1,4 +1,5 @@
-#include "batch/bench.h"
+#include "cli/bench.h"
+#include "cli/bench-report.h"
 #include "cli/events.h"
 #include "core/number.h"
 #include "core/parallel.h"
@@ -46,54 +47,6 @@ tile_frame (const ScFrame *frame, const char *size, GError **error)
   return sc_parse_size_option ("tile", size, &width, &height, error)
              ? sc_frame_tile (frame, width, height, error)
              : NULL;
-}
-
-static const char *
-device_name (void)
-{
-  return sc_gpus ()->first >= 0 ? sc_gpus ()->devices[sc_gpus ()->first].info.name : NULL;
-}
-
-void
-sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame)
-{
-  g_autofree char *processor = sc_processor_name ();
-
-  sc_json_begin_object (json, NULL);
-  sc_json_string (json, "device", device_name ());
-  sc_json_string (json, "cpu", processor);
-  sc_json_string (json, "isa", sc_isa_name (sc_isa ()));
-  sc_json_begin_object (json, "frame");
-  sc_json_string (json, "file", file);
-  sc_json_number (json, "width", frame != NULL ? (double) frame->width : NAN);
-  sc_json_number (json, "height", frame != NULL ? (double) frame->height : NAN);
-  sc_json_end (json);
-}
-
-void
-sc_json_begin_side (ScJson *json, const ScSide *side)
-{
-  g_autofree char *engine = sc_side_engine_text (side);
-  g_autofree char *text = sc_side_to_text (side);
-
-  sc_json_begin_object (json, NULL);
-  sc_json_string (json, "engine", engine);
-  sc_json_string (json, "side", text);
-  sc_json_string (json, "algorithm", side->algorithm->name);
-}
-
-void
-sc_print_bench_heading (const char *file, const ScFrame *frame)
-{
-  g_autofree char *processor = sc_processor_name ();
-  g_autofree char *name = sc_printable (file);
-
-  if (frame == NULL)
-    g_print (_ ("Event: %s\n"), name);
-  else
-    g_print (_ ("Frame: %s, %u × %u\n"), name, frame->width, frame->height);
-  g_print (_ ("CPU:   %s (%s)\n"), processor, sc_isa_name (sc_isa ()));
-  g_print (_ ("GPU:   %s\n\n"), device_name () != NULL ? device_name () : sc_gpus ()->why_none);
 }
 
 static void

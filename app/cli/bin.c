@@ -42,8 +42,8 @@ sc_command_bin (GOptionContext *context, char **argv, GError **error)
 
   binning.op = (ScBinOp) op;
   binning.keeps_remainder = rest == 1;
-  for (uint32_t id = 0; *error == NULL && id < operation.count; id++)
-    operation.images[id] = sc_bin (operation.operators[id], input, &binning, NULL, error);
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (operation.pair, id, error); id++)
+    operation.images[id] = sc_bin (operation.pair->runners[id], input, &binning, NULL, error);
   if (*error == NULL && operation.output != NULL)
     operation.like = sc_read_prepared (
         stack.dataset, stack.begin,

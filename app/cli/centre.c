@@ -98,14 +98,13 @@ sc_command_centre (GOptionContext *context, char **argv, GError **error)
 
   if (frame == NULL)
     return SC_EXIT_ERROR;
-  for (uint32_t id = 0; id < operation.count; id++)
-    if (!sc_find_centre (operation.operators[id], frame, &query, &centres[id], error))
-      {
-        sc_error_name_file (error, frame->path);
-        return SC_EXIT_ERROR;
-      }
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (operation.pair, id, error); id++)
+    if (!sc_find_centre (operation.pair->runners[id], frame, &query, &centres[id], error))
+      sc_error_name_file (error, frame->path);
+  if (*error != NULL)
+    return SC_EXIT_ERROR;
 
-  const ScDeviation deviation = sc_centre_deviation (centres, &centres[operation.count - 1]);
+  const ScDeviation deviation = sc_centre_deviation (centres, &centres[operation.pair->count - 1]);
   g_autofree char *text = sc_centre_text (centres);
 
   if (operation.options.json)

@@ -2,7 +2,7 @@
 
 #include "compare/case.h"
 #include "run/gpu.h"
-#include "run/runner.h"
+#include "run/runner-pair.h"
 
 bool
 sc_subject_load (ScSubject *subject, const ScOptions *options, GError **error)
@@ -66,20 +66,6 @@ sc_subject_clear (ScSubject *subject)
   g_clear_pointer (&subject->dataset, sc_dataset_unref);
 }
 
-/* Runs a side once. An error names the file, and the side unless that is the only one, as for −1.
- */
-static ScResult *
-find_on (const ScSubject *subject, const ScSide *side, int32_t id, GError **error)
-{
-  ScResult *result = sc_find (side, subject->frame, error);
-
-  if (result == NULL && id >= 0)
-    sc_error_name_side (error, (ScSideId) id);
-  if (result == NULL)
-    sc_error_name_file (error, sc_subject_file (subject));
-  return result;
-}
-
 void
 sc_print_emulation_reason (const ScSide *side)
 {
@@ -92,9 +78,14 @@ sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error)
 {
   ScSide side;
 
-  return sc_subject_load_with_sides (subject, options, options->sides, 1, &side, error)
-             ? find_on (subject, &side, -1, error)
-             : NULL;
+  if (!sc_subject_load_with_sides (subject, options, options->sides, 1, &side, error))
+    return NULL;
+
+  ScResult *result = sc_find (&side, subject->frame, error);
+
+  if (result == NULL)
+    sc_error_name_file (error, sc_subject_file (subject));
+  return result;
 }
 
 ScComparison *
@@ -111,8 +102,17 @@ ScComparison *
 sc_subject_compare_sides (const ScSubject *subject, const ScSide *sides, GError **error)
 {
 
-  g_autoptr (ScResult) a = find_on (subject, &sides[SC_SIDE_A], SC_SIDE_A, error);
-  g_autoptr (ScResult) b =
-      a != NULL ? find_on (subject, &sides[SC_SIDE_B], SC_SIDE_B, error) : NULL;
-  return b != NULL ? sc_compare (a, b) : NULL;
+  g_autoptr (ScRunnerPair) pair = sc_runner_pair_new (sides, SC_N_SIDES, SC_ALL_THREADS);
+  ScResult *results[SC_N_SIDES] = { NULL, NULL };
+
+  sc_runner_pair_find (pair, subject->frame, results, error);
+
+  g_autoptr (ScResult) a = results[SC_SIDE_A];
+  g_autoptr (ScResult) b = results[SC_SIDE_B];
+
+  if (b != NULL)
+    return sc_compare (a, b);
+  sc_error_name_side (error, pair->last);
+  sc_error_name_file (error, sc_subject_file (subject));
+  return NULL;
 }

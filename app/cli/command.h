@@ -49,9 +49,6 @@ ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_s
 /* @text may be NULL. */
 bool sc_parse_hit_spots (const char *text, uint32_t *hit_spots, GError **error);
 
-/* bench --read. */
-ScExit sc_bench_reading (const ScOptions *options, uint32_t threads, GError **error);
-
 /* The frame that the options name. Starts zeroed. */
 typedef struct
 {
@@ -78,22 +75,6 @@ ScComparison *sc_subject_compare (ScSubject *subject, const ScOptions *options, 
 
 /* Prints why there is no GPU, if that is why @side is emulated. */
 void sc_print_emulation_reason (const ScSide *side);
-
-/* bench --stream, on the subject's dataset, or on copies of @frame if that is tiled or stands
- * alone. */
-bool sc_bench_streaming (const ScSubject *subject, const ScFrame *frame, const ScSide *sides,
-                         uint32_t count, uint32_t threads, bool as_json, GError **error);
-
-/* bench --operations, or only the one that is @named. */
-bool sc_bench_operating (const ScSubject *subject, const char *named, const ScSide *sides,
-                         uint32_t count, uint32_t threads, bool as_json, GError **error);
-/* @timings are ScWorkTimings. */
-void sc_print_work_timings (const char *file, const ScFrame *frame, const GArray *timings,
-                            bool as_json);
-/* What every benchmark starts with; @frame is NULL for an event. The last two open an object. */
-void sc_print_bench_heading (const char *file, const ScFrame *frame);
-void sc_json_begin_bench (ScJson *json, const char *file, const ScFrame *frame);
-void sc_json_begin_side (ScJson *json, const ScSide *side);
 
 /* Loads the frame, and runs the side of --engine. */
 ScResult *sc_subject_run (ScSubject *subject, const ScOptions *options, GError **error);

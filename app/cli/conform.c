@@ -94,7 +94,7 @@ sc_command_conform (GOptionContext *context, char **argv, GError **error)
 
   g_autoptr (ScConformance) report = sc_conform (&side, error);
   const bool takes_all = options.algorithm == NULL && side.algorithm == sc_algorithms[0]
-                         && side.engine->operate != NULL && sc_side_faults (&side) == 0;
+                         && !side.engine->is_foreign && sc_side_faults (&side) == 0;
 
   if (report == NULL || (takes_all && !sc_conform_operations (report, &side, error))
       || (junit != NULL && !sc_conformance_save_junit (report, junit, error)))

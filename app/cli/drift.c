@@ -78,7 +78,7 @@ sc_command_drift (GOptionContext *context, char **argv, GError **error)
   drift.begin = operation.begin;
   drift.end = operation.end;
   drift.step = MAX (drift.preparation.frames, 1);
-  memcpy (drift.operators, operation.operators, sizeof drift.operators);
+  drift.pair = operation.pair;
   if (*error != NULL || !sc_drift_run (&drift, NULL, error))
     return SC_EXIT_ERROR;
 

@@ -31,8 +31,8 @@ sc_load_event_with_sides (const ScOptions *options, const char *const *texts, ui
 ScSeeding *
 sc_seed_event (const ScEvent *event, const ScSide *side, GError **error)
 {
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
-  ScSeeding *seeding = sc_finder_seed (finder, side, event, error);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
+  ScSeeding *seeding = sc_runner_seed (runner, side, event, NULL, error);
 
   if (seeding == NULL)
     sc_error_name_file (error, event->path);

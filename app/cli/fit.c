@@ -84,10 +84,10 @@ load (Fitting *self, const ScOptions *options, GError **error)
 static bool
 run (Fitting *self, GError **error)
 {
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
 
   for (uint32_t id = 0; id < self->n_sides; id++)
-    if (!sc_fit_tracks (finder, &self->sides[id],
+    if (!sc_fit_tracks (runner, &self->sides[id],
                         id == SC_SIDE_B && self->tracks_of_b != NULL ? self->tracks_of_b
                                                                      : self->tracks,
                         self->method, &self->fits[id], error))

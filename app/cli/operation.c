@@ -71,17 +71,15 @@ sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, c
                          sets | SC_OPTIONS_SECOND_SIDE | SC_OPTIONS_ENGINE | SC_OPTIONS_JSON, argv,
                          error))
     return false;
-  self->count = options->sides[SC_SIDE_B] != NULL || self->difference != NULL ? SC_N_SIDES : 1;
-  for (ScSideId id = SC_SIDE_A; id < self->count; id++)
-    {
-      ScSide side;
+  const uint32_t count =
+      options->sides[SC_SIDE_B] != NULL || self->difference != NULL ? SC_N_SIDES : 1;
+  ScSide sides[SC_N_SIDES];
 
-      if (sc_side_parse (options->sides[id] != NULL ? options->sides[id] : sc_default_engine (id),
-                         &side, error))
-        self->operators[id] = sc_operator_new (&side, SC_ALL_THREADS, error);
-      if (self->operators[id] == NULL)
-        return false;
-    }
+  for (ScSideId id = SC_SIDE_A; id < count; id++)
+    if (!sc_side_parse (options->sides[id] != NULL ? options->sides[id] : sc_default_engine (id),
+                        &sides[id], error))
+      return false;
+  self->pair = sc_runner_pair_new (sides, count, SC_ALL_THREADS);
   self->outputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->dataset = sc_options_open (options, error);
   if (self->dataset == NULL)
@@ -107,13 +105,13 @@ sc_operation_stack (const ScOperation *self)
 ScExit
 sc_operation_conclude (ScOperation *self, const ScDeviation *deviation, ScJson *json)
 {
-  const bool compares = self->count == SC_N_SIDES;
+  const bool compares = self->pair->count == SC_N_SIDES;
   g_autofree char *verdict = compares ? sc_deviation_text (deviation) : NULL;
 
-  for (ScSideId id = SC_SIDE_A; id < self->count; id++)
+  for (ScSideId id = SC_SIDE_A; id < self->pair->count; id++)
     {
-      const char *label = sc_operator_label (self->operators[id]);
-      const double ms = sc_operator_take_ms (self->operators[id]);
+      g_autofree char *label = sc_runner_label (self->pair->runners[id]);
+      const double ms = sc_runner_take_ms (self->pair->runners[id]);
 
       if (json == NULL)
         {
@@ -199,10 +197,8 @@ void
 sc_operation_clear (ScOperation *self)
 {
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    {
-      g_clear_pointer (&self->operators[id], sc_operator_free);
-      g_clear_pointer (&self->images[id], sc_volume_unref);
-    }
+    g_clear_pointer (&self->images[id], sc_volume_unref);
+  g_clear_pointer (&self->pair, sc_runner_pair_unref);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   g_clear_pointer (&self->like, sc_frame_unref);
   g_clear_pointer (&self->outputs, g_hash_table_unref);

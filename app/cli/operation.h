@@ -4,15 +4,14 @@
 #include "analysis/prepare/stack.h"
 #include "cli/command.h"
 #include "run/image/deviation.h"
-#include "run/image/operator.h"
+#include "run/runner-pair.h"
 
 /* Starts zeroed. */
 typedef struct
 {
   ScOptions options;
   char *frames, *output, *difference;
-  ScOperator *operators[SC_N_SIDES];
-  uint32_t count;
+  ScRunnerPair *pair;
   ScDataset *dataset;
   uint32_t begin, end; /* by --frames, or else --frame, or else all */
   ScVolume *images[SC_N_SIDES];

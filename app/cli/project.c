@@ -59,10 +59,10 @@ parse_view (const Arguments *arguments, ScProjection *projection, GError **error
 }
 
 static bool
-save_view (ScOperator *op, const ScVolume *volume, const ScProjection *projection, ScProjected what,
-           const char *path, GError **error)
+save_view (ScRunner *runner, const ScVolume *volume, const ScProjection *projection,
+           ScProjected what, const char *path, GError **error)
 {
-  g_autoptr (ScVolume) image = sc_project (op, volume, projection, what, error);
+  g_autoptr (ScVolume) image = sc_project (runner, volume, projection, what, error);
 
   return image != NULL && sc_volume_save (image, NULL, path, error);
 }
@@ -81,7 +81,7 @@ read_weights (const char *path, GError **error)
 }
 
 static bool
-save_psf (ScOperator *op, const Arguments *arguments, ScProjection projection, GError **error)
+save_psf (ScRunner *runner, const Arguments *arguments, ScProjection projection, GError **error)
 {
   g_autoptr (ScVolume) cube =
       arguments->psf_weights != NULL
@@ -91,7 +91,7 @@ save_psf (ScOperator *op, const Arguments *arguments, ScProjection projection, G
   if (cube == NULL)
     return false;
   projection.width = projection.height = cube->size[0];
-  return save_view (op, cube, &projection, SC_PROJECT_PSF, arguments->psf, error);
+  return save_view (runner, cube, &projection, SC_PROJECT_PSF, arguments->psf, error);
 }
 
 ScExit
@@ -152,13 +152,13 @@ sc_command_project (GOptionContext *context, char **argv, GError **error)
 
   g_autofree char *notice = sc_stack_notice (&stack);
 
-  for (uint32_t id = 0; *error == NULL && id < operation.count; id++)
-    operation.images[id] = sc_project (operation.operators[id], volume, &projection,
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (operation.pair, id, error); id++)
+    operation.images[id] = sc_project (operation.pair->runners[id], volume, &projection,
                                        arguments.is_mean ? SC_PROJECT_MEAN : SC_PROJECT_SUM, error);
   if (*error == NULL && arguments.weight != NULL)
-    save_view (operation.operators[SC_SIDE_A], volume, &projection, SC_PROJECT_WEIGHT,
+    save_view (operation.pair->runners[SC_SIDE_A], volume, &projection, SC_PROJECT_WEIGHT,
                arguments.weight, error);
   if (*error == NULL && arguments.psf != NULL)
-    save_psf (operation.operators[SC_SIDE_A], &arguments, projection, error);
+    save_psf (operation.pair->runners[SC_SIDE_A], &arguments, projection, error);
   return sc_operation_finish (&operation, SC_PROJECTION_TOLERANCE, notice, error);
 }

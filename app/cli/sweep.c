@@ -120,7 +120,7 @@ sc_command_sweep (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   g_auto (Sweep) sweep = { 0 };
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   const GOptionEntry entries[] = {
     { "vary", 0, 0, G_OPTION_ARG_STRING_ARRAY, &sweep.texts,
       N_ ("A setting and its values, also as NAME=A,B,C; once or twice"), "NAME=FROM:TO:STEP" },
@@ -141,7 +141,7 @@ sc_command_sweep (GOptionContext *context, char **argv, GError **error)
       || !parse_axes (&sweep, error))
     return SC_EXIT_ERROR;
   sweep.points =
-      sc_sweep (finder, &sweep.side, subject.frame, sweep.axes, sweep.n_axes, NULL, error);
+      sc_sweep (runner, &sweep.side, subject.frame, sweep.axes, sweep.n_axes, NULL, error);
   if (sweep.points == NULL)
     {
       sc_error_name_file (error, sc_subject_file (&subject));

@@ -29,7 +29,7 @@ static const char *const works[] = { N_ ("the frame, 2 × 2, sum"), N_ ("the fra
 
 typedef struct
 {
-  ScOperator *op;
+  ScRunner *runner;
   ScVolume *input;
 } Copy;
 
@@ -37,19 +37,19 @@ static bool
 run (Kind kind, const Copy *copy, GError **error)
 {
   if (kind == PEAK)
-    return sc_find_peak (copy->op, copy->input, (ScPeakSearch){ .mode = SC_PEAK_FINE },
+    return sc_find_peak (copy->runner, copy->input, (ScPeakSearch){ .mode = SC_PEAK_FINE },
                          &(ScSummit){ 0 }, error);
   if (kind == RING_FIT)
     {
       g_autofree ScRingPoint *points = sc_specimen_arc (RING_POINTS, 1, 0);
 
-      return sc_fit_ring (copy->op, points, RING_POINTS, &(ScCircle){ 0 }, error);
+      return sc_fit_ring (copy->runner, points, RING_POINTS, &(ScCircle){ 0 }, error);
     }
 
   g_autoptr (ScVolume) output =
-      kind == BIN ? sc_bin (copy->op, copy->input, &(ScBinning){ { 2, 2, 1 }, SC_BIN_SUM, true, 4 },
-                            NULL, error)
-                  : sc_project (copy->op, copy->input,
+      kind == BIN ? sc_bin (copy->runner, copy->input,
+                            &(ScBinning){ { 2, 2, 1 }, SC_BIN_SUM, true, 4 }, NULL, error)
+                  : sc_project (copy->runner, copy->input,
                                 &(ScProjection){ .angles = { 30, 50, -70 },
                                                  .width = VOLUME_SIDE,
                                                  .height = VOLUME_SIDE },
@@ -71,7 +71,7 @@ measure (Kind kind, const Copy *copies, uint32_t n_copies, ScWorkTiming *timing,
     {
       if (!run (kind, &copies[round % n_copies], error))
         return false;
-      times[runs] = sc_operator_take_ms (copies[round % n_copies].op);
+      times[runs] = sc_runner_take_ms (copies[round % n_copies].runner);
       runs += round >= n_copies;
     }
   timing->ms = sc_median (times, runs);
@@ -79,10 +79,10 @@ measure (Kind kind, const Copy *copies, uint32_t n_copies, ScWorkTiming *timing,
     {
       const Copy *copy = &copies[round % n_copies];
 
-      if (!sc_operator_run (copy->op, copy->input, &(ScImageRequest){ .kind = SC_STEP_READ },
-                            error))
+      if (!sc_runner_step (copy->runner, copy->input, &(ScImageRequest){ .kind = SC_STEP_READ },
+                           error))
         return false;
-      times[round] = sc_operator_take_ms (copy->op);
+      times[round] = sc_runner_take_ms (copy->runner);
     }
   timing->floor_ms = kind != RING_FIT ? sc_median (times, MAX_RUNS) : NAN;
   return true;
@@ -122,14 +122,15 @@ sc_bench_operation (const ScSide *side, uint32_t index, const ScFrame *frame, ui
                             side->engine->is_threaded ? sc_thread_count (threads) : 1 };
   for (size_t i = 0; ok && i < n_copies; i++)
     {
-      copies[i].op = sc_operator_new (side, threads, error);
-      copies[i].input = copies[i].op != NULL ? make_input (kind, frame, error) : NULL;
+      copies[i].runner = sc_runner_new (threads);
+      copies[i].input =
+          sc_runner_use (copies[i].runner, side, error) ? make_input (kind, frame, error) : NULL;
       ok = copies[i].input != NULL;
     }
   ok = ok && measure (kind, copies, n_copies, timing, error);
   for (size_t i = 0; i < COPIES; i++)
     {
-      g_clear_pointer (&copies[i].op, sc_operator_free);
+      g_clear_pointer (&copies[i].runner, sc_runner_free);
       g_clear_pointer (&copies[i].input, sc_volume_unref);
     }
   return ok;

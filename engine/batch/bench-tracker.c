@@ -41,7 +41,7 @@ make_tracks (uint32_t hits)
 }
 
 static bool
-time_fits (ScFinder *finder, ScWorkTiming timing, GArray *timings, GError **error)
+time_fits (ScRunner *runner, ScWorkTiming timing, GArray *timings, GError **error)
 {
   for (uint32_t i = 0; i < 2 * G_N_ELEMENTS (fit_works); i++)
     {
@@ -54,7 +54,7 @@ time_fits (ScFinder *finder, ScWorkTiming timing, GArray *timings, GError **erro
         {
           g_auto (ScFits) fits = { 0 };
 
-          if (!sc_fit_tracks (finder, &timing.side, tracks, method, &fits, error))
+          if (!sc_fit_tracks (runner, &timing.side, tracks, method, &fits, error))
             return false;
           times[run] = fits.ms;
         }
@@ -70,7 +70,7 @@ bool
 sc_bench_tracker (const ScSide *side, const ScEvent *event, uint32_t threads, GArray *timings,
                   GError **error)
 {
-  g_autoptr (ScFinder) finder = sc_finder_new (threads);
+  g_autoptr (ScRunner) runner = sc_runner_new (threads);
   const ScWorkTiming common = { .side = *side,
                                 .floor_ms = NAN,
                                 .seeds = NAN,
@@ -84,7 +84,7 @@ sc_bench_tracker (const ScSide *side, const ScEvent *event, uint32_t threads, GA
 
   for (; runs < 3 || (runs < MAX_RUNS && sc_now_ms () - start < BUDGET_MS); runs++)
     {
-      g_autoptr (ScSeeding) seeding = sc_finder_seed (finder, side, event, error);
+      g_autoptr (ScSeeding) seeding = sc_runner_seed (runner, side, event, NULL, error);
 
       if (seeding == NULL)
         return false;
@@ -95,5 +95,5 @@ sc_bench_tracker (const ScSide *side, const ScEvent *event, uint32_t threads, GA
   timing.work = _ ("the event, with its grid and all copies");
   timing.ms = sc_median (times, runs);
   g_array_append_val (timings, timing);
-  return time_fits (finder, common, timings, error);
+  return time_fits (runner, common, timings, error);
 }

@@ -13,7 +13,7 @@
 typedef struct
 {
   ScFrame *frame;
-  ScFinder *finder; /* holds the copy in the engine's memory */
+  ScRunner *runner; /* holds the copy in the engine's memory */
 } Copy;
 
 static bool
@@ -30,7 +30,7 @@ measure (const ScSide *side, const Copy *copies, ScTiming *timing, GError **erro
        round++)
     {
       const Copy *copy = &copies[round % COPIES];
-      g_autoptr (ScResult) result = sc_finder_run (copy->finder, side, copy->frame, error);
+      g_autoptr (ScResult) result = sc_runner_find (copy->runner, side, copy->frame, error);
 
       if (result == NULL)
         return false;
@@ -42,9 +42,16 @@ measure (const ScSide *side, const Copy *copies, ScTiming *timing, GError **erro
       timing->spots = result->list.n_spots;
     }
   for (uint32_t run = 0; run < MAX_RUNS; run++)
-    if (!sc_finder_time_read (copies[run % COPIES].finder, side, copies[run % COPIES].frame,
-                              &reads[run], error))
-      return false;
+    {
+      const Copy *copy = &copies[run % COPIES];
+
+      reads[run] = NAN;
+      if (!side->engine->is_foreign
+          && !sc_runner_execute (
+              copy->runner, &(ScWork){ SC_WORK_TIME_READ, .frame = copy->frame, .ms = &reads[run] },
+              error))
+        return false;
+    }
   timing->threshold_ms = sc_median (threshold, timing->runs);
   timing->total_ms = sc_median (total, timing->runs);
   timing->floor_ms = sc_median (reads, MAX_RUNS);
@@ -62,13 +69,13 @@ sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTiming *
   for (size_t i = 0; ok && i < COPIES; i++)
     {
       copies[i] = (Copy){ sc_frame_tile (frame, frame->width, frame->height, error),
-                          sc_finder_new (threads) };
+                          sc_runner_new (threads) };
       ok = copies[i].frame != NULL;
     }
   ok = ok && measure (side, copies, timing, error);
   for (size_t i = 0; i < COPIES; i++)
     {
-      g_clear_pointer (&copies[i].finder, sc_finder_free);
+      g_clear_pointer (&copies[i].runner, sc_runner_free);
       g_clear_pointer (&copies[i].frame, sc_frame_unref);
     }
   return ok;

@@ -33,7 +33,7 @@ sc_scan_spec_count_frames (ScScanSpec *spec, const ScDataset *dataset, uint32_t 
 {
   spec->dataset_frames = frames;
   spec->names_checksum = 0;
-  for (uint32_t start = 0; start < frames; start = sc_dataset_file_end (dataset, start))
+  for (uint32_t start = 0; start < frames; start = sc_dataset_file_of (dataset, start).end)
     {
       g_autofree char *name = g_path_get_basename (sc_dataset_file (dataset, start));
 

@@ -27,9 +27,7 @@ typedef struct
 {
   const ScStream *stream;
   ScDataset *twin;
-  uint32_t n_sides;
-  ScSide sides[SC_N_SIDES];
-  ScFinder *finders[SC_N_SIDES];
+  ScRunnerPair *pair;
 } Worker;
 
 /* Plain "cuda" takes every GPU that can run the kernels, and fills in their @numbers. */
@@ -62,32 +60,31 @@ find_in (const Worker *worker, ScStreamed *streamed)
   ScResult **results = streamed->results;
   GError **error = &streamed->error;
   const ScStream *stream = worker->stream;
+  ScRunnerPair *pair = worker->pair;
   g_auto (ScPacked) packed = { 0 };
   const bool is_packed =
-      worker->n_sides == 1 && sc_side_takes_packed (worker->sides)
+      pair->count == 1 && sc_side_takes_packed (pair->sides)
       && sc_locate_prepared (stream->dataset, index, &stream->preparation, &packed);
   g_autoptr (ScFrame) frame =
       is_packed ? NULL : sc_read_finished (worker->twin, index, &stream->preparation, error);
 
   if (!is_packed && frame == NULL)
     return;
-  for (uint32_t id = 0; id < worker->n_sides && *error == NULL; id++)
+  if (is_packed)
+    *results = sc_runner_find_packed (*pair->runners, pair->sides, &packed, error);
+  else
+    sc_runner_pair_find (pair, frame, results, error);
+  if (*error == NULL)
+    return;
+  /* A packed frame is only read as it is run. */
+  if (!is_packed
+      || (!g_error_matches (*error, SC_ERROR, SC_ERROR_CORRUPT)
+          && !g_error_matches (*error, SC_ERROR, SC_ERROR_IO)))
     {
-      results[id] =
-          is_packed ? sc_finder_run_packed (worker->finders[id], &worker->sides[id], &packed, error)
-                    : sc_finder_run (worker->finders[id], &worker->sides[id], frame, error);
-      if (results[id] != NULL)
-        continue;
-      /* A packed frame is only read as it is run. */
-      if (!is_packed
-          || (!g_error_matches (*error, SC_ERROR, SC_ERROR_CORRUPT)
-              && !g_error_matches (*error, SC_ERROR, SC_ERROR_IO)))
-        {
-          streamed->failed_side = (int32_t) id;
-          sc_error_name_side (error, id);
-        }
-      sc_error_name_file (error, sc_dataset_file (stream->dataset, index));
+      streamed->failed_side = (int32_t) pair->last;
+      sc_error_name_side (error, pair->last);
     }
+  sc_error_name_file (error, sc_dataset_file (stream->dataset, index));
 }
 
 static void *
@@ -96,19 +93,19 @@ work (void *data)
   Run *run = data;
   const ScStream *stream = run->stream;
   const uint32_t number = run->started++;
-  Worker worker = { .stream = stream,
-                    .twin = sc_dataset_twin (stream->dataset),
-                    .n_sides = stream->second != NULL ? SC_N_SIDES : 1 };
+  const ScSide sides[] = { stream->side, stream->second != NULL ? *stream->second : stream->side };
+  g_autoptr (ScDataset) twin = sc_dataset_twin (stream->dataset);
+  g_autoptr (ScRunnerPair) pair =
+      sc_runner_pair_new (sides, stream->second != NULL ? SC_N_SIDES : 1, run->threads_a_worker);
+  const Worker worker = { stream, twin, pair };
 
-  for (uint32_t id = 0; id < worker.n_sides; id++)
+  for (uint32_t id = 0; id < pair->count; id++)
     {
-      worker.sides[id] = id == SC_SIDE_A ? stream->side : *stream->second;
-      worker.finders[id] = sc_finder_new (run->threads_a_worker);
       uint32_t numbers[MAX_GPUS];
-      const uint32_t gpus = count_gpus (&worker.sides[id], numbers);
+      const uint32_t gpus = count_gpus (&pair->sides[id], numbers);
 
       if (gpus > 1)
-        worker.sides[id].argument = g_intern_string (sc_format_exact (numbers[number % gpus]).text);
+        pair->sides[id].argument = g_intern_string (sc_format_exact (numbers[number % gpus]).text);
     }
   for (uint32_t i = run->next++; i < stream->count && !run->ended; i = run->next++)
     {
@@ -125,9 +122,6 @@ work (void *data)
       g_clear_pointer (&streamed.results[SC_SIDE_B], sc_result_unref);
       g_clear_error (&streamed.error);
     }
-  for (uint32_t id = 0; id < worker.n_sides; id++)
-    sc_finder_free (worker.finders[id]);
-  sc_dataset_unref (worker.twin);
   return NULL;
 }
 

@@ -1,12 +1,12 @@
 /* Runs one or two sides over many frames as fast as they can be read.
  *
- * Each worker thread has finders and a reader of its own, and on a GPU its own stream and pinned
+ * Each worker thread has runners and a reader of its own, and on a GPU its own stream and pinned
  * buffer, so one frame is read while another is uploaded and a third is searched. For one side,
  * frames that are one bitshuffle+LZ4 chunk travel compressed. Plain "cuda" uses every GPU. */
 #pragma once
 
 #include "analysis/prepare/preparation.h"
-#include "run/runner.h"
+#include "run/runner-pair.h"
 
 /* What became of one frame. */
 typedef struct

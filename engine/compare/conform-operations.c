@@ -10,6 +10,7 @@
 #include "run/image/peak.h"
 #include "run/image/project.h"
 #include "run/image/specimens.h"
+#include "run/runner-pair.h"
 
 typedef struct Case Case;
 
@@ -17,7 +18,7 @@ typedef struct Case Case;
 struct Case
 {
   const char *name;
-  ScVolume *(*run) (const Case *self, ScOperator *op, GError **error);
+  ScVolume *(*run) (const Case *self, ScRunner *runner, GError **error);
   uint32_t size[3];
   uint32_t limit; /* of whole numbers; 0 for floats */
   ScBinning binning;
@@ -38,27 +39,27 @@ row_of (const double *numbers, uint32_t count, GError **error)
 }
 
 static ScVolume *
-bin (const Case *self, ScOperator *op, GError **error)
+bin (const Case *self, ScRunner *runner, GError **error)
 {
   g_autoptr (ScVolume) input = self->limit > 0 ? sc_specimen_counts (self->size, self->limit, error)
                                                : sc_specimen_blobs (self->size, 0.05, error);
 
-  return input != NULL ? sc_bin (op, input, &self->binning, NULL, error) : NULL;
+  return input != NULL ? sc_bin (runner, input, &self->binning, NULL, error) : NULL;
 }
 
 static ScVolume *
-peak (const Case *self, ScOperator *op, GError **error)
+peak (const Case *self, ScRunner *runner, GError **error)
 {
   g_autoptr (ScVolume) input = sc_specimen_blobs (self->size, 0.0005, error);
   ScSummit summit;
 
-  return input != NULL && sc_find_peak (op, input, self->search, &summit, error)
+  return input != NULL && sc_find_peak (runner, input, self->search, &summit, error)
              ? row_of (summit.position, 3, error)
              : NULL;
 }
 
 static ScVolume *
-project (const Case *self, ScOperator *op, GError **error)
+project (const Case *self, ScRunner *runner, GError **error)
 {
   g_autoptr (ScVolume) input =
       sc_specimen_blobs (self->size, self->projected == SC_PROJECT_PSF ? 0 : 0.02, error);
@@ -66,19 +67,19 @@ project (const Case *self, ScOperator *op, GError **error)
     { 30, 50, -70 }, { 1.25, -2.5 }, self->is_linear, self->size[0] + 6, self->size[1] + 2
   };
 
-  return input != NULL ? sc_project (op, input, &projection, self->projected, error) : NULL;
+  return input != NULL ? sc_project (runner, input, &projection, self->projected, error) : NULL;
 }
 
 static ScVolume *
-fit (const Case *self, ScOperator *op, GError **error)
+fit (const Case *self, ScRunner *runner, GError **error)
 {
   g_autofree ScRingPoint *points = sc_specimen_arc (self->size[0], self->arc, 1);
   ScCircle c;
 
-  return sc_fit_ring (op, points, self->size[0], &c, error) ? row_of (
+  return sc_fit_ring (runner, points, self->size[0], &c, error) ? row_of (
              (double[]){ c.x, c.y, c.radius, c.chi2, c.covariance[0][0], c.covariance[2][2] }, 6,
              error)
-                                                            : NULL;
+                                                                : NULL;
 }
 
 static const Case cases[] = {
@@ -142,17 +143,21 @@ add_susan (ScConformance *self, ScSide side, GError **error)
 bool
 sc_conform_operations (ScConformance *self, const ScSide *side, GError **error)
 {
-  g_autoptr (ScOperator) reference =
-      sc_operator_new (&(ScSide){ .engine = &sc_reference_engine }, 1, NULL);
-  g_autoptr (ScOperator) op = sc_operator_new (side, SC_ALL_THREADS, error);
+  const ScSide sides[] = { { .engine = &sc_reference_engine }, *side };
+  g_autoptr (ScRunnerPair) pair = sc_runner_pair_new (sides, SC_N_SIDES, SC_ALL_THREADS);
 
-  if (op == NULL || !add_susan (self, *side, error))
+  if (!add_susan (self, *side, error))
     return false;
   for (const Case *c = cases; c < cases + G_N_ELEMENTS (cases); c++)
     {
       const double start = sc_now_ms ();
-      g_autoptr (ScVolume) right = c->run (c, reference, error);
-      g_autoptr (ScVolume) outcome = right != NULL ? c->run (c, op, error) : NULL;
+      ScVolume *volumes[SC_N_SIDES] = { NULL, NULL };
+
+      for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (pair, id, error); id++)
+        volumes[id] = c->run (c, pair->runners[id], error);
+
+      g_autoptr (ScVolume) right = volumes[SC_SIDE_A];
+      g_autoptr (ScVolume) outcome = volumes[SC_SIDE_B];
 
       if (outcome == NULL)
         return false;

@@ -1,6 +1,5 @@
 #include "compare/conform.h"
 
-#include "algorithms/spots/conform-case.h"
 #include "analysis/explain/classic.h"
 #include "analysis/explain/coverage.h"
 #include "compare/verdict.h"
@@ -18,8 +17,7 @@
 typedef struct
 {
   ScPartition partition;
-  const ScConformCase *cases;
-  uint32_t count;
+  ScConformCases cases;
 } Plan;
 
 static const char *const covers[SC_N_COVERS][2] = {
@@ -81,7 +79,7 @@ make_frame (const Plan *plan, const ScConformCase *wanted, GError **error)
                              ? wanted->width
                              : MIN (MIN (2 * block + 37, SC_MAX_SIDE), MAX_CASE_PIXELS / height);
   ScFrame *frame =
-      noise_with_beam (width, height, wanted->mean, (uint64_t) (wanted - plan->cases), error);
+      noise_with_beam (width, height, wanted->mean, (uint64_t) (wanted - plan->cases.list), error);
 
   for (size_t i = 0; frame != NULL && i < sc_frame_size (frame); i++)
     if (frame->pixels[i] != SC_MASKED)
@@ -146,7 +144,7 @@ reference_side (const ScSide *side, const ScConformCase *wanted)
 }
 
 static bool
-run_case (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan,
+run_case (ScConformance *self, ScRunner *runner, ScSide side, const Plan *plan,
           const ScConformCase *wanted, GError **error)
 {
   const double start = sc_now_ms ();
@@ -158,7 +156,7 @@ run_case (ScConformance *self, ScFinder *finder, ScSide side, const Plan *plan,
 
   g_autoptr (ScResult) right = frame != NULL ? sc_find (&reference, frame, error) : NULL;
   g_autoptr (ScResult) result =
-      right != NULL ? sc_finder_run (finder, &side, frame, &failure) : NULL;
+      right != NULL ? sc_runner_find (runner, &side, frame, &failure) : NULL;
   if (right == NULL)
     return false;
   if (result != NULL)
@@ -191,18 +189,18 @@ trial_clear (void *data)
 
 /* The engine tells its partition on a frame of ordinary height. */
 static bool
-make_plan (ScConformance *self, ScFinder *finder, const ScSide *side, Plan *plan, GError **error)
+make_plan (ScConformance *self, ScRunner *runner, const ScSide *side, Plan *plan, GError **error)
 {
   g_autoptr (ScFrame) frame = noise_with_beam (300, PROBE_HEIGHT, 3, 0, error);
   g_autoptr (GError) failure = NULL;
   g_autoptr (ScResult) result =
-      frame != NULL ? sc_finder_run (finder, side, frame, &failure) : NULL;
+      frame != NULL ? sc_runner_find (runner, side, frame, &failure) : NULL;
 
   if (result != NULL)
     {
       plan->partition = result->partition;
       plan->partition.halo = result->task.params.partition.halo;
-      plan->cases = sc_recipes (&result->task.params, &plan->count);
+      plan->cases = sc_methods[result->task.params.method].cases (&result->task.params);
     }
   else if (failure != NULL && g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
     {
@@ -225,7 +223,7 @@ ScConformance *
 sc_conform (const ScSide *side, GError **error)
 {
   g_autoptr (ScConformance) self = g_new0 (ScConformance, 1);
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   Plan plan = { 0 };
   ScSide fixed = *side;
 
@@ -237,7 +235,7 @@ sc_conform (const ScSide *side, GError **error)
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("a file: side cannot be run on new frames"));
       return NULL;
     }
-  if (!make_plan (self, finder, side, &plan, error))
+  if (!make_plan (self, runner, side, &plan, error))
     return NULL;
   if (self->failed > 0)
     return g_steal_pointer (&self);
@@ -245,8 +243,8 @@ sc_conform (const ScSide *side, GError **error)
   /* An automatic count would follow each case's height, and keep every wave short. */
   if (plan.partition.waves > 0)
     sc_side_set (&fixed, "waves", MIN (plan.partition.waves, SC_MAX_WAVES));
-  for (uint32_t i = 0; i < plan.count; i++)
-    if (!run_case (self, finder, fixed, &plan, &plan.cases[i], error))
+  for (uint32_t i = 0; i < plan.cases.count; i++)
+    if (!run_case (self, runner, fixed, &plan, &plan.cases.list[i], error))
       return NULL;
   return g_steal_pointer (&self);
 }

@@ -10,7 +10,7 @@ typedef struct
 {
   const ScSuspect *suspect;
   ScSide side;
-  ScFinder *part_finder, *whole_finder;
+  ScRunner *part_runner, *whole_runner;
   ScFrame *part;
   uint32_t part_top, part_waves;
   ScRows checked;
@@ -68,7 +68,7 @@ try_faults (Replay *replay, uint32_t faults, bool *reproduces, GError **error)
       sc_side_set (&replay->side, "waves", replay->part_waves);
 
       g_autoptr (ScResult) part =
-          sc_finder_run (replay->part_finder, &replay->side, replay->part, error);
+          sc_runner_find (replay->part_runner, &replay->side, replay->part, error);
       if (part == NULL
           || !sc_mask_rows_equal (part->strong, top - replay->part_top, wanted, top,
                                   (uint32_t) replay->checked.end - top))
@@ -76,8 +76,8 @@ try_faults (Replay *replay, uint32_t faults, bool *reproduces, GError **error)
     }
   sc_side_set (&replay->side, "waves", replay->suspect->partition.waves);
 
-  g_autoptr (ScResult) whole = sc_finder_run (replay->whole_finder, &replay->side,
-                                              replay->suspect->right->task.frame, error);
+  g_autoptr (ScResult) whole = sc_runner_find (replay->whole_runner, &replay->side,
+                                               replay->suspect->right->task.frame, error);
   *reproduces = whole != NULL && sc_mask_equal (whole->strong, wanted);
   return whole != NULL;
 }
@@ -86,12 +86,12 @@ bool
 sc_replay_faults (const ScSuspect *suspect, GPtrArray *reproduced_by, GCancellable *cancellable,
                   GError **error)
 {
-  g_autoptr (ScFinder) part_finder = sc_finder_new (SC_ALL_THREADS);
-  g_autoptr (ScFinder) whole_finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) part_runner = sc_runner_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) whole_runner = sc_runner_new (SC_ALL_THREADS);
   Replay replay = { .suspect = suspect,
                     .side = suspect->result->side,
-                    .part_finder = part_finder,
-                    .whole_finder = whole_finder };
+                    .part_runner = part_runner,
+                    .whole_runner = whole_runner };
   const ScSettingSpec *spec = sc_settings_spec (&replay.side.settings, "fault");
   const uint32_t n_faults = g_strv_length ((char **) spec->flags);
   bool ok = cut_part (&replay, error);

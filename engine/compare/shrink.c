@@ -2,8 +2,7 @@
  * narrows the frame about one difference, then tries ever taller crops with that difference at each
  * place in a wave, and last trims the edges. */
 #include "compare/case.h"
-#include "core/parallel.h"
-#include "run/runner.h"
+#include "run/runner-pair.h"
 
 #define MAX_ANCHORS 6
 #define MAX_SHIFTS 48
@@ -18,7 +17,7 @@ typedef struct
 {
   ScFrame *frame;
   ScSide sides[SC_N_SIDES];
-  ScFinder *finders[SC_N_SIDES];
+  ScRunnerPair *pair;
   GCancellable *cancellable;
   GError *error;          /* ends the search */
   bool blames_first_pass; /* for a fair share of the frame's differences */
@@ -54,14 +53,15 @@ try_crop (Shrinker *self, Crop crop)
   g_autoptr (ScFrame) part =
       sc_frame_crop (self->frame, (uint32_t) crop.x, (uint32_t) crop.y, (uint32_t) crop.width,
                      (uint32_t) crop.height, &self->error);
-  for (size_t id = 0; id < SC_N_SIDES && self->error == NULL; id++)
+  for (size_t id = 0; id < SC_N_SIDES; id++)
     {
-      ScSide side = self->sides[id];
+      ScSide *side = &self->pair->sides[id];
 
-      sc_side_set (&side, "beam_x", sc_settings_get (&side.settings, "beam_x") - (double) crop.x);
-      sc_side_set (&side, "beam_y", sc_settings_get (&side.settings, "beam_y") - (double) crop.y);
-      results[id] = sc_finder_run (self->finders[id], &side, part, &self->error);
+      *side = self->sides[id];
+      sc_side_set (side, "beam_x", sc_settings_get (&side->settings, "beam_x") - (double) crop.x);
+      sc_side_set (side, "beam_y", sc_settings_get (&side->settings, "beam_y") - (double) crop.y);
     }
+  sc_runner_pair_find (self->pair, part, results, &self->error);
 
   g_autoptr (ScResult) a = results[SC_SIDE_A];
   g_autoptr (ScResult) b = results[SC_SIDE_B];
@@ -185,9 +185,9 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
   const ScResult *a = comparison->results[SC_SIDE_A];
   const ScResult *b = comparison->results[SC_SIDE_B];
   const ScPartition partition = b->partition.waves > 0 ? b->partition : a->partition;
-  g_autoptr (ScFinder) finder_a = sc_finder_new (SC_ALL_THREADS);
-  g_autoptr (ScFinder) finder_b = sc_finder_new (SC_ALL_THREADS);
-  Shrinker self = { .finders = { finder_a, finder_b }, .cancellable = cancellable };
+  g_autoptr (ScRunnerPair) pair =
+      sc_runner_pair_new ((ScSide[]){ a->side, b->side }, SC_N_SIDES, SC_ALL_THREADS);
+  Shrinker self = { .pair = pair, .cancellable = cancellable };
 
   if (a->side.engine == &sc_file_engine || b->side.engine == &sc_file_engine)
     return sc_fail (

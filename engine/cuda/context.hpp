@@ -1,13 +1,13 @@
-/* A job from start to end, on a real or an emulated device. */
+/* One open device, real or emulated, with what it keeps between calls. module.h says what each call
+ * does, and exports.hpp hands them to C. */
 #pragma once
 
-#include "cuda/finders/rings.hpp"
-#include "cuda/finders/susan.hpp"
 #include "cuda/finders/windowed.hpp"
 #include "cuda/image-operations.hpp"
 #include "cuda/labeller.hpp"
 #include "cuda/tracker.hpp"
 #include "cuda/unpacker.hpp"
+#include "method-launchers.hpp"
 
 #include <stdexcept>
 
@@ -15,8 +15,8 @@ template <typename Device> class Context
 {
 public:
   Context (uint32_t index, ScKernelHost host)
-      : space (index, host), rings (space), corners (space), labeller (space), unpacker (space),
-        operations (space), tracker (space.device)
+      : space (index, host), labeller (space), unpacker (space), operations (space),
+        tracker (space.device)
   {
   }
 
@@ -30,18 +30,18 @@ public:
     space.device.wait ();
   }
 
-  ScKernelStage
-  stage (uint32_t bytes, uint32_t most_blocks)
+  void
+  stage (uint32_t bytes, uint32_t most_blocks, ScKernelStage *staged)
   {
     space.device.select ();
-    return unpacker.stage (bytes, most_blocks);
+    *staged = unpacker.stage (bytes, most_blocks);
   }
 
   void
-  load_staged (const ScPacking &packing, const uint64_t *mask, bool mask_is_new)
+  load_staged (const ScPacking *packing, const uint64_t *mask, bool mask_is_new)
   {
     space.device.select ();
-    unpacker.launch (packing, mask, mask_is_new);
+    unpacker.launch (*packing, mask, mask_is_new);
   }
 
   void
@@ -54,86 +54,77 @@ public:
   }
 
   void
-  load_rings (const ScKernelRings &from)
+  load_rings (const ScKernelRings *from)
   {
+    const size_t size = size_t{ from->pitch } * from->height;
+
     begin ();
-    rings.load (from);
+    space.upload (space.rings.reserve (size), from->rings, size);
+    space.ring_map = *from;
+    space.levels.reserve (from->n_rings);
   }
 
   void
-  load_weights (ScSusanTable table)
+  operate (ScImageRequest *request)
   {
     space.device.select ();
-    corners.load (table);
+    operations.run (*request);
   }
 
   void
-  operate (ScImageRequest &request)
+  seed (ScSeedRequest *request)
   {
     space.device.select ();
-    operations.run (request);
+    tracker.seed (*request);
   }
 
   void
-  seed (ScSeedRequest &request)
+  fit (ScFitRequest *request)
   {
     space.device.select ();
-    tracker.seed (request);
+    tracker.fit (*request);
   }
 
   void
-  fit (ScFitRequest &request)
-  {
-    space.device.select ();
-    tracker.fit (request);
-  }
-
-  ScKernelOutput
-  find (const ScFindParams &params, bool keeps_mask)
+  find (const ScFindParams *params, bool keeps_mask, ScKernelOutput *output)
   {
     begin ();
     space.device.start_timer ();
-    if (!keeps_mask && params.method == SC_METHOD_RINGS)
-      rings.launch (params.rings);
-    else if (!keeps_mask && params.method == SC_METHOD_SUSAN)
-      corners.launch (params.susan);
-    else if (!keeps_mask)
-      launch_windowed (space, params);
+    if (!keeps_mask)
+      launch (*params, {});
     space.device.stop_timer ();
-
-    ScKernelOutput output = labeller.run (params, rings.scene ());
-    output.threshold_ms = keeps_mask ? 0 : space.device.timer_ms ();
-    output.is_corrupt = unpacker.take_failure ();
-    output.saturated = unpacker.take_saturated ();
-    return output;
+    *output = labeller.run (*params);
+    output->threshold_ms = keeps_mask ? 0 : space.device.timer_ms ();
+    output->is_corrupt = unpacker.take_failure ();
+    output->saturated = unpacker.take_saturated ();
   }
 
   void
-  instrument (const ScFindParams &params, uint32_t x, uint32_t y, ScKernelProbe *to_probes,
+  instrument (const ScFindParams *params, uint32_t x, uint32_t y, ScKernelProbe *to_probes,
               ScWarpTime *to_times)
   {
-    const size_t n_times = 2 * size_t{ count_warps (params.partition) };
+    const size_t n_times = 2 * size_t{ count_warps (params->partition) };
 
     begin ();
     space.device.zero (probes.reserve (2), 2 * sizeof *to_probes);
     space.device.zero (times.reserve (n_times), n_times * sizeof *to_times);
-    launch_windowed (space, params, { x, y, probes.get (), times.get () });
+    launch (*params, { x, y, probes.get (), times.get () });
     space.download (to_probes, probes.get (), 2);
     space.download (to_times, times.get (), n_times);
   }
 
   void
-  fetch (const ScKernelCopies &to)
+  fetch (const ScKernelCopies *to)
   {
     begin ();
-    space.download (to.first, space.first.get (), space.mask_words ());
-    space.download (to.strong, space.strong.get (), space.mask_words ());
-    labeller.fetch (to.runs);
-    rings.fetch (to.levels);
+    space.download (to->first, space.first.get (), space.mask_words ());
+    space.download (to->strong, space.strong.get (), space.mask_words ());
+    labeller.fetch (to->runs);
+    space.download (to->levels, space.levels.get (), space.ring_map.n_rings);
   }
 
-  double
-  time_read ()
+  void
+  time_read (double *ms)
   {
     const uint32_t groups = space.frame.pitch / LANE_COLUMNS * space.frame.height;
     const uint32_t items = (groups + Device::GROUPS_PER_READER - 1) / Device::GROUPS_PER_READER;
@@ -145,13 +136,14 @@ public:
                             ReadFrame{ reinterpret_cast<const LanePixels *> (space.frame.pixels),
                                        groups, items, sink.get () });
     space.device.stop_timer ();
-    return space.device.timer_ms ();
+    *ms = space.device.timer_ms ();
   }
 
 private:
   Workspace<Device> space;
-  RingFinder<Device> rings;
-  CornerFinder<Device> corners;
+#define SC_METHOD(constant, name, ...) launchers::name<Device> name;
+#include "algorithms/spots/methods.def"
+#undef SC_METHOD
   Labeller<Device> labeller;
   Unpacker<Device> unpacker;
   ImageOperations<Device> operations;
@@ -159,6 +151,16 @@ private:
   Buffer<Device, ScKernelProbe> probes;
   Buffer<Device, ScWarpTime> times;
   Buffer<Device, uint32_t> sink;
+
+  void
+  launch (const ScFindParams &params, Instruments instruments)
+  {
+#define SC_METHOD(constant, name, ...)                                                             \
+  if (params.method == SC_METHOD_##constant)                                                       \
+    (name).launch (space, params, instruments);
+#include "algorithms/spots/methods.def"
+#undef SC_METHOD
+  }
 
   void
   begin ()

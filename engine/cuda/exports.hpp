@@ -62,88 +62,24 @@ template <typename Device> struct Exports
     delete unwrap (context);
   }
 
-  static bool
-  load_frame (ScKernelContext *context, const int32_t *pixels, uint32_t width, uint32_t height,
-              ScKernelError *error)
+  /* The C function for a method of the context that takes @Args. */
+  template <typename... Args> struct Call
   {
-    return guarded (error, [=] { unwrap (context)->load_frame (pixels, width, height); });
-  }
+    template <void (Context<Device>::*METHOD) (Args...)>
+    static bool
+    of (ScKernelContext *context, Args... args, ScKernelError *error)
+    {
+      return guarded (error, [&] { (unwrap (context)->*METHOD) (args...); });
+    }
+  };
 
-  static bool
-  stage (ScKernelContext *context, uint32_t bytes, uint32_t most_blocks, ScKernelStage *staged,
-         ScKernelError *error)
-  {
-    return guarded (error, [=] { *staged = unwrap (context)->stage (bytes, most_blocks); });
-  }
+  /* Deduces those arguments. */
+  template <typename... Args> static Call<Args...> call_for (void (Context<Device>::*) (Args...));
 
-  static bool
-  load_staged (ScKernelContext *context, const ScPacking *packing, const uint64_t *mask,
-               bool mask_is_new, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->load_staged (*packing, mask, mask_is_new); });
-  }
+  template <auto METHOD>
+  static constexpr auto call = decltype (call_for (METHOD))::template of<METHOD>;
 
-  static bool
-  load_allowed (ScKernelContext *context, const uint64_t *allowed, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->load_allowed (allowed); });
-  }
-
-  static bool
-  load_rings (ScKernelContext *context, const ScKernelRings *rings, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->load_rings (*rings); });
-  }
-
-  static bool
-  find (ScKernelContext *context, const ScFindParams *params, bool keeps_mask,
-        ScKernelOutput *output, ScKernelError *error)
-  {
-    return guarded (error, [=] { *output = unwrap (context)->find (*job, keeps_mask); });
-  }
-
-  static bool
-  fetch (ScKernelContext *context, const ScKernelCopies *to, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->fetch (*to); });
-  }
-
-  static bool
-  instrument (ScKernelContext *context, const ScFindParams *params, uint32_t x, uint32_t y,
-              ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->instrument (*job, x, y, probes, times); });
-  }
-
-  static bool
-  time_read (ScKernelContext *context, double *ms, ScKernelError *error)
-  {
-    return guarded (error, [=] { *ms = unwrap (context)->time_read (); });
-  }
-
-  static bool
-  load_weights (ScKernelContext *context, ScSusanTable table, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->load_weights (table); });
-  }
-
-  static bool
-  operate (ScKernelContext *context, ScImageRequest *request, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->operate (*request); });
-  }
-
-  static bool
-  seed (ScKernelContext *context, ScSeedRequest *request, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->seed (*request); });
-  }
-
-  static bool
-  fit (ScKernelContext *context, ScFitRequest *request, ScKernelError *error)
-  {
-    return guarded (error, [=] { unwrap (context)->fit (*request); });
-  }
+  using Own = Context<Device>;
 
   static constexpr ScKernelModule module = { SC_MODULE_VERSION,
                                              count_devices,
@@ -151,17 +87,16 @@ template <typename Device> struct Exports
                                              try_kernels,
                                              open,
                                              close,
-                                             load_frame,
-                                             stage,
-                                             load_staged,
-                                             load_allowed,
-                                             load_rings,
-                                             find,
-                                             fetch,
-                                             instrument,
-                                             time_read,
-                                             load_weights,
-                                             operate,
-                                             seed,
-                                             fit };
+                                             call<&Own::load_frame>,
+                                             call<&Own::stage>,
+                                             call<&Own::load_staged>,
+                                             call<&Own::load_allowed>,
+                                             call<&Own::load_rings>,
+                                             call<&Own::find>,
+                                             call<&Own::fetch>,
+                                             call<&Own::instrument>,
+                                             call<&Own::time_read>,
+                                             call<&Own::operate>,
+                                             call<&Own::seed>,
+                                             call<&Own::fit> };
 };

@@ -13,22 +13,21 @@ template <typename Device> class Labeller
 public:
   explicit Labeller (Workspace<Device> &workspace) : space (workspace) {}
 
-  /* @scene is only for a job that measures peaks. */
   ScKernelOutput
-  run (const ScFindParams &params, const ScRingScene &scene)
+  run (const ScFindParams &params)
   {
     for (;;)
       {
         const SpotCounts had = room;
 
-        launch (params, scene);
+        launch (params);
         space.device.wait ();
         needed = *host_counts.get ();
         room = { next_room (had.runs, needed.runs), next_room (had.spots, needed.spots),
                  next_room (had.places, needed.places), 0 };
         if (needed.runs <= had.runs && needed.spots <= had.spots && needed.places <= had.places)
           return { host_spots.get (),
-                   sc_job_measures_peaks (&params) ? host_peaks.get () : nullptr,
+                   params.measures_peaks ? host_peaks.get () : nullptr,
                    needed.spots,
                    needed.runs,
                    needed.strong_pixels,
@@ -68,7 +67,7 @@ private:
   }
 
   void
-  launch (const ScFindParams &params, const ScRingScene &scene)
+  launch (const ScFindParams &params)
   {
     Device &device = space.device;
     const DeviceFrame &frame = space.frame;
@@ -97,13 +96,13 @@ private:
                       FilterComponents{ forest, params.spot_rule, before, table });
     device.exclusive_sum (before, room.runs + 1);
     device.for_items (room.runs, SumSpots{ frame, forest, params.spot_rule, before, table });
-    if (sc_job_measures_peaks (&params))
+    if (params.measures_peaks)
       {
         device.for_items (
             static_cast<uint32_t> (space.mask_words ()),
             CopyWords{ input.strong, input.allowed, unlisted.reserve (space.mask_words ()) });
         device.for_warps ((room.spots + MeasurePeaks::LANES - 1) / MeasurePeaks::LANES,
-                          MeasurePeaks{ scene, params.rings, table, unlisted.get (),
+                          MeasurePeaks{ space.ring_scene (), params.rings, table, unlisted.get (),
                                         places.reserve (room.places), &tally.get ()->places,
                                         room.places, host_peaks.reserve (room.spots) });
       }

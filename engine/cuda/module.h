@@ -13,7 +13,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 7U
+#define SC_MODULE_VERSION 8U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -120,8 +120,6 @@ extern "C"
                         uint32_t y, ScKernelProbe *probes, ScWarpTime *times, ScKernelError *error);
     /* Times one read of the frame. */
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);
-    /* For SUSAN's jobs, until the next table. */
-    bool (*load_weights) (ScKernelContext *context, ScSusanTable table, ScKernelError *error);
     /* A new input stays on the device until the next. It needs no frame. */
     bool (*operate) (ScKernelContext *context, ScImageRequest *request, ScKernelError *error);
     /* These two need no frame either. */

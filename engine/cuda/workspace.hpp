@@ -3,8 +3,16 @@
 #pragma once
 
 #include "cuda/buffer.hpp"
-#include "cuda/kernels/frame.hpp"
+#include "cuda/kernels/wave.hpp"
 #include "cuda/module.h"
+
+/* Each method's launch (space, params, instruments) fills in the workspace's strong pixels. */
+namespace launchers
+{
+#define SC_METHOD(constant, name, ...) template <typename Device> struct name;
+#include "algorithms/spots/methods.def"
+#undef SC_METHOD
+}
 
 template <typename Device> struct Workspace
 {
@@ -15,6 +23,9 @@ template <typename Device> struct Workspace
   Buffer<Device, uint64_t> first, strong, quiet, core;
   Buffer<Device, uint64_t> allowed;
   bool has_limits = false;
+  ScKernelRings ring_map = {};
+  Buffer<Device, uint16_t> rings;
+  Buffer<Device, ScRingLevel> levels;
 
   Workspace (uint32_t index, ScKernelHost host) : device (index, host) {}
 
@@ -22,6 +33,19 @@ template <typename Device> struct Workspace
   mask_words () const
   {
     return size_t{ frame.mask_words } * frame.height;
+  }
+
+  ScRingScene
+  ring_scene () const
+  {
+    return { frame.pixels + FRAME_MARGIN,
+             rings.get (),
+             frame.pitch,
+             ring_map.pitch,
+             frame.width,
+             frame.height,
+             ring_map.first_ring,
+             levels.get () };
   }
 
   /* Leaves the frame's own pixels to be filled in. */

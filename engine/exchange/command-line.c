@@ -48,11 +48,11 @@ add_frames (GString *line, const ScFrame *frame, const ScCommandExtras *extras)
 {
   const bool spans =
       frame->combined > 0
-      && sc_dataset_file_end (extras->dataset, frame->index) < frame->index + frame->combined;
+      && sc_dataset_file_of (extras->dataset, frame->index).end < frame->index + frame->combined;
 
   add_path (line, NULL, frame->path);
-  for (uint32_t i = spans ? sc_dataset_file_end (extras->dataset, frame->index) : UINT32_MAX;
-       i < frame->index + frame->combined; i = sc_dataset_file_end (extras->dataset, i))
+  for (uint32_t i = spans ? sc_dataset_file_of (extras->dataset, frame->index).end : UINT32_MAX;
+       i < frame->index + frame->combined; i = sc_dataset_file_of (extras->dataset, i).end)
     add_path (line, NULL, sc_dataset_file (extras->dataset, i));
   if (frame->index_in_file > 0)
     add (line, "frame", sc_format_exact (frame->index_in_file + 1).text);

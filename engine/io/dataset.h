@@ -1,4 +1,6 @@
-/* A series of frames, from whatever files hold them. Any thread may use a dataset. */
+/* A series of frames. Views, sides and scans take any kind of dataset: files, files that are still
+ * being written, or frames in memory. A new kind fills in dataset-class.h. Any thread may use a
+ * dataset. */
 #pragma once
 
 #include "io/options.h"
@@ -16,6 +18,9 @@ ScDataset *sc_dataset_open (const char *path, GError **error);
 /* The same for images of masks, which come in more formats. */
 ScDataset *sc_dataset_open_masks (const char *path, GError **error);
 
+/* Holds a reference to each of at least one frame. @name stands for their file. */
+ScDataset *sc_dataset_from_frames (const char *name, ScFrame *const *frames, uint32_t count);
+
 /* The same frames with a reader of its own, since a dataset reads one frame at a time. A twin
  * cannot be refreshed. */
 ScDataset *sc_dataset_twin (ScDataset *dataset);
@@ -32,13 +37,21 @@ uint32_t sc_dataset_count (const ScDataset *dataset);
 /* Tells runs apart by their first file: it changes when that is replaced, but not as the run grows.
  */
 uint64_t sc_dataset_stamp (const ScDataset *dataset);
-/* The file that holds a frame. Its name may not be printable. */
-const char *sc_dataset_file (const ScDataset *dataset, uint32_t index);
+/* The file that holds a frame, and its frames [@begin, @end). Its name may not be printable. */
+typedef struct
+{
+  const char *path;
+  uint32_t begin, end;
+} ScDatasetFile;
 
-/* The first frame of the file that holds a frame. */
-uint32_t sc_dataset_file_start (const ScDataset *dataset, uint32_t index);
-/* The first frame of the next file, or the count of all. */
-uint32_t sc_dataset_file_end (const ScDataset *dataset, uint32_t index);
+ScDatasetFile sc_dataset_file_of (const ScDataset *dataset, uint32_t index);
+
+static inline const char *
+sc_dataset_file (const ScDataset *dataset, uint32_t index)
+{
+  return sc_dataset_file_of (dataset, index).path;
+}
+
 /* The frame of the file that was named, among its siblings; otherwise 0. */
 uint32_t sc_dataset_named_index (const ScDataset *dataset);
 

@@ -15,11 +15,13 @@ sc_question_clear (ScQuestion *question)
 }
 
 ScAnswer
-sc_answer_find (ScFinder *finder, const ScSide *side, ScQuestion question, GError **error)
+sc_answer_find (ScRunner *runner, const ScSide *side, ScQuestion question,
+                GCancellable *cancellable, GError **error)
 {
   return question.event != NULL
-             ? (ScAnswer){ .seeding = sc_finder_seed (finder, side, question.event, error) }
-             : (ScAnswer){ .result = sc_finder_run (finder, side, question.frame, error) };
+             ? (ScAnswer){ .seeding =
+                               sc_runner_seed (runner, side, question.event, cancellable, error) }
+             : (ScAnswer){ .result = sc_runner_find (runner, side, question.frame, error) };
 }
 
 ScAnswer
@@ -39,25 +41,25 @@ sc_answer_clear (ScAnswer *answer)
 const ScSide *
 sc_answer_side (ScAnswer answer)
 {
-  return answer.result != NULL    ? &answer.result->side
-         : answer.seeding != NULL ? &answer.seeding->side
-                                  : NULL;
+  if (answer.result != NULL)
+    return &answer.result->side;
+  return answer.seeding != NULL ? &answer.seeding->side : NULL;
 }
 
 char *
 sc_answer_count_text (ScAnswer answer)
 {
-  return answer.result != NULL    ? sc_spots_text (answer.result->list.n_spots)
-         : answer.seeding != NULL ? sc_seeds_text (answer.seeding->n_seeds)
-                                  : NULL;
+  if (answer.result != NULL)
+    return sc_spots_text (answer.result->list.n_spots);
+  return answer.seeding != NULL ? sc_seeds_text (answer.seeding->n_seeds) : NULL;
 }
 
 char *
 sc_answer_text (ScAnswer answer)
 {
-  return answer.result != NULL    ? sc_outcome_text (answer.result)
-         : answer.seeding != NULL ? sc_seeding_text (answer.seeding)
-                                  : NULL;
+  if (answer.result != NULL)
+    return sc_outcome_text (answer.result);
+  return answer.seeding != NULL ? sc_seeding_text (answer.seeding) : NULL;
 }
 
 ScJudgement
@@ -80,18 +82,19 @@ sc_judgement_standing (ScJudgement judgement)
   const ScComparison *spots = judgement.of_spots;
   const ScSeedComparison *seeds = judgement.of_seeds;
 
-  return spots != NULL   ? (ScStanding){ true, spots->agree, spots->n_differences,
-                                         sc_comparison_speedup (spots) }
-         : seeds != NULL ? (ScStanding){ true, seeds->agree, seeds->n_differences,
-                                         seeds->seedings[SC_SIDE_A]->time_ms
-                                             / seeds->seedings[SC_SIDE_B]->time_ms }
-                         : (ScStanding){ .speedup = NAN };
+  if (spots != NULL)
+    return (ScStanding){ true, spots->agree, spots->n_differences, sc_comparison_speedup (spots) };
+  if (seeds != NULL)
+    return (ScStanding){ true, seeds->agree, seeds->n_differences,
+                         seeds->seedings[SC_SIDE_A]->time_ms
+                             / seeds->seedings[SC_SIDE_B]->time_ms };
+  return (ScStanding){ .speedup = NAN };
 }
 
 char *
 sc_judgement_text (ScJudgement judgement)
 {
-  return judgement.of_spots != NULL   ? sc_verdict (judgement.of_spots)
-         : judgement.of_seeds != NULL ? sc_seed_verdict (judgement.of_seeds)
-                                      : NULL;
+  if (judgement.of_spots != NULL)
+    return sc_verdict (judgement.of_spots);
+  return judgement.of_seeds != NULL ? sc_seed_verdict (judgement.of_seeds) : NULL;
 }

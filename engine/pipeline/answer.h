@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/seed-comparison.h"
-#include "run/runner.h"
+#include "run/track/seeding.h"
 
 typedef struct
 {
@@ -40,7 +40,8 @@ sc_question_equal (ScQuestion a, ScQuestion b)
   return a.frame == b.frame && a.event == b.event;
 }
 
-ScAnswer sc_answer_find (ScFinder *finder, const ScSide *side, ScQuestion question, GError **error);
+ScAnswer sc_answer_find (ScRunner *runner, const ScSide *side, ScQuestion question,
+                         GCancellable *cancellable, GError **error);
 ScAnswer sc_answer_ref (ScAnswer answer);
 void sc_answer_clear (ScAnswer *answer);
 /* These three are NULL for no answer. The texts are "472 spots", and the same with the time. */

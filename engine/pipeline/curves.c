@@ -1,7 +1,7 @@
 #include "pipeline/curves.h"
 
 #include "core/parallel.h"
-#include "pipeline/lane.h"
+#include "pipeline/worker.h"
 
 #define STILL_MS 400
 
@@ -15,18 +15,15 @@ typedef struct
   ScSweepPoint *points;
   bool is_due;
 
-  ScFinder *finder;
-  GCancellable *cancellable;
+  ScRunner *runner;
 } Curve;
 
 struct _ScCurves
 {
   GObject parent;
   GHashTable *curves; /* by owner */
-  ScLane lane;
-  ScFinder *finder; /* only the running job touches it */
-  GCancellable *cancellable;
-  guint timer;
+  ScWorker *worker;
+  ScRunner *runner; /* only the running job touches it */
 };
 
 static guint changed_signal;
@@ -51,67 +48,57 @@ curve_free (void *data)
 
   sc_frame_unref (curve->frame);
   sc_axis_clear (&curve->axis);
-  g_clear_object (&curve->cancellable);
   g_free (curve->points);
   g_free (curve);
 }
 
 static void
-work (void *data)
+work (void *data, GCancellable *cancellable)
 {
   Curve *job = data;
 
-  job->points =
-      sc_sweep (job->finder, &job->side, job->frame, &job->axis, 1, job->cancellable, NULL);
+  job->points = sc_sweep (job->runner, &job->side, job->frame, &job->axis, 1, cancellable, NULL);
 }
+
+static void done (void *owner, void *data, bool is_overtaken);
 
 /* Filters come first, since they all share one mask. */
 static void
-start_next (void *data)
+start_next (ScCurves *self, uint32_t delay_ms)
 {
-  ScCurves *self = data;
   const Curve *next = NULL;
   GHashTableIter iter;
   Curve *curve = NULL;
 
-  self->timer = 0;
   g_hash_table_iter_init (&iter, self->curves);
   while (g_hash_table_iter_next (&iter, NULL, (void **) &curve))
     if (curve->is_due && (next == NULL || curve->axis.spec->is_filter > next->axis.spec->is_filter))
       next = curve;
   if (next == NULL)
-    return;
+    {
+      sc_worker_cancel (self->worker);
+      return;
+    }
 
   Curve *job = curve_new (next->owner, &next->side, next->frame, &next->axis);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
-  job->cancellable = g_object_ref (self->cancellable);
-  job->finder = self->finder;
-  sc_lane_submit (&self->lane, job);
+  job->runner = self->runner;
+  sc_worker_submit (self->worker, (ScJobClass){ work, done, curve_free, delay_ms }, job);
 }
 
 static void
-done (void *owner, void *data)
+done (void *owner, void *data, bool is_overtaken)
 {
   ScCurves *self = owner;
   Curve *job = data;
   Curve *curve = g_hash_table_lookup (self->curves, job->owner);
 
-  if (g_cancellable_is_cancelled (job->cancellable))
+  if (is_overtaken)
     return;
   g_free (curve->points);
   curve->points = g_steal_pointer (&job->points);
   curve->is_due = false;
-  start_next (self);
+  start_next (self, 0);
   g_signal_emit (self, changed_signal, 0);
-}
-
-static void
-start_over (ScCurves *self)
-{
-  g_cancellable_cancel (self->cancellable);
-  g_clear_handle_id (&self->timer, g_source_remove);
-  self->timer = g_timeout_add_once (STILL_MS, start_next, self);
 }
 
 void
@@ -130,14 +117,14 @@ sc_curves_want (ScCurves *self, const void *owner, const ScSide *side, const ScF
   Curve *curve = curve_new (owner, &plain, frame, axis);
   curve->points = old != NULL ? g_steal_pointer (&old->points) : NULL;
   g_hash_table_insert (self->curves, (void *) owner, curve);
-  start_over (self);
+  start_next (self, STILL_MS);
 }
 
 void
 sc_curves_forget (ScCurves *self, const void *owner)
 {
   if (g_hash_table_remove (self->curves, owner))
-    start_over (self);
+    start_next (self, STILL_MS);
 }
 
 const ScSweepPoint *
@@ -154,10 +141,9 @@ sc_curves_finalize (GObject *object)
 {
   ScCurves *self = SC_CURVES (object);
 
-  g_clear_handle_id (&self->timer, g_source_remove);
-  g_clear_object (&self->cancellable);
+  g_object_unref (self->worker);
   g_hash_table_unref (self->curves);
-  sc_finder_free (self->finder);
+  sc_runner_free (self->runner);
   G_OBJECT_CLASS (sc_curves_parent_class)->finalize (object);
 }
 
@@ -172,11 +158,10 @@ sc_curves_class_init (ScCurvesClass *klass)
 static void
 sc_curves_init (ScCurves *self)
 {
-  static const ScJobClass jobs = { work, done, curve_free };
 
   self->curves = g_hash_table_new_full (NULL, NULL, NULL, curve_free);
-  self->lane = (ScLane){ .jobs = &jobs, .owner = self };
-  self->finder = sc_finder_new (MAX (sc_thread_count (SC_ALL_THREADS) / 2, 1));
+  self->worker = sc_worker_new (self);
+  self->runner = sc_runner_new (MAX (sc_thread_count (SC_ALL_THREADS) / 2, 1));
 }
 
 ScCurves *

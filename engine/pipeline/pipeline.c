@@ -1,7 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "core/parallel.h"
-#include "pipeline/lane.h"
+#include "pipeline/worker.h"
 
 /* Time for the window to draw side A before side B takes the cores. */
 #define HEAD_START_MS 30
@@ -11,36 +11,36 @@
 
 typedef struct
 {
+  ScPipeline *pipeline;
   ScSide side;
-  ScLane lane;
-  ScFinder *finder; /* only the lane's running job touches it */
+  ScWorker *worker;
+  ScRunner *runner; /* only the worker's running job touches it */
   ScAnswer answer;
   GError *failure;
   GFileMonitor *monitor; /* of a plugin or a file */
   guint reload_timer;
-} Runner;
+} Party;
 
 struct _ScPipeline
 {
   GObject parent;
   ScSource *source;
   ScQuestion question;
-  Runner runners[SC_N_SIDES];
+  Party parties[SC_N_SIDES];
   bool skips_b;
   bool b_is_due; /* it waits for A */
   guint b_timer;
-  ScLane compare_lane;
+  ScWorker *compare_worker;
   ScJudgement judgement;
 };
 
 typedef struct
 {
-  Runner *runner;
+  Party *party;
   ScSide side;
   ScQuestion question;
   ScAnswer answer;
   GError *error;
-  GCancellable *overtaken;
 } Find;
 
 typedef struct
@@ -60,14 +60,14 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (ScPipeline, sc_pipeline, G_TYPE_OBJECT)
 
 static bool
-is_current (const Runner *runner)
+is_current (const Party *party)
 {
-  return sc_answer_side (runner->answer) != NULL
-         && sc_side_equal (sc_answer_side (runner->answer), &runner->side);
+  return sc_answer_side (party->answer) != NULL
+         && sc_side_equal (sc_answer_side (party->answer), &party->side);
 }
 
 static void
-compare_work (void *job)
+compare_work (void *job, G_GNUC_UNUSED GCancellable *cancellable)
 {
   Compare *compare = job;
 
@@ -75,12 +75,12 @@ compare_work (void *job)
 }
 
 static void
-compare_done (void *owner, void *job)
+compare_done (void *owner, void *job, G_GNUC_UNUSED bool is_overtaken)
 {
   ScPipeline *self = owner;
   Compare *compare = job;
-  const Runner *a = &self->runners[SC_SIDE_A];
-  const Runner *b = &self->runners[SC_SIDE_B];
+  const Party *a = &self->parties[SC_SIDE_A];
+  const Party *b = &self->parties[SC_SIDE_B];
 
   if (sc_answer_side (compare->a) == sc_answer_side (a->answer)
       && sc_answer_side (compare->b) == sc_answer_side (b->answer) && is_current (a)
@@ -105,24 +105,26 @@ compare_free (void *job)
 }
 
 static void
-find_work (void *job)
+find_work (void *job, GCancellable *cancellable)
 {
   Find *find = job;
 
-  sc_finder_heed (find->runner->finder, find->overtaken);
-  find->answer = sc_answer_find (find->runner->finder, &find->side, find->question, &find->error);
-  sc_finder_heed (find->runner->finder, NULL);
+  find->answer =
+      sc_answer_find (find->party->runner, &find->side, find->question, cancellable, &find->error);
 }
 
+static void find_done (void *owner, void *job, bool is_overtaken);
+static void find_free (void *job);
+
 static void
-submit (ScPipeline *self, Runner *runner)
+submit (ScPipeline *self, Party *party)
 {
-  const Find find = { .runner = runner,
-                      .side = runner->side,
-                      .overtaken = g_cancellable_new (),
+  const Find find = { .party = party,
+                      .side = party->side,
                       .question = sc_question_ref (self->question.frame, self->question.event) };
 
-  sc_lane_submit (&runner->lane, g_memdup2 (&find, sizeof find));
+  sc_worker_submit (party->worker, (ScJobClass){ find_work, find_done, find_free, 0 },
+                    g_memdup2 (&find, sizeof find));
 }
 
 static void
@@ -131,37 +133,39 @@ start_b (void *data)
   ScPipeline *self = data;
 
   self->b_timer = 0;
-  self->b_is_due = sc_lane_is_busy (&self->runners[SC_SIDE_A].lane);
+  self->b_is_due = sc_worker_is_busy (self->parties[SC_SIDE_A].worker);
   if (!self->b_is_due)
-    submit (self, &self->runners[SC_SIDE_B]);
+    submit (self, &self->parties[SC_SIDE_B]);
 }
 
 /* A result for overtaken settings is still shown, so that the overlay follows a dragged slider. */
 static void
-find_done (void *owner, void *job)
+find_done (void *owner, void *job, bool is_overtaken)
 {
   ScPipeline *self = owner;
   Find *find = job;
-  Runner *runner = find->runner;
-  const Runner *a = &self->runners[SC_SIDE_A];
-  const Runner *b = &self->runners[SC_SIDE_B];
+  Party *party = find->party;
+  const Party *a = &self->parties[SC_SIDE_A];
+  const Party *b = &self->parties[SC_SIDE_B];
 
-  if (sc_question_equal (find->question, self->question) && (runner == a || !self->skips_b)
-      && (find->error == NULL || !g_cancellable_is_cancelled (find->overtaken)))
+  if (sc_question_equal (find->question, self->question) && (party == a || !self->skips_b)
+      && (find->error == NULL || !is_overtaken))
     {
       sc_judgement_clear (&self->judgement);
-      sc_answer_clear (&runner->answer);
-      g_clear_error (&runner->failure);
-      runner->answer = sc_answer_ref (find->answer);
-      runner->failure = g_steal_pointer (&find->error);
+      sc_answer_clear (&party->answer);
+      g_clear_error (&party->failure);
+      party->answer = sc_answer_ref (find->answer);
+      party->failure = g_steal_pointer (&find->error);
       if (is_current (a) && is_current (b))
         {
           const Compare compare = { sc_answer_ref (a->answer), sc_answer_ref (b->answer), { 0 } };
 
-          sc_lane_submit (&self->compare_lane, g_memdup2 (&compare, sizeof compare));
+          sc_worker_submit (self->compare_worker,
+                            (ScJobClass){ compare_work, compare_done, compare_free, 0 },
+                            g_memdup2 (&compare, sizeof compare));
         }
     }
-  if (runner == a && self->b_is_due)
+  if (party == a && self->b_is_due)
     {
       g_clear_handle_id (&self->b_timer, g_source_remove);
       self->b_timer = g_timeout_add_once (HEAD_START_MS, start_b, self);
@@ -177,75 +181,72 @@ find_free (void *job)
   sc_question_clear (&find->question);
   sc_answer_clear (&find->answer);
   g_clear_error (&find->error);
-  g_object_unref (find->overtaken);
   g_free (find);
 }
 
 /* Two sides that share the cores take turns: A then follows a slider at full speed, and each
  * side's time is its own. */
 static void
-restart (ScPipeline *self, Runner *runner)
+restart (ScPipeline *self, Party *party)
 {
-  const Runner *a = &self->runners[SC_SIDE_A];
+  const Party *a = &self->parties[SC_SIDE_A];
 
   sc_judgement_clear (&self->judgement);
-  g_clear_error (&runner->failure);
-  if (sc_lane_is_busy (&runner->lane))
-    g_cancellable_cancel (((Find *) runner->lane.running)->overtaken);
-  if (runner != a)
+  g_clear_error (&party->failure);
+  if (party != a)
     {
       g_clear_handle_id (&self->b_timer, g_source_remove);
-      self->b_is_due = !self->skips_b && sc_lane_is_busy (&a->lane) && a->side.engine->is_threaded
-                       && runner->side.engine->is_threaded;
+      self->b_is_due = !self->skips_b && sc_worker_is_busy (a->worker)
+                       && a->side.engine->is_threaded && party->side.engine->is_threaded;
     }
-  if (runner != a && (self->b_is_due || self->skips_b))
-    sc_lane_submit (&runner->lane, NULL);
+  if (party != a && (self->b_is_due || self->skips_b))
+    sc_worker_cancel (party->worker);
   else if (self->question.frame != NULL || self->question.event != NULL)
-    submit (self, runner);
+    submit (self, party);
 }
 
 static void
 reload (void *data)
 {
-  Runner *runner = data;
+  Party *party = data;
 
-  g_clear_handle_id (&runner->reload_timer, g_source_remove);
-  sc_answer_clear (&runner->answer);
-  restart (runner->lane.owner, runner);
-  g_signal_emit (runner->lane.owner, signals[CHANGED], 0);
+  g_clear_handle_id (&party->reload_timer, g_source_remove);
+  sc_answer_clear (&party->answer);
+  restart (party->pipeline, party);
+  g_signal_emit (party->pipeline, signals[CHANGED], 0);
 }
 
 static void
-file_changed (Runner *runner)
+file_changed (Party *party)
 {
-  g_clear_handle_id (&runner->reload_timer, g_source_remove);
-  runner->reload_timer = g_timeout_add_once (RELOAD_MS, reload, runner);
+  g_clear_handle_id (&party->reload_timer, g_source_remove);
+  party->reload_timer = g_timeout_add_once (RELOAD_MS, reload, party);
 }
 
 static void
-unwatch (Runner *runner)
+unwatch (Party *party)
 {
-  if (runner->monitor != NULL)
-    g_signal_handlers_disconnect_by_data (runner->monitor, runner);
-  g_clear_object (&runner->monitor);
-  g_clear_handle_id (&runner->reload_timer, g_source_remove);
+  if (party->monitor != NULL)
+    g_signal_handlers_disconnect_by_data (party->monitor, party);
+  g_clear_object (&party->monitor);
+  g_clear_handle_id (&party->reload_timer, g_source_remove);
 }
 
 static void
-set_side (Runner *runner, const ScSide *side)
+set_side (Party *party, const ScSide *side)
 {
-  if (side->argument != runner->side.argument)
+  if (side->argument != party->side.argument)
     {
       g_autoptr (GFile) file =
           side->engine->is_foreign ? g_file_new_for_path (side->argument) : NULL;
 
-      unwatch (runner);
-      runner->monitor =
+      unwatch (party);
+      party->monitor =
           file != NULL ? g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
-      if (runner->monitor != NULL)
-        g_signal_connect_swapped (runner->monitor, "changed", G_CALLBACK (file_changed), runner);
+      if (party->monitor != NULL)
+        g_signal_connect_swapped (party->monitor, "changed", G_CALLBACK (file_changed), party);
     }
-  runner->side = *side;
+  party->side = *side;
 }
 
 static void
@@ -259,10 +260,10 @@ source_changed (ScPipeline *self)
     {
       sc_question_clear (&self->question);
       self->question = sc_question_ref (open.frame, open.event);
-      for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
+      for (Party *party = self->parties; party < self->parties + SC_N_SIDES; party++)
         {
-          sc_answer_clear (&runner->answer);
-          restart (self, runner);
+          sc_answer_clear (&party->answer);
+          restart (self, party);
         }
     }
   g_signal_emit (self, signals[CHANGED], 0);
@@ -275,10 +276,10 @@ sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
 
   for (size_t id = 0; id < SC_N_SIDES; id++)
     {
-      if (sc_side_equal (&sides[id], &self->runners[id].side))
+      if (sc_side_equal (&sides[id], &self->parties[id].side))
         continue;
-      set_side (&self->runners[id], &sides[id]);
-      restart (self, &self->runners[id]);
+      set_side (&self->parties[id], &sides[id]);
+      restart (self, &self->parties[id]);
       changed = true;
     }
   if (changed)
@@ -297,19 +298,19 @@ sc_pipeline_source (ScPipeline *self)
 const ScSide *
 sc_pipeline_side (ScPipeline *self, ScSideId id)
 {
-  return &self->runners[id].side;
+  return &self->parties[id].side;
 }
 
 const ScResult *
 sc_pipeline_result (ScPipeline *self, ScSideId id)
 {
-  return self->runners[id].answer.result;
+  return self->parties[id].answer.result;
 }
 
 const char *
 sc_pipeline_failure (ScPipeline *self, ScSideId id)
 {
-  return self->runners[id].failure != NULL ? self->runners[id].failure->message : NULL;
+  return self->parties[id].failure != NULL ? self->parties[id].failure->message : NULL;
 }
 
 const ScComparison *
@@ -321,7 +322,7 @@ sc_pipeline_comparison (ScPipeline *self)
 ScAnswer
 sc_pipeline_answer (ScPipeline *self, ScSideId id)
 {
-  return self->runners[id].answer;
+  return self->parties[id].answer;
 }
 
 ScJudgement
@@ -336,7 +337,7 @@ sc_pipeline_set_runs_b (ScPipeline *self, bool runs_b)
   if (runs_b != self->skips_b)
     return;
   self->skips_b = !runs_b;
-  reload (&self->runners[SC_SIDE_B]);
+  reload (&self->parties[SC_SIDE_B]);
 }
 
 bool
@@ -348,14 +349,14 @@ sc_pipeline_runs_b (ScPipeline *self)
 bool
 sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id)
 {
-  return sc_lane_is_busy (&self->runners[id].lane) || (id == SC_SIDE_B && self->b_is_due);
+  return sc_worker_is_busy (self->parties[id].worker) || (id == SC_SIDE_B && self->b_is_due);
 }
 
 bool
 sc_pipeline_is_busy (ScPipeline *self)
 {
   return sc_source_is_busy (self->source) || sc_pipeline_side_is_busy (self, SC_SIDE_A)
-         || sc_pipeline_side_is_busy (self, SC_SIDE_B) || sc_lane_is_busy (&self->compare_lane);
+         || sc_pipeline_side_is_busy (self, SC_SIDE_B) || sc_worker_is_busy (self->compare_worker);
 }
 
 static void
@@ -363,17 +364,19 @@ sc_pipeline_finalize (GObject *object)
 {
   ScPipeline *self = SC_PIPELINE (object);
 
-  for (Runner *runner = self->runners; runner < self->runners + SC_N_SIDES; runner++)
+  for (Party *party = self->parties; party < self->parties + SC_N_SIDES; party++)
     {
-      unwatch (runner);
-      sc_finder_free (runner->finder);
-      sc_answer_clear (&runner->answer);
-      g_clear_error (&runner->failure);
+      unwatch (party);
+      g_object_unref (party->worker);
+      sc_runner_free (party->runner);
+      sc_answer_clear (&party->answer);
+      g_clear_error (&party->failure);
     }
   sc_judgement_clear (&self->judgement);
   sc_question_clear (&self->question);
   g_clear_handle_id (&self->b_timer, g_source_remove);
   g_clear_object (&self->source);
+  g_object_unref (self->compare_worker);
   G_OBJECT_CLASS (sc_pipeline_parent_class)->finalize (object);
 }
 
@@ -390,16 +393,15 @@ sc_pipeline_class_init (ScPipelineClass *klass)
 static void
 sc_pipeline_init (ScPipeline *self)
 {
-  static const ScJobClass finds = { find_work, find_done, find_free };
-  static const ScJobClass compares = { compare_work, compare_done, compare_free };
 
   for (size_t id = 0; id < SC_N_SIDES; id++)
     {
-      self->runners[id].lane = (ScLane){ .jobs = &finds, .owner = self };
-      self->runners[id].finder = sc_finder_new (SC_ALL_THREADS);
-      sc_finder_reuse_masks (self->runners[id].finder);
+      self->parties[id].worker = sc_worker_new (self);
+      self->parties[id].pipeline = self;
+      self->parties[id].runner = sc_runner_new (SC_ALL_THREADS);
+      sc_runner_reuse_masks (self->parties[id].runner);
     }
-  self->compare_lane = (ScLane){ .jobs = &compares, .owner = self };
+  self->compare_worker = sc_worker_new (self);
 }
 
 ScPipeline *

@@ -2,10 +2,8 @@
 
 #include "batch/cache.h"
 #include "batch/scan-file.h"
-#include "pipeline/lane.h"
+#include "pipeline/worker.h"
 #include "run/engine.h"
-
-#include <stdatomic.h>
 
 #define TICK_MS 250
 /* As a dataset grows, failed frames this near its old end are tried again. */
@@ -20,7 +18,7 @@ typedef struct
   uint32_t kept;         /* its frames that still hold */
   char *load_path;       /* of a scan to load instead */
   bool has_other_pixels; /* than the dataset has now, if it was loaded */
-  atomic_bool cancelled;
+  GCancellable *cancellable;
   GError *error;
 
   GMutex lock; /* for the run's scan, and for this */
@@ -31,7 +29,7 @@ struct _ScScanner
 {
   GObject parent;
   ScSource *source;
-  ScLane lane;
+  ScWorker *worker;
   Job *job; /* the one whose outcome is wanted */
   guint ticker;
 
@@ -56,7 +54,7 @@ report (const ScScanProgress *progress, void *data)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
 
   job->progress = *progress;
-  return !job->cancelled;
+  return !g_cancellable_is_cancelled (job->cancellable);
 }
 
 static void
@@ -106,12 +104,13 @@ is_worth_resuming (const Job *job, ScScan *cached, const ScScanSpec *spec)
 }
 
 static void
-scan_work (void *data)
+scan_work (void *data, GCancellable *cancellable)
 {
   Job *job = data;
   ScScanRun *run = &job->run;
   ScScanSpec spec;
 
+  job->cancellable = cancellable;
   if (job->load_path != NULL)
     {
       load_saved (job);
@@ -185,12 +184,12 @@ tick (void *data)
 static void
 drop_job (ScScanner *self)
 {
-  if (self->job != NULL)
-    self->job->cancelled = true;
   self->job = NULL;
-  sc_lane_submit (&self->lane, NULL);
+  sc_worker_cancel (self->worker);
   g_clear_handle_id (&self->ticker, g_source_remove);
 }
+
+static void scan_done (void *owner, void *data, bool is_overtaken);
 
 static void
 submit (ScScanner *self, Job *job)
@@ -211,7 +210,7 @@ submit (ScScanner *self, Job *job)
   self->job = job;
   self->kept = job->frames;
   self->ticker = g_timeout_add (TICK_MS, tick, self);
-  sc_lane_submit (&self->lane, job);
+  sc_worker_submit (self->worker, (ScJobClass){ scan_work, scan_done, job_free, 0 }, job);
   g_signal_emit_by_name (self, "changed");
 }
 
@@ -232,12 +231,12 @@ extend (ScScanner *self)
 }
 
 static void
-scan_done (void *owner, void *data)
+scan_done (void *owner, void *data, bool is_overtaken)
 {
   ScScanner *self = owner;
   const Job *job = data;
 
-  if (job == self->job)
+  if (!is_overtaken)
     {
       take_news (self);
       drop_job (self);
@@ -341,7 +340,7 @@ sc_scanner_is_keeping_up (ScScanner *self)
 bool
 sc_scanner_is_busy (ScScanner *self)
 {
-  return sc_lane_is_busy (&self->lane);
+  return sc_worker_is_busy (self->worker);
 }
 
 ScScanProgress
@@ -402,6 +401,7 @@ sc_scanner_finalize (GObject *object)
   g_clear_pointer (&self->scan, sc_scan_unref);
   sc_shapes_unref (self->preparation.shapes);
   g_object_unref (self->source);
+  g_object_unref (self->worker);
   G_OBJECT_CLASS (sc_scanner_parent_class)->finalize (object);
 }
 
@@ -417,9 +417,7 @@ sc_scanner_class_init (ScScannerClass *klass)
 static void
 sc_scanner_init (ScScanner *self)
 {
-  static const ScJobClass scans = { scan_work, scan_done, job_free };
-
-  self->lane = (ScLane){ .jobs = &scans, .owner = self };
+  self->worker = sc_worker_new (self);
 }
 
 ScScanner *

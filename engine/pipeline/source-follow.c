@@ -11,7 +11,6 @@
 
 typedef struct
 {
-  uint32_t opens;
   GStrv paths; /* NULL to refresh @dataset */
   ScOpenOptions options;
 
@@ -23,7 +22,7 @@ typedef struct
 } Look;
 
 static void
-look_work (void *job)
+look_work (void *job, G_GNUC_UNUSED GCancellable *cancellable)
 {
   Look *look = job;
   const double start = sc_now_ms ();
@@ -48,19 +47,22 @@ look_work (void *job)
   look->ms = sc_now_ms () - start;
 }
 
+static void look_done (void *owner, void *job, bool is_overtaken);
+static void look_free (void *job);
+
 static void
 look_again (void *data)
 {
   ScSource *self = data;
   ScFollowing *following = &self->following;
-  const Look look = { .opens = self->opens,
-                      .paths = g_strdupv (following->paths),
+  const Look look = { .paths = g_strdupv (following->paths),
                       .options = following->options,
                       .dataset = following->paths == NULL ? sc_dataset_ref (self->dataset) : NULL,
                       .kept = following->paths == NULL ? following->complete : 0 };
 
   following->timer = 0;
-  sc_lane_submit (&following->lane, g_memdup2 (&look, sizeof look));
+  sc_worker_submit (following->worker, (ScJobClass){ look_work, look_done, look_free, 0 },
+                    g_memdup2 (&look, sizeof look));
 }
 
 static void
@@ -104,14 +106,14 @@ take_growth (ScSource *self, Look *look)
 }
 
 static void
-look_done (void *owner, void *job)
+look_done (void *owner, void *job, bool is_overtaken)
 {
   ScSource *self = owner;
   ScFollowing *following = &self->following;
   Look *look = job;
   const bool has_grown = look->newest != NULL;
 
-  if (!following->on || look->opens != self->opens)
+  if (is_overtaken)
     return;
   g_clear_handle_id (&following->timer, g_source_remove);
   following->timer = g_timeout_add_once (
@@ -141,14 +143,6 @@ look_free (void *job)
 }
 
 void
-sc_source_init_following (ScSource *self)
-{
-  static const ScJobClass looks = { look_work, look_done, look_free };
-
-  self->following.lane = (ScLane){ .jobs = &looks, .owner = self };
-}
-
-void
 sc_source_end_following (ScSource *self)
 {
   ScFollowing *following = &self->following;
@@ -158,7 +152,7 @@ sc_source_end_following (ScSource *self)
   g_clear_handle_id (&following->timer, g_source_remove);
   g_clear_pointer (&following->paths, g_strfreev);
   g_clear_pointer (&following->awaited, g_free);
-  sc_lane_submit (&following->lane, NULL);
+  sc_worker_cancel (following->worker);
 }
 
 void

@@ -68,7 +68,7 @@ open_dataset (ScLoad *load)
     return true;
 
   const uint32_t start = sc_dataset_named_index (load->dataset);
-  const uint32_t frames = sc_dataset_file_end (load->dataset, start) - start;
+  const uint32_t frames = sc_dataset_file_of (load->dataset, start).end - start;
 
   load->index = frames == 1 && load->within > 0 ? load->within : start + load->within;
   return frames == 1 || load->within < frames
@@ -78,11 +78,12 @@ open_dataset (ScLoad *load)
 }
 
 void
-sc_load_work (void *load)
+sc_load_work (void *load, GCancellable *cancellable)
 {
   ScLoad *self = load;
   const bool named = self->index == SC_NAMED_FRAME;
 
+  self->cancellable = cancellable;
   if (self->paths != NULL && self->paths[1] == NULL && sc_is_event_file (self->paths[0]))
     {
       self->event = sc_event_load (self->paths[0], &self->error);
@@ -103,7 +104,6 @@ sc_load_free (void *load)
   g_strfreev (self->paths);
   g_strfreev (self->choices);
   sc_shapes_unref (self->preparation.shapes);
-  g_object_unref (self->cancellable);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   g_clear_pointer (&self->unmasked, sc_frame_unref);
   g_clear_pointer (&self->picture, sc_picture_unref);

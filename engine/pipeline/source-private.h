@@ -1,15 +1,15 @@
 /* For the files that make up ScSource. */
 #pragma once
 
-#include "pipeline/lane.h"
 #include "pipeline/picture-cache.h"
 #include "pipeline/source.h"
+#include "pipeline/worker.h"
 
 typedef struct
 {
   bool on;
   bool stays; /* at the wanted frame, once the paths are open again */
-  ScLane lane;
+  ScWorker *worker;
   guint timer;
   uint32_t complete; /* frames; 0 until the first look */
   GStrv paths;       /* to be opened once they hold a frame, or NULL */
@@ -20,9 +20,8 @@ typedef struct
 struct _ScSource
 {
   GObject parent;
-  ScLane lane;
-  GCancellable *cancellable; /* of the lane's last job */
-  uint32_t opens;            /* requests to open, ever */
+  ScWorker *worker;
+  uint32_t opens; /* requests to open, ever */
   bool opening;
 
   GStrv paths;
@@ -63,7 +62,7 @@ typedef struct
   GError *error;
 } ScLoad;
 
-void sc_load_work (void *load);
+void sc_load_work (void *load, GCancellable *cancellable);
 void sc_load_free (void *load);
 
 /* Makes @dataset the open one, with nothing cached. Takes @paths. */
@@ -73,5 +72,4 @@ void sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths,
 void sc_source_invalidate (ScSource *self);
 /* Asks for a frame, even if it was the last one asked for. */
 void sc_source_want (ScSource *self, uint32_t index);
-void sc_source_init_following (ScSource *self);
 void sc_source_end_following (ScSource *self);

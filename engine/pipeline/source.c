@@ -14,17 +14,17 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (ScSource, sc_source, G_TYPE_OBJECT)
 
+static void load_done (void *owner, void *job, bool is_overtaken);
+
 static void
 submit (ScSource *self, ScLoad load)
 {
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
-  load.cancellable = g_object_ref (self->cancellable);
   load.opens = self->opens;
   load.revision = self->revision;
   load.preparation = self->preparation;
   sc_shapes_ref (load.preparation.shapes);
-  sc_lane_submit (&self->lane, g_memdup2 (&load, sizeof load));
+  sc_worker_submit (self->worker, (ScJobClass){ sc_load_work, load_done, sc_load_free, 0 },
+                    g_memdup2 (&load, sizeof load));
 }
 
 static void
@@ -43,10 +43,10 @@ submit_read (ScSource *self, uint32_t index, bool ahead)
 static void
 cancel_other_than (ScSource *self, uint32_t index)
 {
-  const ScLoad *running = self->lane.running;
+  const ScLoad *load = sc_worker_newest (self->worker);
 
-  if (running != NULL && running->paths == NULL && running->index != index)
-    g_cancellable_cancel (running->cancellable);
+  if (load != NULL && load->paths == NULL && load->index != index)
+    sc_worker_cancel (self->worker);
 }
 
 static void
@@ -72,7 +72,7 @@ advance (ScSource *self)
       show (self, wanted, self->wanted_index);
       self->waiting = false;
     }
-  if (sc_lane_is_busy (&self->lane))
+  if (sc_worker_is_busy (self->worker))
     return;
   if (self->waiting)
     {
@@ -153,7 +153,7 @@ take_event (ScSource *self, ScLoad *load)
 }
 
 static void
-load_done (void *owner, void *job)
+load_done (void *owner, void *job, G_GNUC_UNUSED bool is_overtaken)
 {
   ScSource *self = owner;
   ScLoad *load = job;
@@ -197,7 +197,6 @@ start_opening (ScSource *self, const char *const *paths, const ScOpenOptions *op
                   .within = within };
 
   load.options.with_siblings = true;
-  g_cancellable_cancel (self->cancellable);
   self->opens++;
   self->opening = true;
   submit (self, load);
@@ -261,7 +260,7 @@ sc_source_seek (ScSource *self, uint32_t index)
 
   if (self->opening || index >= sc_source_count (self) || step == 0)
     return;
-  self->direction = ABS (step) == (int32_t) self->preparation.frames ? step : step > 0 ? 1 : -1;
+  self->direction = ABS (step) == (int32_t) self->preparation.frames ? step : CLAMP (step, -1, 1);
   cancel_other_than (self, index);
   sc_source_want (self, index);
 }
@@ -336,9 +335,9 @@ sc_source_options (ScSource *self)
 uint32_t
 sc_source_count (ScSource *self)
 {
-  return self->dataset == NULL          ? 0
-         : self->following.complete > 0 ? self->following.complete
-                                        : sc_dataset_count (self->dataset);
+  if (self->dataset == NULL)
+    return 0;
+  return self->following.complete > 0 ? self->following.complete : sc_dataset_count (self->dataset);
 }
 
 uint32_t
@@ -374,7 +373,7 @@ sc_source_is_loading (ScSource *self)
 bool
 sc_source_is_busy (ScSource *self)
 {
-  return sc_lane_is_busy (&self->lane) || sc_lane_is_busy (&self->following.lane);
+  return sc_worker_is_busy (self->worker) || sc_worker_is_busy (self->following.worker);
 }
 
 static void
@@ -386,7 +385,8 @@ sc_source_finalize (GObject *object)
   g_strfreev (self->paths);
   sc_shapes_unref (self->preparation.shapes);
   sc_picture_cache_clear (&self->cache);
-  g_clear_object (&self->cancellable);
+  g_object_unref (self->worker);
+  g_object_unref (self->following.worker);
   g_clear_pointer (&self->dataset, sc_dataset_unref);
   g_clear_pointer (&self->event, sc_event_unref);
   g_clear_pointer (&self->unmasked, sc_frame_unref);
@@ -411,11 +411,9 @@ sc_source_class_init (ScSourceClass *klass)
 static void
 sc_source_init (ScSource *self)
 {
-  static const ScJobClass loads = { sc_load_work, load_done, sc_load_free };
-
-  self->lane = (ScLane){ .jobs = &loads, .owner = self };
+  self->worker = sc_worker_new (self);
   self->options = sc_open_options_default ();
-  sc_source_init_following (self);
+  self->following.worker = sc_worker_new (self);
 }
 
 ScSource *

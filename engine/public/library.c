@@ -8,6 +8,7 @@
 #include "run/runner.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 G_STATIC_ASSERT (SPOTCHECK_MASKED == SC_MASKED && SPOTCHECK_SATURATED == SC_SATURATED);
 
@@ -138,15 +139,33 @@ publish (ScResult *found)
   return result;
 }
 
+/* Each thread keeps a runner for each engine, so that a loop over frames opens none twice. */
+static ScRunner *
+runner_for (const ScEngine *engine)
+{
+  static GPrivate runners = G_PRIVATE_INIT ((GDestroyNotify) g_hash_table_unref);
+  static _Thread_local pid_t owner;
+
+  /* After a fork they are the parent's, with its plugins' processes, and are left alone. */
+  if (owner != getpid ())
+    g_private_set (&runners,
+                   g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sc_runner_free));
+  owner = getpid ();
+  if (!g_hash_table_contains (g_private_get (&runners), engine))
+    g_hash_table_insert (g_private_get (&runners), (void *) engine, sc_runner_new (SC_ALL_THREADS));
+  return g_hash_table_lookup (g_private_get (&runners), engine);
+}
+
 SpotcheckResult *
 spotcheck_frame_find (const SpotcheckFrame *frame, const char *side)
 {
   GError *error = NULL;
   ScSide parsed;
-  ScResult *found = is_given (frame, __func__, &error) && is_given (side, __func__, &error)
-                            && sc_side_parse (side, &parsed, &error)
-                        ? sc_find (&parsed, (const ScFrame *) frame, &error)
-                        : NULL;
+  ScResult *found =
+      is_given (frame, __func__, &error) && is_given (side, __func__, &error)
+              && sc_side_parse (side, &parsed, &error)
+          ? sc_runner_find (runner_for (parsed.engine), &parsed, (const ScFrame *) frame, &error)
+          : NULL;
 
   return reporting (found != NULL ? publish (found) : NULL, &error);
 }

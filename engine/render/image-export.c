@@ -17,15 +17,15 @@
 #define RAMP 120
 #define LEAST_WIDTH 360
 
+static const ScFont plain = { .size = FONT };
 static const char *const format_names[] = { "png", "svg", "pdf", NULL };
 
 bool
 sc_image_format (const char *name, const char *path, ScImageFormat *format, GError **error)
 {
-  g_autofree char *ending = g_ascii_strdown (name != NULL                  ? name
-                                             : strrchr (path, '.') != NULL ? strrchr (path, '.') + 1
-                                                                           : "",
-                                             -1);
+  const char *dot = strrchr (name != NULL ? "" : path, '.');
+  const char *given = dot != NULL ? dot + 1 : name;
+  g_autofree char *ending = g_ascii_strdown (given != NULL ? given : "", -1);
   const int32_t found = sc_choose_name (ending, format_names, _ ("picture format"), error);
 
   *format = (ScImageFormat) MAX (found, 0);
@@ -46,29 +46,11 @@ sc_frame_title (const ScFrame *frame)
                           sc_format_count (frame->index + frame->combined).text);
 }
 
-static double
-text_width (cairo_t *cr, const char *text)
-{
-  cairo_text_extents_t extents;
-
-  cairo_text_extents (cr, text, &extents);
-  return extents.x_advance;
-}
-
 static void
 draw_text (cairo_t *cr, const char *text, double x, double y)
 {
   sc_set_colour (cr, 0x1e1e22, 1);
-  cairo_move_to (cr, x, y);
-  cairo_show_text (cr, text);
-  cairo_new_path (cr);
-}
-
-static void
-set_font (cairo_t *cr, cairo_font_weight_t weight, double size)
-{
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, weight);
-  cairo_set_font_size (cr, size);
+  sc_draw_text (cr, text, x, y, plain);
 }
 
 /* Takes @text, and makes it smaller if it would not fit. */
@@ -77,11 +59,11 @@ draw_line (cairo_t *cr, char *text, uint32_t line, double width)
 {
   g_autofree char *owned = text;
   g_autofree char *printable = sc_printable (owned);
-  const cairo_font_weight_t weight = line == 0 ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL;
+  ScFont font = { FONT, line == 0, 0 };
 
-  set_font (cr, weight, FONT);
-  set_font (cr, weight, FONT * fmin (0.96 * (width - 2 * MARGIN) / text_width (cr, printable), 1));
-  draw_text (cr, printable, MARGIN, MARGIN + FONT + line * LINE);
+  font.size *= fmin ((width - 2 * MARGIN) / sc_text_width (printable, font), 1);
+  sc_set_colour (cr, 0x1e1e22, 1);
+  sc_draw_text (cr, printable, MARGIN, MARGIN + FONT + line * LINE, font);
 }
 
 static void
@@ -120,8 +102,8 @@ draw_ramp (cairo_t *cr, const ScScene *scene, ScPoint *next, double width)
 {
   const ScNumberText low = sc_format_figure (scene->contrast.low);
   const ScNumberText high = sc_format_figure (scene->contrast.high);
-  const double left = ceil (text_width (cr, low.text)) + 5;
-  const ScPoint at = make_room (next, left + RAMP + 5 + text_width (cr, high.text), width);
+  const double left = ceil (sc_text_width (low.text, plain)) + 5;
+  const ScPoint at = make_room (next, left + RAMP + 5 + sc_text_width (high.text, plain), width);
   cairo_pattern_t *ramp = cairo_pattern_create_linear (at.x + left, 0, at.x + left + RAMP, 0);
 
   for (uint32_t i = 0; i < scene->colours->n_stops; i++)
@@ -148,7 +130,6 @@ draw_legend (cairo_t *cr, const ScScene *scene, double top, double width)
 {
   ScPoint next = { MARGIN, top + MARGIN };
 
-  set_font (cr, CAIRO_FONT_WEIGHT_NORMAL, FONT);
   for (uint32_t entry = 0; entry < SC_N_LEGEND_ENTRIES; entry++)
     {
       const char *label = sc_legend_label (entry, scene);
@@ -158,7 +139,7 @@ draw_legend (cairo_t *cr, const ScScene *scene, double top, double width)
         continue;
 
       const ScPoint at =
-          make_room (&next, SC_SWATCH_SIZE + 5 + ceil (text_width (cr, label)), width);
+          make_room (&next, SC_SWATCH_SIZE + 5 + ceil (sc_text_width (label, plain)), width);
 
       cairo_save (cr);
       cairo_translate (cr, at.x, at.y);
@@ -214,8 +195,7 @@ measure_legend (const ScScene *scene, double width)
 {
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
   cairo_t *cr = cairo_create (surface);
-  /* Text is a little wider or narrower on each kind of surface. */
-  const double height = draw_legend (cr, scene, 0, 0.94 * width);
+  const double height = draw_legend (cr, scene, 0, width);
 
   cairo_destroy (cr);
   cairo_surface_destroy (surface);

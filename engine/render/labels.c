@@ -6,17 +6,12 @@
 void
 sc_draw_caption (cairo_t *cr, const char *text, ScPoint at)
 {
-  cairo_text_extents_t extents;
-
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-  cairo_set_font_size (cr, CAPTION_SIZE);
-  cairo_text_extents (cr, text, &extents);
+  const ScFont font = { CAPTION_SIZE, true, 0 };
   sc_set_colour (cr, SC_BACKDROP, 0.88);
-  cairo_rectangle (cr, at.x, at.y, extents.x_advance + 16, CAPTION_SIZE + 12);
+  cairo_rectangle (cr, at.x, at.y, sc_text_width (text, font) + 16, CAPTION_SIZE + 12);
   cairo_fill (cr);
   sc_set_colour (cr, 0xffffff, 1);
-  cairo_move_to (cr, at.x + 8, at.y + CAPTION_SIZE + 4);
-  cairo_show_text (cr, text);
+  sc_draw_text (cr, text, at.x + 8, at.y + CAPTION_SIZE + 4, font);
 }
 
 void
@@ -37,17 +32,12 @@ void
 sc_draw_label (const ScPainter *painter, const char *text, ScPoint at, uint32_t colour)
 {
   cairo_t *cr = painter->cr;
-  cairo_text_extents_t extents;
-
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size (cr, SC_LABEL_SIZE * painter->scale);
-  cairo_text_extents (cr, text, &extents);
-  at = (ScPoint){ round (at.x - extents.x_advance / 2), round (at.y) };
+  const ScFont font = { .size = SC_LABEL_SIZE * painter->scale };
+  const double width = sc_text_width (text, font);
+  at = (ScPoint){ round (at.x - width / 2), round (at.y) };
   sc_set_colour (cr, painter->scene->colours->is_light ? 0xffffff : 0x000000, 0.85);
-  cairo_rectangle (cr, at.x - 2, at.y, extents.x_advance + 4, (SC_LABEL_SIZE + 3) * painter->scale);
+  cairo_rectangle (cr, at.x - 2, at.y, width + 4, (SC_LABEL_SIZE + 3) * painter->scale);
   cairo_fill (cr);
   sc_set_colour (cr, colour, 1);
-  cairo_move_to (cr, at.x, at.y + SC_LABEL_SIZE * painter->scale);
-  cairo_show_text (cr, text);
-  cairo_new_path (cr);
+  sc_draw_text (cr, text, at.x, at.y + font.size, font);
 }

@@ -119,13 +119,9 @@ draw_value (const ScPainter *painter, const char *text, uint32_t x, uint32_t y)
       painter->pixels[(size_t) CLAMP (at.y, 0, view->height - 1) * painter->stride
                       + (size_t) CLAMP (at.x, 0, view->width - 1)];
   const uint32_t brightness = 3 * (under >> 16 & 0xff) + 6 * (under >> 8 & 0xff) + (under & 0xff);
-  cairo_text_extents_t extents;
 
   sc_set_colour (painter->cr, brightness > 1280 ? 0x000000 : 0xffffff, 1);
-  cairo_set_font_size (painter->cr, size);
-  cairo_text_extents (painter->cr, text, &extents);
-  cairo_move_to (painter->cr, round (at.x - extents.x_advance / 2), round (at.y + 0.36 * size));
-  cairo_show_text (painter->cr, text);
+  sc_draw_text (painter->cr, text, at.x, round (at.y + 0.36 * size), (ScFont){ size, false, 0.5 });
 }
 
 void
@@ -137,8 +133,6 @@ sc_paint_values (const ScPainter *painter)
   if (!(painter->scene->layers & SC_LAYER_VALUES)
       || painter->view.zoom < VALUES_FROM_ZOOM * painter->scale)
     return;
-  cairo_select_font_face (painter->cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
-                          CAIRO_FONT_WEIGHT_NORMAL);
   for (uint32_t y = region.top; y < region.bottom; y++)
     for (uint32_t x = region.left; x < region.right; x++)
       {

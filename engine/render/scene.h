@@ -4,6 +4,7 @@
 #include "analysis/prepare/shapes.h"
 #include "analysis/survey/survey.h"
 #include "render/look.h"
+#include "render/text.h"
 
 #define SC_GUTTER_WIDTH 124
 #define SC_SPLIT_GAP 4

@@ -151,8 +151,7 @@ static void
 draw_text (cairo_t *cr, const char *text, double x, double middle)
 {
   sc_set_colour (cr, 0xffffff, 0.9);
-  cairo_move_to (cr, x, round (middle + 0.36 * GUTTER_FONT));
-  cairo_show_text (cr, text);
+  sc_draw_text (cr, text, x, round (middle + 0.36 * GUTTER_FONT), (ScFont){ .size = GUTTER_FONT });
 }
 
 static void
@@ -191,8 +190,6 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   count_waves (&strong, result->strong, partition);
   count_waves (&differing, scene->comparison != NULL ? scene->comparison->differing : NULL,
                partition);
-  cairo_select_font_face (cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size (cr, GUTTER_FONT);
   for (uint32_t index = 0; index < sc_partition_busy_waves (partition); index++)
     {
       const ScWave wave = sc_partition_wave (partition, index);

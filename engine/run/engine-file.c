@@ -62,12 +62,9 @@ static bool
 take_mask (const File *self, double entry, ScResult *result, GError **error)
 {
   const ScFrame *frame = result->frame;
+  const uint32_t own = sc_dataset_count (self->masks) > 1 ? frame->index : 0;
   g_autoptr (ScFrame) image =
-      sc_dataset_read (self->masks,
-                       !isnan (entry)                       ? (uint32_t) entry
-                       : sc_dataset_count (self->masks) > 1 ? result->frame->index
-                                                            : 0,
-                       error);
+      sc_dataset_read (self->masks, isnan (entry) ? own : (uint32_t) entry, error);
 
   if (image == NULL)
     return false;
@@ -124,9 +121,10 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
 }
 
 static bool
-run (void *state, ScResult *result, GError **error)
+execute (void *state, const ScWork *work, GError **error)
 {
   File *self = state;
+  ScResult *result = work->result;
 
   result->threshold_ms = result->time_ms = NAN;
   return load (self, error)
@@ -166,5 +164,5 @@ const ScEngine sc_file_engine = {
   .label = label,
   .open = open_file,
   .close = close_file,
-  .run = run,
+  .execute = execute,
 };

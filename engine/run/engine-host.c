@@ -30,11 +30,10 @@ open_reference (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **e
   return open_cpu (argument, 1, error);
 }
 
-static bool
-run (void *state, ScResult *result, G_GNUC_UNUSED GError **error)
+static void
+find (const Host *host, ScResult *result, bool tuned)
 {
-  const Host *host = state;
-  const bool tuned = result->side.engine == &sc_cpu_engine;
+  const ScMethodInfo *method = &sc_methods[result->task.params.method];
   const double start = sc_now_ms ();
 
   if (result->strong == NULL)
@@ -42,16 +41,15 @@ run (void *state, ScResult *result, G_GNUC_UNUSED GError **error)
       ScThreshold found = { 0 };
 
       if (tuned)
-        result->side.algorithm->cpu (&result->task, &found, host->threads);
+        method->cpu (&result->task, &found, host->threads);
       else
-        result->side.algorithm->reference (&result->task, &found);
+        method->reference (&result->task, &found);
       result->strong = found.strong;
       result->first = found.first;
       result->levels = found.levels;
       result->threshold_ms = sc_now_ms () - start;
     }
   sc_make_spots (result, tuned ? sc_label : sc_label_reference);
-  return true;
 }
 
 /* One value from each cache line brings in all of the frame, with no arithmetic in the way. */
@@ -67,38 +65,45 @@ read_share (uint32_t index, void *data)
   read->sum += sum;
 }
 
-static bool
-time_read (void *state, const ScFrame *frame, double *ms, G_GNUC_UNUSED GError **error)
+static double
+time_read (const Host *host, const ScFrame *frame)
 {
-  const Host *host = state;
   Read read = { .frame = frame };
   const double start = sc_now_ms ();
 
   sc_parallel_for ((uint32_t) ((sc_frame_size (frame) + READ_SHARE - 1) / READ_SHARE),
                    host->threads, read_share, &read);
-  *ms = sc_now_ms () - start;
+  return sc_now_ms () - start;
+}
+
+static bool
+execute (Host *host, const ScWork *work, bool tuned, GError **error)
+{
+  if (work->kind == SC_WORK_IMAGE)
+    return (tuned ? sc_operate_cpu : sc_operate_reference) (host, work->image, error);
+  if (work->kind == SC_WORK_FIND)
+    find (host, work->result, tuned);
+  else if (work->kind == SC_WORK_TIME_READ)
+    *work->ms = time_read (host, work->frame);
+  else if (work->kind == SC_WORK_FIT)
+    sc_fit_on_host (work->fit, host->threads);
+  else if (tuned)
+    sc_seed_cpu (work->seed, host->threads);
+  else
+    sc_seed_reference (work->seed);
   return true;
 }
 
 static bool
-seed_reference (G_GNUC_UNUSED void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+execute_reference (void *state, const ScWork *work, GError **error)
 {
-  sc_seed_reference (request);
-  return true;
+  return execute (state, work, false, error);
 }
 
 static bool
-seed_cpu (void *state, ScSeedRequest *request, G_GNUC_UNUSED GError **error)
+execute_cpu (void *state, const ScWork *work, GError **error)
 {
-  sc_seed_cpu (request, ((const Host *) state)->threads);
-  return true;
-}
-
-static bool
-fit (void *state, ScFitRequest *request, G_GNUC_UNUSED GError **error)
-{
-  sc_fit_on_host (request, ((const Host *) state)->threads);
-  return true;
+  return execute (state, work, true, error);
 }
 
 static void
@@ -126,11 +131,7 @@ const ScEngine sc_reference_engine = {
   .label = label_reference,
   .open = open_reference,
   .close = close_host,
-  .operate = sc_operate_reference,
-  .seed = seed_reference,
-  .fit = fit,
-  .run = run,
-  .time_read = time_read,
+  .execute = execute_reference,
 };
 
 const ScEngine sc_cpu_engine = {
@@ -140,9 +141,5 @@ const ScEngine sc_cpu_engine = {
   .label = label_cpu,
   .open = open_cpu,
   .close = close_host,
-  .operate = sc_operate_cpu,
-  .seed = seed_cpu,
-  .fit = fit,
-  .run = run,
-  .time_read = time_read,
+  .execute = execute_cpu,
 };

@@ -1,5 +1,4 @@
 /* The cuda and emulated engines: the same jobs for two ScKernelModules. */
-#include "algorithms/spots/susan/susan.h"
 #include "core/parallel.h"
 #include "core/system.h"
 #include "io/hdf5/chunk.h"
@@ -18,8 +17,7 @@ typedef struct
   ScFrame *frame; /* these four are on the device */
   ScMask *allowed, *masked;
   ScRingMap *rings;
-  double susan_t; /* of the table there, or 0 */
-  uint32_t warm;  /* a bit for each set of kernels that has run on a frame of this size */
+  uint64_t warm; /* a bit for each set of kernels that has run on a frame of this size */
 } Kernels;
 
 static bool
@@ -140,20 +138,6 @@ load_rings (Kernels *kernels, const ScRingMap *map, ScKernelError *failure)
       failure);
 }
 
-static bool
-load_weights (Kernels *kernels, const ScFindParams *params, ScKernelError *failure)
-{
-  ScSusanTable table;
-
-  if (params->method != SC_METHOD_SUSAN || params->susan.t == kernels->susan_t)
-    return true;
-
-  G_GNUC_UNUSED g_autoptr (GBytes) weights = sc_susan_weights (params->susan.t, &table);
-
-  kernels->susan_t = params->susan.t;
-  return kernels->module->load_weights (kernels->context, table, failure);
-}
-
 static uint32_t
 choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
 {
@@ -171,21 +155,22 @@ choose_waves (const Kernels *kernels, const ScSide *side, ScPartition partition)
 }
 
 static ScFindParams
-make_job (const Kernels *kernels, const ScResult *result)
+choose_params (const Kernels *kernels, const ScResult *result)
 {
   ScFindParams params = result->task.params;
 
   if (params.partition.block > 0)
     params.partition.waves = choose_waves (kernels, &result->side, params.partition);
-  return job;
+  return params;
 }
 
 /* A GPU's first job loads code and allocates, which says nothing about the finder's speed. */
 static bool
 warm_up (Kernels *kernels, const ScFindParams *params, ScKernelError *failure)
 {
-  const uint32_t kernel_set =
-      1U << (2 * params->method + (params->faults != 0 || sc_job_measures_peaks (params)));
+  G_STATIC_ASSERT (4 * SC_N_METHODS <= 64);
+  const uint64_t kernel_set = UINT64_C (1) << (4 * params->method + 2U * params->has_first_pass
+                                               + (params->faults != 0 || params->measures_peaks));
   ScKernelOutput unused;
 
   if ((kernels->warm & kernel_set) != 0 || kernels->device.resident_warps == 0)
@@ -205,7 +190,7 @@ fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelEr
                                    failure);
 
   result->strong = sc_mask_new (task->frame->width, task->frame->height);
-  if (task->params.method == SC_METHOD_CLASSIC || task->params.method == SC_METHOD_EXTENDED)
+  if (task->params.has_first_pass)
     result->first = sc_mask_new (task->frame->width, task->frame->height);
   if (task->rings != NULL)
     result->levels = g_new (ScRingLevel, task->rings->n_rings);
@@ -220,14 +205,13 @@ fetch (const Kernels *kernels, ScResult *result, bool with_threshold, ScKernelEr
 static bool
 find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
 {
-  const ScFindParams params = make_job (kernels, result);
+  const ScFindParams params = choose_params (kernels, result);
   const bool keeps_mask = result->strong != NULL;
   ScKernelOutput output;
   ScKernelError failure;
 
   if (!load_allowed (kernels, result->task.allowed, &failure)
       || !load_rings (kernels, result->task.rings, &failure)
-      || !load_weights (kernels, &params, &failure)
       || (fetches && !warm_up (kernels, &params, &failure)))
     return fail (kernels, &failure, error);
 
@@ -256,18 +240,8 @@ find (Kernels *kernels, ScResult *result, bool fetches, GError **error)
 }
 
 static bool
-run (void *state, ScResult *result, GError **error)
+find_packed (Kernels *kernels, const ScPacked *packed, ScResult *result, GError **error)
 {
-  ScKernelError failure;
-
-  return load_frame (state, result->task.frame, &failure) ? find (state, result, true, error)
-                                                          : fail (state, &failure, error);
-}
-
-static bool
-run_packed (void *state, const ScPacked *packed, ScResult *result, GError **error)
-{
-  Kernels *kernels = state;
   const bool mask_is_new = packed->masked != kernels->masked;
   ScKernelError failure;
   ScKernelStage stage;
@@ -288,22 +262,11 @@ run_packed (void *state, const ScPacked *packed, ScResult *result, GError **erro
 }
 
 static bool
-time_read (void *state, const ScFrame *frame, double *ms, GError **error)
+instrument (Kernels *kernels, const ScWork *work, GError **error)
 {
-  Kernels *kernels = state;
-  ScKernelError failure;
-
-  return (load_frame (kernels, frame, &failure)
-          && kernels->module->time_read (kernels->context, ms, &failure))
-         || fail (kernels, &failure, error);
-}
-
-static bool
-instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
-            GError **error)
-{
-  Kernels *kernels = state;
-  const ScFindParams params = make_job (kernels, result);
+  const ScResult *result = work->result;
+  ScInstruments *instruments = work->instruments;
+  const ScFindParams params = choose_params (kernels, result);
   const bool timed = kernels->device.resident_warps > 0;
   g_autofree ScWarpTime *times =
       timed ? g_new0 (ScWarpTime, (size_t) 2 * sc_partition_busy_waves (params.partition)
@@ -315,8 +278,8 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
     return fail (kernels, &failure, error);
   /* The first launch on a GPU would mostly time the loading of its code. */
   for (int32_t launch = 0; launch <= timed; launch++)
-    if (!kernels->module->instrument (kernels->context, &params, x, y, instruments->probes, times,
-                                      &failure))
+    if (!kernels->module->instrument (kernels->context, &params, work->x, work->y,
+                                      instruments->probes, times, &failure))
       return fail (kernels, &failure, error);
   instruments->partition = params.partition;
   instruments->times = g_steal_pointer (&times);
@@ -324,33 +287,37 @@ instrument (void *state, const ScResult *result, uint32_t x, uint32_t y, ScInstr
 }
 
 static bool
-operate (void *state, ScImageRequest *request, GError **error)
+execute (void *state, const ScWork *work, GError **error)
 {
-  const Kernels *kernels = state;
-  ScKernelError failure;
+  Kernels *kernels = state;
+  const ScKernelModule *module = kernels->module;
+  ScKernelError failure = { "" };
+  bool ok = false;
 
-  return kernels->module->operate (kernels->context, request, &failure)
-         || fail (kernels, &failure, error);
-}
-
-static bool
-seed (void *state, ScSeedRequest *request, GError **error)
-{
-  const Kernels *kernels = state;
-  ScKernelError failure;
-
-  return kernels->module->seed (kernels->context, request, &failure)
-         || fail (kernels, &failure, error);
-}
-
-static bool
-fit (void *state, ScFitRequest *request, GError **error)
-{
-  const Kernels *kernels = state;
-  ScKernelError failure;
-
-  return kernels->module->fit (kernels->context, request, &failure)
-         || fail (kernels, &failure, error);
+  switch (work->kind)
+    {
+    case SC_WORK_FIND:
+      if (load_frame (kernels, work->result->task.frame, &failure))
+        return find (kernels, work->result, true, error);
+      break;
+    case SC_WORK_FIND_PACKED:
+      return find_packed (kernels, work->packed, work->result, error);
+    case SC_WORK_INSTRUMENT:
+      return instrument (kernels, work, error);
+    case SC_WORK_TIME_READ:
+      ok = load_frame (kernels, work->frame, &failure)
+           && module->time_read (kernels->context, work->ms, &failure);
+      break;
+    case SC_WORK_IMAGE:
+      ok = module->operate (kernels->context, work->image, &failure);
+      break;
+    case SC_WORK_SEED:
+      ok = module->seed (kernels->context, work->seed, &failure);
+      break;
+    case SC_WORK_FIT:
+      ok = module->fit (kernels->context, work->fit, &failure);
+    }
+  return ok || fail (kernels, &failure, error);
 }
 
 static char *
@@ -374,15 +341,9 @@ const ScEngine sc_cuda_engine = {
   .takes_argument = true,
   .runs_kernels = true,
   .label = label_cuda,
-  .operate = operate,
-  .seed = seed,
-  .fit = fit,
-  .instrument = instrument,
   .open = open_cuda,
   .close = close_kernels,
-  .run = run,
-  .run_packed = run_packed,
-  .time_read = time_read,
+  .execute = execute,
 };
 
 const ScEngine sc_emulated_engine = {
@@ -391,13 +352,7 @@ const ScEngine sc_emulated_engine = {
   .runs_kernels = true,
   .is_threaded = true,
   .label = label_emulated,
-  .operate = operate,
-  .seed = seed,
-  .fit = fit,
-  .instrument = instrument,
   .open = open_emulated,
   .close = close_kernels,
-  .run = run,
-  .run_packed = run_packed,
-  .time_read = time_read,
+  .execute = execute,
 };

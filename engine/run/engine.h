@@ -1,4 +1,5 @@
-/* An engine runs algorithms. Use one through an ScFinder. */
+/* An engine is a place where work runs: the CPU, a GPU, someone's plugin. Only an ScRunner opens
+ * one and gives it work. */
 #pragma once
 
 #include "cuda/module.h"
@@ -14,6 +15,33 @@ typedef struct
   ScWarpTime *times;
 } ScInstruments;
 
+/* Every engine finds. The kinds after that are for those that are built in, and the last two only
+ * for those that run kernels. */
+typedef enum
+{
+  SC_WORK_FIND, /* does the @result's task, and fills in its threshold, list, partition and times */
+  SC_WORK_TIME_READ, /* the @ms of one read of the @frame in the engine's memory */
+  SC_WORK_IMAGE,
+  SC_WORK_SEED,
+  SC_WORK_FIT,
+  SC_WORK_FIND_PACKED, /* from the @packed frame; the @result gets no mask and no runs */
+  SC_WORK_INSTRUMENT,  /* the @result's @instruments, watching pixel (@x, @y) */
+} ScWorkKind;
+
+typedef struct
+{
+  ScWorkKind kind;
+  ScResult *result; /* a built-in engine may find its threshold filled in, from the last run */
+  const ScPacked *packed;
+  const ScFrame *frame;
+  double *ms;
+  uint32_t x, y;
+  ScInstruments *instruments;
+  ScImageRequest *image;
+  ScSeedRequest *seed;
+  ScFitRequest *fit;
+} ScWork;
+
 struct ScEngine
 {
   const char *name;
@@ -26,23 +54,7 @@ struct ScEngine
 
   void *(*open) (const char *argument, uint32_t threads, GError **error);
   void (*close) (void *state);
-  /* Does the result's task, and fills in its threshold, list, partition and times. A built-in
-   * engine may find the threshold filled in already, from its last run. */
-  bool (*run) (void *state, ScResult *result, GError **error);
-  /* Only where it runs kernels: the same from a compressed frame, but the result gets no mask and
-   * no runs. */
-  bool (*run_packed) (void *state, const ScPacked *packed, ScResult *result, GError **error);
-
-  /* Only where it is built in: one step of an image operation. Use an ScOperator. */
-  bool (*operate) (void *state, ScImageRequest *request, GError **error);
-  /* Likewise, for tracker events. */
-  bool (*seed) (void *state, ScSeedRequest *request, GError **error);
-  bool (*fit) (void *state, ScFitRequest *request, GError **error);
-  /* Times one read of the frame in the engine's memory. */
-  bool (*time_read) (void *state, const ScFrame *frame, double *ms, GError **error);
-  /* Only where it runs kernels. */
-  bool (*instrument) (void *state, const ScResult *result, uint32_t x, uint32_t y,
-                      ScInstruments *instruments, GError **error);
+  bool (*execute) (void *state, const ScWork *work, GError **error);
 };
 
 extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine,

@@ -36,9 +36,10 @@ sc_judge_components (const ScResult *result, ScComponents components, ScSpotList
 
   sc_spot_list_measure (list, components.sums);
   for (uint32_t i = 0; i < list->n_spots; i++)
-    fates[i] = list->spots[i].pixels < rule.min_pixels   ? SC_FATE_TOO_SMALL
-               : list->spots[i].pixels > rule.max_pixels ? SC_FATE_TOO_LARGE
-                                                         : SC_FATE_KEPT;
+    if (list->spots[i].pixels < rule.min_pixels)
+      fates[i] = SC_FATE_TOO_SMALL;
+    else
+      fates[i] = list->spots[i].pixels > rule.max_pixels ? SC_FATE_TOO_LARGE : SC_FATE_KEPT;
   if (result->side.algorithm->judge != NULL)
     result->side.algorithm->judge (&result->task, components, list, fates);
   sc_spot_list_set_resolution (list, &result->frame->geometry);
@@ -51,7 +52,7 @@ sc_judge_runs (const ScResult *result, ScSpotList *list)
   const ScFindTask *task = &result->task;
   g_autofree ScSpotSums *sums = sc_spot_list_sum_runs (list, task->frame, task->params.spot_rule);
   g_autofree ScPeak *peaks =
-      sc_job_measures_peaks (&task->params)
+      task->params.measures_peaks
           ? sc_measure_peaks (task, result->strong, result->levels, sums, list->n_spots)
           : NULL;
 

@@ -1,71 +1,72 @@
 #include "run/runner-pair.h"
 
 #include "core/number.h"
-#include "core/parallel.h"
-#include "run/engine.h"
 
-static bool
-same_engine (const ScSide *a, const ScSide *b)
+ScRunnerPair *
+sc_runner_pair_new (const ScSide *sides, uint32_t count, uint32_t threads)
 {
-  return a->engine == b->engine && a->argument == b->argument;
-}
+  g_assert (count >= 1 && count <= SC_N_SIDES);
 
-bool
-sc_operators_choose (ScOperators **self, const ScSide *a, const ScSide *b)
-{
-  if (*self != NULL && same_engine (&(*self)->sides[SC_SIDE_A], a)
-      && same_engine (&(*self)->sides[SC_SIDE_B], b))
-    return false;
-  g_clear_pointer (self, sc_operators_unref);
-  *self = g_atomic_rc_box_new0 (ScOperators);
-  **self =
-      (ScOperators){ .sides = { *a, *b },
-                     .count = a->engine->is_foreign || b->engine->is_foreign ? 1 : SC_N_SIDES };
-  return true;
-}
+  ScRunnerPair *pair = g_atomic_rc_box_new0 (ScRunnerPair);
 
-bool
-sc_operators_start (ScOperators *self, GError **error)
-{
-  for (uint32_t id = 0; id < self->count; id++)
+  for (; pair->count < count; pair->count++)
     {
-      if (self->of[id] == NULL)
-        self->of[id] = self->sides[id].engine->is_foreign
-                           ? sc_operator_new_cpu ()
-                           : sc_operator_new (&self->sides[id], SC_ALL_THREADS, error);
-      if (self->of[id] == NULL)
-        return false;
+      pair->sides[pair->count] = sides[pair->count];
+      pair->runners[pair->count] = sc_runner_new (threads);
     }
-  return true;
+  return pair;
 }
 
-ScOperators *
-sc_operators_ref (ScOperators *self)
+ScRunnerPair *
+sc_runner_pair_ref (ScRunnerPair *pair)
 {
-  return g_atomic_rc_box_acquire (self);
+  return g_atomic_rc_box_acquire (pair);
 }
 
 static void
-operators_clear (void *data)
+pair_clear (void *pair)
 {
   for (size_t id = 0; id < SC_N_SIDES; id++)
-    g_clear_pointer (&((ScOperators *) data)->of[id], sc_operator_free);
+    g_clear_pointer (&((ScRunnerPair *) pair)->runners[id], sc_runner_free);
 }
 
 void
-sc_operators_unref (ScOperators *self)
+sc_runner_pair_unref (ScRunnerPair *pair)
 {
-  g_atomic_rc_box_release_full (self, operators_clear);
+  g_atomic_rc_box_release_full (pair, pair_clear);
+}
+
+bool
+sc_runner_pair_turn (ScRunnerPair *pair, ScSideId id, GError **error)
+{
+  g_return_val_if_fail (error != NULL, false);
+
+  if (*error != NULL || id >= pair->count)
+    return false;
+  pair->last = id;
+  return sc_runner_use (pair->runners[id], &pair->sides[id], error);
+}
+
+bool
+sc_runner_pair_find (ScRunnerPair *pair, const ScFrame *frame, ScResult **results, GError **error)
+{
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (pair, id, error); id++)
+    results[id] = sc_runner_find (pair->runners[id], &pair->sides[id], frame, error);
+  return *error == NULL;
 }
 
 char *
-sc_operators_take_times (ScOperators *self)
+sc_runner_pair_take_times (ScRunnerPair *pair)
 {
   GString *text = g_string_new (NULL);
 
-  for (uint32_t id = 0; id < self->count; id++)
-    g_string_append_printf (g_string_append (text, id > 0 ? "\n" : ""), _ ("Side %c: %s, %s ms"),
-                            id == SC_SIDE_A ? 'A' : 'B', sc_operator_label (self->of[id]),
-                            sc_format_rounded (sc_operator_take_ms (self->of[id])).text);
+  for (uint32_t id = 0; id < pair->count; id++)
+    {
+      g_autofree char *label = sc_runner_label (pair->runners[id]);
+
+      g_string_append_printf (g_string_append (text, id > 0 ? "\n" : ""), _ ("Side %c: %s, %s ms"),
+                              id == SC_SIDE_A ? 'A' : 'B', label,
+                              sc_format_rounded (sc_runner_take_ms (pair->runners[id])).text);
+    }
   return g_string_free (text, FALSE);
 }

@@ -1,21 +1,30 @@
-/* An operator for each of two sides, for work in the background. One thread at a time uses them. */
+/* Runs one request on side A and then, if there is one, on side B. One thread at a time uses a
+ * pair. Any work goes like this:
+ *
+ *   for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (pair, id, error); id++)
+ *     images[id] = sc_bin (pair->runners[id], ..., error); */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 
 typedef struct
 {
-  ScSide sides[SC_N_SIDES];
-  uint32_t count; /* 1 unless both engines are built in */
-  ScOperator *of[SC_N_SIDES];
-} ScOperators;
+  ScSide sides[SC_N_SIDES]; /* may be changed between requests */
+  uint32_t count;
+  ScRunner *runners[SC_N_SIDES];
+  ScSideId last; /* whose turn it was, and so whose any error is */
+} ScRunnerPair;
 
-/* Replaces *@self, which may be NULL, unless it has the engines of @a and @b. Returns whether it
- * did. */
-bool sc_operators_choose (ScOperators **self, const ScSide *a, const ScSide *b);
-/* Starts the engines, if that is still to do. */
-bool sc_operators_start (ScOperators *self, GError **error);
-ScOperators *sc_operators_ref (ScOperators *self);
-void sc_operators_unref (ScOperators *self);
-/* Each one's label and its time since this was last asked. */
-char *sc_operators_take_times (ScOperators *self);
+ScRunnerPair *sc_runner_pair_new (const ScSide *sides, uint32_t count, uint32_t threads);
+ScRunnerPair *sc_runner_pair_ref (ScRunnerPair *pair);
+void sc_runner_pair_unref (ScRunnerPair *pair);
+
+/* Opens side @id's engine. False once every side has had its turn, or *@error is set. */
+bool sc_runner_pair_turn (ScRunnerPair *pair, ScSideId id, GError **error);
+/* Fills in a result for each side, up to the first that fails. */
+bool sc_runner_pair_find (ScRunnerPair *pair, const ScFrame *frame, ScResult **results,
+                          GError **error);
+/* A line for each side, with its engine and the time of its steps since this was last asked. */
+char *sc_runner_pair_take_times (ScRunnerPair *pair);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScRunnerPair, sc_runner_pair_unref)

@@ -1,102 +1,133 @@
-#include "run/image/operator.h"
+#include "run/runner-private.h"
 
-#include "core/parallel.h"
-#include "run/engine.h"
-
-struct ScOperator
+ScRunner *
+sc_runner_new (uint32_t threads)
 {
-  const ScEngine *engine;
-  void *state;
-  char *label;
-  double ms;
-  ScVolume *loaded;
-  ScVolume *prepared[SC_N_SLOTS];
-  bool is_cubic[SC_N_SLOTS];
-};
-
-ScOperator *
-sc_operator_new (const ScSide *side, uint32_t threads, GError **error)
-{
-  const ScEngine *engine = side->engine;
-
-  if (engine->operate == NULL)
-    {
-      sc_fail (error, SC_ERROR_ARGUMENT,
-               _ ("the engine %s has no image operations: use cpu, cuda, emulated or reference"),
-               engine->name);
-      return NULL;
-    }
-
-  void *state = engine->open (side->argument, threads, error);
-
-  return state != NULL ? g_memdup2 (&(ScOperator){ .engine = engine,
-                                                   .state = state,
-                                                   .label = engine->label (side->argument) },
-                                    sizeof (ScOperator))
-                       : NULL;
+  return g_memdup2 (&(ScRunner){ .threads = threads, .engine = &sc_cpu_engine }, sizeof (ScRunner));
 }
 
-ScOperator *
-sc_operator_new_cpu (void)
+static void
+close_engine (ScRunner *runner)
 {
-  return sc_operator_new (&(ScSide){ .engine = &sc_cpu_engine }, SC_ALL_THREADS, NULL);
+  runner->warm = 0;
+  g_clear_pointer (&runner->last, sc_result_unref);
+  g_clear_pointer (&runner->loaded, sc_volume_unref);
+  for (size_t slot = 0; slot < SC_N_SLOTS; slot++)
+    g_clear_pointer (&runner->prepared[slot], sc_volume_unref);
+  if (runner->state != NULL)
+    runner->engine->close (g_steal_pointer (&runner->state));
+}
+
+static bool
+open_engine (ScRunner *runner, GError **error)
+{
+  if (runner->state == NULL)
+    runner->state = runner->engine->open (runner->argument, runner->threads, error);
+  return runner->state != NULL;
 }
 
 void
-sc_operator_free (ScOperator *self)
+sc_runner_free (ScRunner *runner)
 {
-  self->engine->close (self->state);
-  g_clear_pointer (&self->loaded, sc_volume_unref);
-  for (size_t slot = 0; slot < SC_N_SLOTS; slot++)
-    g_clear_pointer (&self->prepared[slot], sc_volume_unref);
-  g_free (self->label);
-  g_free (self);
+  close_engine (runner);
+  sc_resolution_mask_clear (&runner->limits);
+  g_clear_pointer (&runner->rings, sc_ring_map_unref);
+  g_clear_pointer (&runner->unscaled, sc_frame_unref);
+  g_clear_pointer (&runner->scaled, sc_frame_unref);
+  g_free (runner);
 }
 
-const char *
-sc_operator_label (const ScOperator *self)
+bool
+sc_runner_use (ScRunner *runner, const ScSide *side, GError **error)
 {
-  return self->label;
+  if (runner->engine != side->engine || runner->argument != side->argument)
+    close_engine (runner);
+  runner->engine = side->engine;
+  runner->argument = side->argument;
+  return open_engine (runner, error);
+}
+
+bool
+sc_runner_execute (ScRunner *runner, const ScWork *work, GError **error)
+{
+  g_return_val_if_fail (work->kind == SC_WORK_FIND || !runner->engine->is_foreign, false);
+  g_return_val_if_fail (work->kind < SC_WORK_FIND_PACKED || runner->engine->runs_kernels, false);
+
+  GError *failure = NULL;
+
+  if (open_engine (runner, &failure) && runner->engine->execute (runner->state, work, &failure))
+    return true;
+  /* A damaged frame or a missing entry says nothing against the engine. */
+  if (g_error_matches (failure, SC_ERROR, SC_ERROR_DEVICE) || runner->engine == &sc_plugin_engine)
+    close_engine (runner);
+  g_propagate_error (error, failure);
+  return false;
+}
+
+uint32_t
+sc_runner_threads (const ScRunner *runner)
+{
+  return runner->threads;
+}
+
+char *
+sc_runner_label (const ScRunner *runner)
+{
+  return runner->engine->label (runner->argument);
+}
+
+bool
+sc_runner_needs_warming (ScRunner *runner, uint32_t kernel)
+{
+  const bool is_cold = runner->engine == &sc_cuda_engine && (runner->warm >> kernel & 1) == 0;
+
+  runner->warm |= 1U << kernel;
+  return is_cold;
 }
 
 double
-sc_operator_take_ms (ScOperator *self)
+sc_runner_take_ms (ScRunner *runner)
 {
-  const double ms = self->ms;
+  const double ms = runner->steps_ms;
 
-  self->ms = 0;
+  runner->steps_ms = 0;
   return ms;
 }
 
 bool
-sc_operator_run (ScOperator *self, const ScVolume *input, ScImageRequest *request, GError **error)
+sc_runner_step (ScRunner *runner, const ScVolume *input, ScImageRequest *request, GError **error)
 {
-  request->input_is_new = input != NULL && input != self->loaded;
+  if (runner->engine->is_foreign)
+    return sc_fail (
+        error, SC_ERROR_ARGUMENT,
+        _ ("the engine %s has no image operations: use cpu, cuda, emulated or reference"),
+        runner->engine->name);
+  request->input_is_new = input != NULL && input != runner->loaded;
   if (input != NULL)
     request->input = (ScSamples){ input->voxels,
                                   { input->size[0], input->size[1], input->size[2] },
                                   input->type == SC_VOXEL_FLOAT };
   if (request->input_is_new)
-    g_clear_pointer (&self->loaded, sc_volume_unref);
-  if (!self->engine->operate (self->state, request, error))
+    g_clear_pointer (&runner->loaded, sc_volume_unref);
+  if (!sc_runner_execute (runner, &(ScWork){ SC_WORK_IMAGE, .image = request }, error))
     return false;
   if (request->input_is_new)
-    self->loaded = sc_volume_ref (input);
-  self->ms += request->ms;
+    runner->loaded = sc_volume_ref (input);
+  runner->steps_ms += request->ms;
   return true;
 }
 
 bool
-sc_operator_prepare (ScOperator *self, const ScVolume *input, const ScViewStep *view,
-                     GError **error)
+sc_runner_prepare_volume (ScRunner *runner, const ScVolume *input, const ScViewStep *view,
+                          GError **error)
 {
-  if (self->prepared[view->slot] == input && self->is_cubic[view->slot] == view->is_cubic)
+  if (runner->prepared[view->slot] == input && runner->is_cubic[view->slot] == view->is_cubic)
     return true;
-  g_clear_pointer (&self->prepared[view->slot], sc_volume_unref);
-  if (!sc_operator_run (self, input, &(ScImageRequest){ .kind = SC_STEP_PREPARE, .view = *view },
-                        error))
+  g_clear_pointer (&runner->prepared[view->slot], sc_volume_unref);
+  if (!sc_runner_step (runner, input, &(ScImageRequest){ .kind = SC_STEP_PREPARE, .view = *view },
+                       error))
     return false;
-  self->prepared[view->slot] = sc_volume_ref (input);
-  self->is_cubic[view->slot] = view->is_cubic;
+  runner->prepared[view->slot] = sc_volume_ref (input);
+  runner->is_cubic[view->slot] = view->is_cubic;
   return true;
 }

@@ -1,53 +1,61 @@
-/* Runs sides on frames, keeping what can serve the next run: the open engine, the frame on the
- * GPU, the resolution mask. One thread at a time uses a finder. */
+/* The one way to run work on an engine. A runner keeps what can serve the next call: the open
+ * engine, the frame or volume in its memory, the resolution mask. After a failure of the device or
+ * the plugin, its next call opens the engine afresh. One thread at a time uses a runner.
+ *
+ * Image operations (image/) and seeding and fits (track/) are functions of a runner too. */
 #pragma once
 
+#include "core/parallel.h"
+#include "core/volume.h"
 #include "run/engine.h"
-#include "run/track/seeding.h"
 
-typedef struct ScFinder ScFinder;
+typedef struct ScRunner ScRunner;
 
-/* @threads may be SC_ALL_THREADS. */
-ScFinder *sc_finder_new (uint32_t threads);
-void sc_finder_free (ScFinder *finder);
+/* It starts on the cpu engine. @threads may be SC_ALL_THREADS. */
+ScRunner *sc_runner_new (uint32_t threads);
+void sc_runner_free (ScRunner *runner);
 
+/* Changes to the side's engine, and opens it. */
+bool sc_runner_use (ScRunner *runner, const ScSide *side, GError **error);
+bool sc_runner_execute (ScRunner *runner, const ScWork *work, GError **error);
+uint32_t sc_runner_threads (const ScRunner *runner);
+/* Of its engine, for people. */
+char *sc_runner_label (const ScRunner *runner);
+/* True once for each @kernel, from 0 to 31, on a GPU. Its first run there loads code and allocates,
+ * which says nothing about its speed. */
+bool sc_runner_needs_warming (ScRunner *runner, uint32_t kernel);
+
+/* Finding spots. These change to the side's engine. */
+ScResult *sc_runner_find (ScRunner *runner, const ScSide *side, const ScFrame *frame,
+                          GError **error);
 /* From now on, a run that only changes filters takes the last run's mask, and that mask's time. */
-void sc_finder_reuse_masks (ScFinder *finder);
-
-/* After a failure the next run starts the engine afresh. */
-ScResult *sc_finder_run (ScFinder *finder, const ScSide *side, const ScFrame *frame,
-                         GError **error);
-
-/* A long seeding fails early once @overtaken, which is borrowed and may be NULL, is cancelled. */
-void sc_finder_heed (ScFinder *finder, GCancellable *overtaken);
-ScSeeding *sc_finder_seed (ScFinder *finder, const ScSide *side, const ScEvent *event,
-                           GError **error);
-/* On the side's engine, or on the CPU if that is foreign. */
-bool sc_finder_fit (ScFinder *finder, const ScSide *side, ScFitRequest *request, GError **error);
+void sc_runner_reuse_masks (ScRunner *runner);
 /* Whether the side can take a frame that is still compressed. */
 bool sc_side_takes_packed (const ScSide *side);
-
 /* The engine decodes it. The result has spots and a count of strong pixels, but no mask, and its
  * frame no pixels. */
-ScResult *sc_finder_run_packed (ScFinder *finder, const ScSide *side, const ScPacked *packed,
-                                GError **error);
+ScResult *sc_runner_find_packed (ScRunner *runner, const ScSide *side, const ScPacked *packed,
+                                 GError **error);
 
-/* Times one read of the frame by the side's engine: the floor under any finder. */
-bool sc_finder_time_read (ScFinder *finder, const ScSide *side, const ScFrame *frame, double *ms,
-                          GError **error);
+/* One step of an image operation. @input is whole or of floats, or NULL for a step that takes none.
+ */
+bool sc_runner_step (ScRunner *runner, const ScVolume *input, ScImageRequest *request,
+                     GError **error);
+/* SC_STEP_PREPARE, unless the view's slot holds that already. */
+bool sc_runner_prepare_volume (ScRunner *runner, const ScVolume *input, const ScViewStep *view,
+                               GError **error);
+/* The steps' time since this was last asked, without moving data in or out. */
+double sc_runner_take_ms (ScRunner *runner);
 
+/* The rest have a runner of their own, on all threads. */
+ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
+/* What the reference finds with a result's frame and settings. */
+ScResult *sc_find_reference (const ScResult *result, GError **error);
+/* Whether the side's engine starts, and its settings suit the frame. */
+bool sc_side_check_frame (const ScSide *side, const ScFrame *frame, GError **error);
 /* A separate, instrumented run of a result whose side has waves and runs kernels, watching pixel
  * (@x, @y). */
 bool sc_instrument (const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
                     GError **error);
 
-/* What the reference finds with a result's frame and settings. */
-ScResult *sc_find_reference (const ScResult *result, GError **error);
-
-/* Whether the side's engine starts, and its settings suit the frame. */
-bool sc_side_check_frame (const ScSide *side, const ScFrame *frame, GError **error);
-
-/* One run on all threads. */
-ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScFinder, sc_finder_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScRunner, sc_runner_free)

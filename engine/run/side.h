@@ -1,7 +1,8 @@
-/* A side is an engine running an algorithm with settings. */
+/* A side is an engine running an algorithm with settings. This is how sides are read from text,
+ * compared and written; runner.h runs them. */
 #pragma once
 
-#include "algorithms/spots/algorithm.h"
+#include "run/registry.h"
 
 typedef struct ScEngine ScEngine;
 

@@ -94,7 +94,7 @@ test_known_and_degenerate (const void *engine)
 {
   const ScSide side = side_of (engine);
   g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (ScTrack));
-  g_autoptr (ScFinder) finder = sc_finder_new (0);
+  g_autoptr (ScRunner) runner = sc_runner_new (0);
 
   for (uint32_t i = 0; i < 301; i++)
     {
@@ -112,7 +112,7 @@ test_known_and_degenerate (const void *engine)
     {
       g_auto (ScFits) fits = { 0 };
 
-      g_assert_true (sc_fit_tracks (finder, &side, tracks, method, &fits, NULL));
+      g_assert_true (sc_fit_tracks (runner, &side, tracks, method, &fits, NULL));
       for (uint32_t i = 0; i < tracks->len; i++)
         {
           const double right[] = { 0.7, 0, 2, (i % 7 - 3.0) / 2, 1.5 };

@@ -136,17 +136,17 @@ test_reuse (const void *engine)
     "snr=1,count_threshold=0,min_pixels=3",
   };
   g_autoptr (ScFrame) frame = poisson_frame (500, 5);
-  g_autoptr (ScFinder) finder = sc_finder_new (3);
+  g_autoptr (ScRunner) runner = sc_runner_new (3);
   g_autoptr (ScResult) last = NULL;
 
-  sc_finder_reuse_masks (finder);
+  sc_runner_reuse_masks (runner);
   for (size_t i = 0; engine_is_usable (engine) && i < G_N_ELEMENTS (steps); i++)
     {
       const ScSide side = side_of (format ("%s,%s", (char *) engine, steps[i]));
       g_autoptr (ScResult) expected = find (frame, format ("reference,%s", steps[i]));
       g_autoptr (ScResult) earlier = g_steal_pointer (&last);
 
-      last = sc_finder_run (finder, &side, frame, NULL);
+      last = sc_runner_find (runner, &side, frame, NULL);
       assert_same_result (expected, last, steps[i]);
       g_assert_cmpuint (last->list.n_spots, >, 0);
       g_assert_cmpint (earlier != NULL && earlier->strong == last->strong, ==,

@@ -6,9 +6,9 @@ static ScSeeding *
 try_seed (const ScEvent *event, const char *engine, const char *settings, GError **error)
 {
   const ScSide side = side_of (format ("%s,algorithm=triplets%s", engine, settings));
-  g_autoptr (ScFinder) finder = sc_finder_new (0);
+  g_autoptr (ScRunner) runner = sc_runner_new (0);
 
-  return sc_finder_seed (finder, &side, event, error);
+  return sc_runner_seed (runner, &side, event, NULL, error);
 }
 
 static ScSeeding *
@@ -269,13 +269,12 @@ test_overtaken (const void *engine)
 {
   g_autoptr (ScEvent) event = sc_demo_event (20000, 1);
   g_autoptr (GCancellable) overtaken = g_cancellable_new ();
-  g_autoptr (ScFinder) finder = sc_finder_new (1);
+  g_autoptr (ScRunner) runner = sc_runner_new (1);
   g_autoptr (GError) error = NULL;
   const ScSide side = side_of (format ("%s,algorithm=triplets", (const char *) engine));
 
   g_cancellable_cancel (overtaken);
-  sc_finder_heed (finder, overtaken);
-  g_assert_null (sc_finder_seed (finder, &side, event, &error));
+  g_assert_null (sc_runner_seed (runner, &side, event, overtaken, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

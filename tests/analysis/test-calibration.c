@@ -4,7 +4,7 @@
 #include "support/volumes.h"
 
 static ScCentre
-centre_of (ScOperator *op, const ScFrame *frame, ScCentreQuery query)
+centre_of (ScRunner *op, const ScFrame *frame, ScCentreQuery query)
 {
   g_autoptr (GError) error = NULL;
   ScCentre centre;
@@ -20,7 +20,7 @@ centre_of (ScOperator *op, const ScFrame *frame, ScCentreQuery query)
 static void
 test_powder (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   g_autoptr (ScFrame) frame = load ("demo:powder", 0);
 
   if (op == NULL)
@@ -48,7 +48,7 @@ test_powder (const void *engine)
 static void
 test_symmetry_cases (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "peak.json") : NULL, "beam_centre")
     {

@@ -169,7 +169,7 @@ test_reuse (const void *engine)
     { 500, 300 }, { 500, 300 }, { 449, 310 }, { 100, 40 }, { 700, 90 }
   };
   static const char *const settings[] = { "snr=1", "snr=6,d_min=3", "snr=6,d_min=2", "snr=3" };
-  g_autoptr (ScFinder) finder = sc_finder_new (3);
+  g_autoptr (ScRunner) runner = sc_runner_new (3);
 
   for (size_t i = 0; engine_is_usable (engine) && i < G_N_ELEMENTS (sizes); i++)
     {
@@ -183,7 +183,7 @@ test_reuse (const void *engine)
           const ScSide side = side_of (format ("%s,%s", (char *) engine, settings[(s + i) % 4]));
           g_autoptr (ScResult) expected =
               find (frame, format ("reference,%s", settings[(s + i) % 4]));
-          g_autoptr (ScResult) result = sc_finder_run (finder, &side, frame, NULL);
+          g_autoptr (ScResult) result = sc_runner_find (runner, &side, frame, NULL);
 
           assert_same_result (expected, result, settings[(s + i) % 4]);
           g_assert_cmpuint (result->list.n_spots, >, 0);

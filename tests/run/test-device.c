@@ -7,16 +7,16 @@ static void
 test_missing_gpu (void)
 {
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   g_autoptr (GError) error = NULL;
   const ScSide absent = side_of (sc_gpus ()->first >= 0 ? "cuda:999" : "cuda");
   const ScSide present = side_of (sc_default_engine (SC_SIDE_B));
 
-  g_assert_null (sc_finder_run (finder, &absent, frame, &error));
+  g_assert_null (sc_runner_find (runner, &absent, frame, &error));
   g_assert_error (error, SC_ERROR, SC_ERROR_DEVICE);
   assert_contains (error->message, sc_gpus ()->first >= 0 ? "cuda:999" : sc_gpus ()->why_none);
 
-  g_autoptr (ScResult) result = sc_finder_run (finder, &present, frame, NULL);
+  g_autoptr (ScResult) result = sc_runner_find (runner, &present, frame, NULL);
   g_assert_cmpuint (result->list.n_spots, ==, 2);
 }
 

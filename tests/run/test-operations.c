@@ -28,7 +28,7 @@ make_ramp (JsonObject *entry, const ScBinning *binning, const char *engine)
 static void
 test_bin_cases (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "bin.json") : NULL, "cases")
     {
@@ -76,7 +76,7 @@ static void
 test_bin_by_hand (const void *engine)
 {
   static const int32_t values[] = { 1, 2, -1, 4, 9, 5, 6, 7, 8, -1 };
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   g_autoptr (ScVolume) input = sc_volume_new (5, 2, 1, SC_VOXEL_WHOLE, NULL);
   g_autoptr (ScVolume) counts = NULL;
   g_autoptr (GError) error = NULL;
@@ -105,7 +105,7 @@ static void
 test_peak_cases (const void *engine)
 {
   static const char *const modes[] = { "integer", "coarse", "fine" };
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
 
   FOR_EACH_OBJECT (entry, op != NULL ? shared_json ("image-ops", "peak.json") : NULL, "cases")
     for (ScPeakMode mode = 0; mode < 3; mode++)
@@ -142,7 +142,7 @@ test_peak_cases (const void *engine)
 static void
 test_peak_batch (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   g_autoptr (ScVolume) input = sc_volume_new (41, 1, 3, SC_VOXEL_FLOAT, NULL);
   ScSummit summits[3];
 
@@ -187,7 +187,7 @@ check_image (const ScVolume *image, JsonObject *entry, const char *key)
 static void
 test_project_cases (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   JsonObject *root = op != NULL ? shared_json ("image-ops", "project.json") : NULL;
 
   for (int is_psf = 0; is_psf < 2; is_psf++)
@@ -218,7 +218,7 @@ test_project_cases (const void *engine)
 static void
 test_project_from_side (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   g_autoptr (ScVolume) stack = sc_volume_new (21, 15, 11, SC_VOXEL_FLOAT, NULL);
   ScProjection view = { .width = 21, .height = 15 };
 
@@ -240,7 +240,7 @@ test_project_from_side (const void *engine)
 static void
 test_ring_cases (const void *engine)
 {
-  g_autoptr (ScOperator) op = operator_of (engine);
+  g_autoptr (ScRunner) op = runner_of (engine);
   g_autoptr (GError) error = NULL;
   g_autofree ScRingPoint *exact = sc_specimen_arc (1000, 0.3, 0);
   ScCircle circle;

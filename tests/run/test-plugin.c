@@ -34,7 +34,7 @@ test_misbehaviour (void)
                                           { "waves=6", "crashed" },
                                           { "waves=7", "past its buffer" } };
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
-  g_autoptr (ScFinder) finder = sc_finder_new (1);
+  g_autoptr (ScRunner) runner = sc_runner_new (1);
   const ScSide sound = side_of (format ("plugin:%s", built ("libmisfit.so")));
 
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -42,11 +42,11 @@ test_misbehaviour (void)
       const ScSide side = side_of (format ("plugin:%s,%s", built ("libmisfit.so"), cases[i][0]));
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (sc_finder_run (finder, &side, frame, &error));
+      g_assert_null (sc_runner_find (runner, &side, frame, &error));
       assert_contains (error->message, cases[i][1]);
       assert_contains (error->message, "libmisfit.so");
 
-      g_autoptr (ScResult) result = sc_finder_run (finder, &sound, frame, NULL);
+      g_autoptr (ScResult) result = sc_runner_find (runner, &sound, frame, NULL);
       g_assert_cmpuint (result->strong_pixels, ==, 50);
     }
   assert_contains (cli (2, "find demo:short --engine plugin:/no/such.so"), "/no/such.so");

@@ -143,7 +143,7 @@ assert_up_to_date (ScPipeline *pipeline)
 {
   ScSource *source = sc_pipeline_source (pipeline);
   const ScPicture *picture = sc_source_picture (source);
-  g_autoptr (ScFinder) finder = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   uint32_t count = 0;
 
   if (picture == NULL && sc_source_event (source) == NULL)
@@ -151,7 +151,7 @@ assert_up_to_date (ScPipeline *pipeline)
   for (int id = sc_pipeline_runs_b (pipeline); id >= 0; id--)
     {
       const ScAnswer shown = sc_pipeline_answer (pipeline, id);
-      ScAnswer fresh = sc_answer_find (finder, sc_pipeline_side (pipeline, id),
+      ScAnswer fresh = sc_answer_find (runner, sc_pipeline_side (pipeline, id),
                                        (ScQuestion){ picture != NULL ? picture->frame : NULL,
                                                      (ScEvent *) sc_source_event (source) },
                                        NULL);

@@ -4,12 +4,15 @@
 
 #include <hdf5.h>
 
-ScOperator *
-operator_of (const char *engine)
+ScRunner *
+runner_of (const char *engine)
 {
   const ScSide side = side_of (engine);
 
-  return engine_is_usable (engine) ? sc_operator_new (&side, SC_ALL_THREADS, NULL) : NULL;
+  ScRunner *runner = engine_is_usable (engine) ? sc_runner_new (SC_ALL_THREADS) : NULL;
+
+  g_assert_true (runner == NULL || sc_runner_use (runner, &side, NULL));
+  return runner;
 }
 
 ScVolume *

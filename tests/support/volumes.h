@@ -1,11 +1,11 @@
 /* For the tests of image operations. */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 #include "support/support.h"
 
 /* NULL, with the test skipped, if the engine cannot run here. */
-ScOperator *operator_of (const char *engine);
+ScRunner *runner_of (const char *engine);
 /* "FILE:/DATASET" of the test data's image-ops folder, read without Spotcheck's readers. */
 ScVolume *shared_volume (const char *place);
 /* The same as a frame. */

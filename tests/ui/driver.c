@@ -4,7 +4,7 @@
 #include "pipeline/worker.h"
 
 ScWindow *window;
-bool waits_for_backgrounds;
+bool waits_for_workers;
 
 static GtkApplication *application;
 
@@ -83,7 +83,7 @@ settle (void)
   finish_file_jobs ();
 
   WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window)))
-            && (!waits_for_backgrounds || !sc_backgrounds_are_busy ()));
+            && (!waits_for_workers || !sc_workers_owe_answers ()));
   gtk_widget_add_tick_callback (GTK_WIDGET (window), count_frame, &frames, NULL);
   WAIT_FOR (frames == 3);
 }
@@ -108,7 +108,7 @@ close_window (void)
 {
   gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&window)));
   wait_a_turn (0, "");
-  WAIT_FOR (!sc_backgrounds_are_busy ());
+  WAIT_FOR (!sc_workers_owe_answers ());
 }
 
 static GtkWidget *

@@ -5,7 +5,7 @@
 #include "window.h"
 
 extern ScWindow *window;
-extern bool waits_for_backgrounds; /* in settle() */
+extern bool waits_for_workers; /* in settle() */
 
 /* Returns false without a display. */
 bool driver_init (void);

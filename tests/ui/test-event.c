@@ -81,7 +81,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   if (!driver_init ())
     return skip_without_display ("/event");
-  waits_for_backgrounds = true;
+  waits_for_workers = true;
   add_for_engines ("/event/differences", KERNELS_ONLY, test_differences);
   g_test_add_func ("/event/switching", test_switching);
   return g_test_run ();

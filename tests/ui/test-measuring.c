@@ -92,7 +92,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   if (!driver_init ())
     return skip_without_display ("/measuring");
-  waits_for_backgrounds = true;
+  waits_for_workers = true;
   g_test_add_func ("/measuring/centre", test_centre);
   g_test_add_func ("/measuring/binning", test_binning);
   g_test_add_func ("/measuring/projection", test_projection);

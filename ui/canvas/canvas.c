@@ -19,7 +19,7 @@ struct _ScCanvas
   cairo_surface_t *surface;
   guint blink_source;
   ScShown blink_side;
-  ScScene last; /* only compared */
+  ScScene last; /* what it points to is held by hold() */
   int32_t last_layout;
 };
 
@@ -230,6 +230,20 @@ blink (void *data)
   return G_SOURCE_CONTINUE;
 }
 
+static void
+hold (ScCanvas *self, const ScScene *scene)
+{
+  sc_is_news (self, "sc-picture", scene->picture, (GDestroyNotify) sc_picture_unref);
+  sc_is_news (self, "sc-map", scene->map, (GDestroyNotify) sc_picture_unref);
+  sc_is_news (self, "sc-a", scene->results[SC_SIDE_A], (GDestroyNotify) sc_result_unref);
+  sc_is_news (self, "sc-b", scene->results[SC_SIDE_B], (GDestroyNotify) sc_result_unref);
+  sc_is_news (self, "sc-comparison", scene->comparison, (GDestroyNotify) sc_comparison_unref);
+  sc_is_news (self, "sc-shapes", scene->shapes, (GDestroyNotify) sc_shapes_unref);
+  sc_is_news (self, "sc-survey",
+              scene->rejected != NULL || scene->ice != NULL ? sc_view_survey (self->view) : NULL,
+              (GDestroyNotify) sc_survey_unref);
+}
+
 /* Painting competes with the finders, so a request that changes nothing yet must not cause any. */
 static void
 view_changed (ScCanvas *self)
@@ -253,6 +267,7 @@ view_changed (ScCanvas *self)
       && sc_view_mode (self->view) == SC_MODE_OVERLAY && sc_scene_equal (&plain, &self->last))
     return;
   self->last = plain;
+  hold (self, &plain);
   self->last_layout = layout;
 
   if (width > 0 && (width != self->frame_width || height != self->frame_height))

@@ -6,10 +6,9 @@ typedef struct
 {
   ScView *view;
   GtkWidget *histogram, *low, *high;
-  /* What is drawn now; the picture is only compared. */
+  /* What is drawn now. */
   ScContrast contrast;
   const ScColourMap *colours;
-  const ScPicture *picture;
 } Panel;
 
 static ScNumberText
@@ -32,11 +31,12 @@ update (Panel *self)
   const bool moved =
       scene.contrast.low != self->contrast.low || scene.contrast.high != self->contrast.high;
 
-  if (moved || scene.colours != self->colours || sc_scene_image (&scene) != self->picture)
+  if (sc_is_news (self->histogram, "sc-picture", sc_scene_image (&scene),
+                  (GDestroyNotify) sc_picture_unref)
+      || moved || scene.colours != self->colours)
     gtk_widget_queue_draw (self->histogram);
   self->contrast = scene.contrast;
   self->colours = scene.colours;
-  self->picture = sc_scene_image (&scene);
   if (moved)
     show_limits (self);
 }

@@ -9,7 +9,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *expander, *rows, *kind, *numbers, *hot_button, *hot_note;
-  ScBackground *searcher;
+  ScWorker *searcher;
   uint32_t searched;      /* the source's document */
   const ScShapes *listed; /* held as data of @rows */
 } Panel;
@@ -139,7 +139,8 @@ start_search (Panel *self)
                        .end = sc_source_count (source),
                        .shapes = sc_shapes_ref (self->listed) };
 
-  sc_background_submit (self->searcher, search, g_memdup2 (&job, sizeof job), search_free);
+  sc_worker_submit (self->searcher, (ScJobClass){ search, .free = search_free },
+                    g_memdup2 (&job, sizeof job));
   self->searched = sc_source_document (source);
   note (self, _ ("Looking for hot pixels…"));
 }
@@ -147,7 +148,7 @@ start_search (Panel *self)
 static void
 searched (Panel *self)
 {
-  const Search *job = sc_background_answer (self->searcher);
+  const Search *job = sc_worker_answer (self->searcher);
   g_autoptr (GError) error = NULL;
 
   note (self, "");
@@ -213,7 +214,7 @@ sc_mask_panel_new (ScView *view)
         NULL),
     .hot_note = g_object_new (GTK_TYPE_LABEL, "name", "hot-note", "xalign", 0.0, "visible", FALSE,
                               "css-classes", (const char *[]){ "caption", NULL }, NULL),
-    .searcher = sc_part_background (panel, "sc-searcher", G_CALLBACK (searched), self),
+    .searcher = sc_part_worker (panel, "sc-searcher", G_CALLBACK (searched), self),
   };
   gtk_widget_add_css_class (self->hot_button, "snug");
   gtk_widget_set_name (self->kind, "shape-kind");

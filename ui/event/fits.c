@@ -9,8 +9,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *charts[SC_N_FIT_FIGURES], *text;
-  ScBackground *fitter;
-  ScEventScene asked; /* only compared */
+  ScWorker *fitter;
 } Page;
 
 typedef struct
@@ -44,7 +43,7 @@ job_free (void *data)
 static void
 answered (Page *self)
 {
-  const Job *job = sc_background_answer (self->fitter);
+  const Job *job = sc_worker_answer (self->fitter);
 
   gtk_widget_set_opacity (self->page, job != NULL ? 1 : 0.6);
   if (job == NULL)
@@ -83,15 +82,16 @@ update (Page *self)
   const ScEventScene scene = sc_view_event_scene (self->view);
   Job job = { .method = scene.method };
 
+  const Job *last = sc_worker_newest (self->fitter);
+
   if (!gtk_widget_get_mapped (self->page)
-      || (scene.method == self->asked.method
-          && scene.seedings[SC_SIDE_A] == self->asked.seedings[SC_SIDE_A]
-          && scene.seedings[SC_SIDE_B] == self->asked.seedings[SC_SIDE_B]))
+      || (last != NULL && scene.method == last->method
+          && memcmp (scene.seedings, last->seedings, sizeof last->seedings) == 0))
     return;
-  self->asked = scene;
   for (size_t id = 0; id < SC_N_SIDES; id++)
     job.seedings[id] = scene.seedings[id] != NULL ? sc_seeding_ref (scene.seedings[id]) : NULL;
-  sc_background_submit (self->fitter, work, g_memdup2 (&job, sizeof job), job_free);
+  sc_worker_submit (self->fitter, (ScJobClass){ work, .free = job_free },
+                    g_memdup2 (&job, sizeof job));
 }
 
 GtkWidget *
@@ -114,7 +114,7 @@ sc_fits_page_new (ScView *view)
   *self = (Page){ .view = view,
                   .page = page,
                   .text = sc_paragraph_new ("fits-text"),
-                  .fitter = sc_part_background (page, "sc-fitter", G_CALLBACK (answered), self) };
+                  .fitter = sc_part_worker (page, "sc-fitter", G_CALLBACK (answered), self) };
   for (ScFitFigure figure = 0; figure < SC_N_FIT_FIGURES; figure++)
     {
       self->charts[figure] = sc_chart_new ("fit-histogram", titles[figure]);

@@ -9,9 +9,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *box, *story, *figures;
-  ScBackground *fitter;
-  ScEventScene asked; /* only compared */
-  ScSeed seed;
+  ScWorker *fitter;
 } Box;
 
 typedef struct
@@ -81,7 +79,7 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
                     || (job->seedings[SC_SIDE_B] != NULL
                         && sc_seeding_find (job->seedings[SC_SIDE_A], &job->seed) == NULL)];
   const ScSeed numbered = sc_seeding_report (holder, job->seed);
-  g_autoptr (ScFinder) finder = sc_finder_new (1);
+  g_autoptr (ScRunner) runner = sc_runner_new (1);
   ScFit fits[SC_N_SIDES] = { 0 };
 
   g_string_printf (job->story, _ ("The seed of points %d, %d and %d"), (int32_t) numbered.bottom,
@@ -93,10 +91,16 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
             g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (ScTrack)),
                                  (ScTrack[]){ sc_seed_track (job->seedings[id], &job->seed) }, 1);
         g_auto (ScFits) fitted = { 0 };
+        g_autoptr (GError) error = NULL;
 
         tell (job, id);
-        if (sc_fit_tracks (finder, &job->seedings[id]->side, tracks, job->method, &fitted, NULL))
+        if (sc_fit_tracks (runner, &job->seedings[id]->side, tracks, job->method, &fitted, &error))
           fits[id] = *fitted.fits;
+        else
+          {
+            sc_error_name_side (&error, id);
+            g_string_append_printf (job->story, "\n%s", error->message);
+          }
       }
   tabulate (job, fits);
 }
@@ -116,7 +120,7 @@ job_free (void *data)
 static void
 answered (Box *self)
 {
-  const Job *job = sc_background_answer (self->fitter);
+  const Job *job = sc_worker_answer (self->fitter);
 
   gtk_widget_set_opacity (self->box, job != NULL ? 1 : 0.5);
   if (job == NULL)
@@ -131,22 +135,22 @@ update (Box *self)
   const ScEventScene scene = sc_view_event_scene (self->view);
   const bool has_seed = scene.selected != NULL
                         && (scene.seedings[SC_SIDE_A] != NULL || scene.seedings[SC_SIDE_B] != NULL);
+  const Job *last = sc_worker_newest (self->fitter);
   Job job = { .method = scene.method };
 
   gtk_widget_set_visible (self->box, has_seed);
   if (!has_seed || !gtk_widget_get_mapped (gtk_widget_get_parent (self->box))
-      || (sc_compare_seed_points (scene.selected, &self->seed) == 0
-          && scene.method == self->asked.method
-          && scene.seedings[SC_SIDE_A] == self->asked.seedings[SC_SIDE_A]
-          && scene.seedings[SC_SIDE_B] == self->asked.seedings[SC_SIDE_B]))
+      || (last != NULL && sc_compare_seed_points (scene.selected, &last->seed) == 0
+          && scene.method == last->method
+          && memcmp (scene.seedings, last->seedings, sizeof last->seedings) == 0))
     return;
-  self->asked = scene;
-  self->seed = job.seed = *scene.selected;
+  job.seed = *scene.selected;
   for (size_t id = 0; id < SC_N_SIDES; id++)
     job.seedings[id] = scene.seedings[id] != NULL ? sc_seeding_ref (scene.seedings[id]) : NULL;
   job.story = g_string_new (NULL);
   job.figures = g_string_new (NULL);
-  sc_background_submit (self->fitter, work, g_memdup2 (&job, sizeof job), job_free);
+  sc_worker_submit (self->fitter, (ScJobClass){ work, .free = job_free },
+                    g_memdup2 (&job, sizeof job));
 }
 
 GtkWidget *
@@ -163,7 +167,7 @@ sc_seed_box_new (ScView *view)
                  .figures = g_object_new (GTK_TYPE_LABEL, "name", "seed-figures", "xalign", 0.0,
                                           "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                                           (const char *[]){ "monospace", NULL }, NULL),
-                 .fitter = sc_part_background (box, "sc-fitter", G_CALLBACK (answered), self) };
+                 .fitter = sc_part_worker (box, "sc-fitter", G_CALLBACK (answered), self) };
   sc_box_append (box, self->story, self->figures, NULL);
   sc_part_watch (box, view, "changed", G_CALLBACK (update), self);
   sc_part_watch (box, box, "map", G_CALLBACK (update), self);

@@ -23,11 +23,11 @@ struct ScFileJob
   GDestroyNotify free_data;
 };
 
-/* Runs a copy of @job, with references of its own. Errands are done in order, and none is
+/* Runs a copy of @job, with references of its own. Jobs are done in order, and none is
  * dropped. The window shows any error. */
 void sc_queue_file_job (ScWindow *window, ScFileJob job);
 
-/* An job's @done that says its file was saved. */
+/* A job's @done that says its file was saved. */
 void sc_announce_saved (ScWindow *window, ScFileJob *job);
 
 /* Adds the presets' actions, and returns their menu, which lasts as long as the window. */

@@ -1,4 +1,5 @@
 #include "exchange/exchange.h"
+#include "pipeline/worker.h"
 
 typedef struct
 {
@@ -6,58 +7,65 @@ typedef struct
   ScWindow *window;
   GApplication *application; /* held, so that closing the window loses no file */
   GError *error;
-} Trip;
+} Pending;
 
 static void
-finish (void *data)
+finish (G_GNUC_UNUSED void *owner, void *data, G_GNUC_UNUSED bool is_overtaken)
 {
-  Trip *trip = data;
-  const bool is_open = gtk_window_get_application (GTK_WINDOW (trip->window)) != NULL;
+  Pending *pending = data;
+  const bool is_open = gtk_window_get_application (GTK_WINDOW (pending->window)) != NULL;
 
-  if (trip->error != NULL && is_open)
-    sc_window_show_error (trip->window, trip->error->message);
-  else if (trip->error != NULL)
-    g_printerr ("%s\n", trip->error->message);
-  else if (is_open && trip->job.done != NULL)
-    trip->job.done (trip->window, &trip->job);
-  g_clear_pointer (&trip->job.frame, sc_frame_unref);
-  g_clear_pointer (&trip->job.result, sc_result_unref);
-  g_clear_pointer (&trip->job.presets, g_array_unref);
-  if (trip->job.free_data != NULL)
-    g_clear_pointer (&trip->job.data, trip->job.free_data);
-  g_clear_error (&trip->error);
-  g_free (trip->job.path);
-  g_object_unref (trip->window);
-  g_application_release (trip->application);
-  g_free (trip);
+  if (pending->error != NULL && is_open)
+    sc_window_show_error (pending->window, pending->error->message);
+  else if (pending->error != NULL)
+    g_printerr ("%s\n", pending->error->message);
+  else if (is_open && pending->job.done != NULL)
+    pending->job.done (pending->window, &pending->job);
 }
 
 static void
-travel (void *data, G_GNUC_UNUSED void *unused)
+pending_free (void *data)
 {
-  Trip *trip = data;
+  Pending *pending = data;
 
-  trip->job.work (&trip->job, &trip->error);
-  g_idle_add_once (finish, trip);
+  g_clear_pointer (&pending->job.frame, sc_frame_unref);
+  g_clear_pointer (&pending->job.result, sc_result_unref);
+  g_clear_pointer (&pending->job.presets, g_array_unref);
+  if (pending->job.free_data != NULL)
+    g_clear_pointer (&pending->job.data, pending->job.free_data);
+  g_clear_error (&pending->error);
+  g_free (pending->job.path);
+  g_object_unref (pending->window);
+  g_application_release (pending->application);
+  g_free (pending);
+}
+
+static void
+work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Pending *pending = data;
+
+  pending->job.work (&pending->job, &pending->error);
 }
 
 void
 sc_queue_file_job (ScWindow *window, ScFileJob job)
 {
-  static GThreadPool *courier;
-  const Trip trip = { job, g_object_ref (window),
-                      G_APPLICATION (gtk_window_get_application (GTK_WINDOW (window))), NULL };
-  Trip *own = g_memdup2 (&trip, sizeof trip);
+  static ScWorker *file_queue;
+  const Pending pending = { job, g_object_ref (window),
+                            G_APPLICATION (gtk_window_get_application (GTK_WINDOW (window))),
+                            NULL };
+  Pending *own = g_memdup2 (&pending, sizeof pending);
 
   own->job.path = g_strdup (job.path);
   if (job.frame != NULL)
     sc_frame_ref (job.frame);
   if (job.result != NULL)
     sc_result_ref (job.result);
-  if (courier == NULL)
-    courier = g_thread_pool_new (travel, NULL, 1, FALSE, NULL);
+  if (file_queue == NULL)
+    file_queue = sc_worker_new (NULL);
   g_application_hold (own->application);
-  g_thread_pool_push (courier, own, NULL);
+  sc_worker_queue (file_queue, (ScJobClass){ work, finish, pending_free, 0 }, own);
 }
 
 void

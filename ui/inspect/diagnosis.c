@@ -1,20 +1,75 @@
+#include "compare/diagnosis.h"
+#include "compare/case.h"
 #include "inspect/inspect.h"
 #include "parts.h"
-#include "pipeline/inquiry.h"
+#include "pipeline/worker.h"
 
 typedef struct
 {
   ScView *view;
   GtkWidget *box, *text, *button, *progress;
-  ScBackground *diagnoser, *shrinker;
-  const ScComparison *asked; /* only compared */
-  const ScFrame *frame;      /* of that; likewise */
+  ScWorker *diagnoser, *shrinker;
 } Box;
+
+typedef struct
+{
+  ScComparison *comparison;
+  char *path; /* of the case to make */
+  char *text;
+  GError *error;
+} Job;
+
+static void
+diagnose (void *data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (ScDiagnosis) diagnosis = sc_diagnose (job->comparison, cancellable, &job->error);
+
+  job->text = diagnosis != NULL ? sc_diagnosis_text (diagnosis) : NULL;
+}
+
+static void
+shrink (void *data, GCancellable *cancellable)
+{
+  Job *job = data;
+  ScCase shrunk = { 0 };
+
+  if (!sc_check_output (job->path, SC_FILE_CASE, &job->error)
+      || !sc_shrink (job->comparison, &shrunk, cancellable, &job->error))
+    return;
+
+  g_autoptr (ScComparison) small = shrunk.comparison;
+  g_autofree char *name = g_filename_display_basename (job->path);
+
+  if (sc_case_save (&shrunk, job->path, &job->error))
+    job->text = g_strdup_printf (_ ("Saved %s, of %u × %u pixels."), name,
+                                 small->results[SC_SIDE_A]->frame->width,
+                                 small->results[SC_SIDE_A]->frame->height);
+}
+
+static Job *
+job_new (const ScComparison *comparison, const char *path)
+{
+  return g_memdup2 (&(Job){ sc_comparison_ref (comparison), .path = g_strdup (path) },
+                    sizeof (Job));
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_comparison_unref (job->comparison);
+  g_clear_error (&job->error);
+  g_free (job->path);
+  g_free (job->text);
+  g_free (job);
+}
 
 static void
 show_diagnosis (Box *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->diagnoser);
+  const Job *answer = sc_worker_answer (self->diagnoser);
 
   g_autoptr (GString) text = g_string_new (answer == NULL          ? _ ("Working out why…")
                                            : answer->error != NULL ? answer->error->message
@@ -27,7 +82,7 @@ show_diagnosis (Box *self)
 static void
 show_case (Box *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->shrinker);
+  const Job *answer = sc_worker_answer (self->shrinker);
 
   sc_label_update (self->progress, answer == NULL          ? _ ("Shrinking…")
                                    : answer->error != NULL ? answer->error->message
@@ -43,19 +98,17 @@ update (Box *self)
   const ScComparison *comparison = sc_pipeline_comparison (sc_view_pipeline (self->view));
   const bool differ = comparison != NULL && !comparison->agree;
 
-  if (comparison == self->asked)
+  if (!sc_is_news (self->box, "sc-comparison", comparison, (GDestroyNotify) sc_comparison_unref))
     return;
-  self->asked = comparison;
-  if (comparison != NULL && comparison->results[SC_SIDE_A]->frame != self->frame)
-    {
-      self->frame = comparison->results[SC_SIDE_A]->frame;
-      gtk_widget_set_visible (self->progress, FALSE);
-    }
+  if (comparison != NULL
+      && sc_is_news (self->box, "sc-frame", comparison->results[SC_SIDE_A]->frame,
+                     (GDestroyNotify) sc_frame_unref))
+    gtk_widget_set_visible (self->progress, FALSE);
   if (differ)
-    sc_ask (self->diagnoser, sc_inquire_diagnosis,
-            (ScInquiry){ .comparison = (ScComparison *) comparison });
+    sc_worker_submit (self->diagnoser, (ScJobClass){ diagnose, NULL, job_free, SC_STILL_MS },
+                      job_new (comparison, NULL));
   else
-    sc_ask_nothing (self->diagnoser);
+    sc_worker_cancel (self->diagnoser);
   if (comparison != NULL)
     gtk_widget_set_visible (self->box, differ);
   gtk_widget_set_sensitive (self->button,
@@ -69,10 +122,12 @@ sc_diagnosis_box_shrink (GtkWidget *box, const char *path)
 {
   Box *self = sc_part_of (box);
 
-  if (self->asked == NULL)
+  const ScComparison *comparison = sc_pipeline_comparison (sc_view_pipeline (self->view));
+
+  if (comparison == NULL)
     return;
-  sc_ask (self->shrinker, sc_inquire_case,
-          (ScInquiry){ .comparison = (ScComparison *) self->asked, .path = (char *) path });
+  sc_worker_submit (self->shrinker, (ScJobClass){ shrink, .free = job_free },
+                    job_new (comparison, path));
   show_case (self);
 }
 
@@ -94,8 +149,8 @@ sc_diagnosis_box_new (ScView *view)
                  text,
                  holder,
                  progress,
-                 sc_part_background (box, "diagnoser", G_CALLBACK (show_diagnosis), self),
-                 sc_part_background (box, "shrinker", G_CALLBACK (show_case), self),
+                 sc_part_worker (box, "diagnoser", G_CALLBACK (show_diagnosis), self),
+                 sc_part_worker (box, "shrinker", G_CALLBACK (show_case), self),
                  NULL,
                  NULL };
   g_object_set (box, "name", "diagnosis-box", "visible", FALSE, "css-classes",

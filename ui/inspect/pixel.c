@@ -1,7 +1,8 @@
 /* Why this pixel? Its window, and each pass's figures. */
+#include "analysis/explain/explain.h"
 #include "inspect/inspect.h"
 #include "parts.h"
-#include "pipeline/inquiry.h"
+#include "pipeline/worker.h"
 
 #define SIDE 248
 #define SNAP_REACH 15
@@ -10,24 +11,64 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *picture, *figure, *text;
-  ScBackground *explainer;
-  const void *asked; /* the comparison or the result; only compared */
+  ScWorker *explainer;
   ScPoint asked_at;
 } Page;
+
+typedef struct
+{
+  ScResult *results[SC_N_SIDES]; /* B's may be NULL */
+  uint32_t x, y;
+  ScExplanation *explanations[SC_N_SIDES];
+  char *text;
+  GError *error;
+} Job;
+
+static void
+work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+
+  for (size_t id = 0; id < SC_N_SIDES && job->results[id] != NULL && job->error == NULL; id++)
+    job->explanations[id] = sc_explain (job->results[id], job->x, job->y, &job->error);
+  if (job->error != NULL)
+    return;
+
+  GString *text = g_string_new (NULL);
+
+  sc_explanation_append_heading (job->explanations[SC_SIDE_A], text);
+  sc_explanations_append ((const ScExplanation *const *) job->explanations, text);
+  job->text = g_string_free (text, FALSE);
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  for (size_t id = 0; id < SC_N_SIDES; id++)
+    {
+      g_clear_pointer (&job->results[id], sc_result_unref);
+      g_clear_pointer (&job->explanations[id], sc_explanation_free);
+    }
+  g_clear_error (&job->error);
+  g_free (job->text);
+  g_free (job);
+}
 
 static void
 draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
              G_GNUC_UNUSED int height, void *data)
 {
   const Page *self = data;
-  const ScInquiry *answer = sc_background_answer (self->explainer);
+  const Job *answer = sc_worker_answer (self->explainer);
   ScScene scene = sc_view_scene (self->view);
 
   if (answer == NULL || answer->error != NULL)
     return;
 
   const ScExplanation *why =
-      answer->explanations[answer->comparison != NULL ? SC_SIDE_B : SC_SIDE_A];
+      answer->explanations[answer->results[SC_SIDE_B] != NULL ? SC_SIDE_B : SC_SIDE_A];
   const int32_t cells = 2 * (int32_t) why->reach + 1;
   const int32_t size = SIDE / cells;
   const ScViewport view = { size, { answer->x, answer->y }, size * cells, size * cells };
@@ -72,7 +113,7 @@ draw_window (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int 
 static void
 show_answer (Page *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->explainer);
+  const Job *answer = sc_worker_answer (self->explainer);
 
   sc_label_update (self->text,
                    answer != NULL ? (answer->error != NULL ? answer->error->message : answer->text)
@@ -114,26 +155,28 @@ update (Page *self)
   const bool is_alone =
       !sc_pipeline_runs_b (pipeline) || sc_pipeline_failure (pipeline, SC_SIDE_B) != NULL;
   const ScComparison *comparison = is_wanted ? scene.comparison : NULL;
-  const ScResult *result = is_wanted && is_alone ? scene.results[SC_SIDE_A] : NULL;
-  const void *subject = comparison != NULL ? (const void *) comparison : result;
+  const ScResult *a =
+      is_wanted && (is_alone || comparison != NULL) ? scene.results[SC_SIDE_A] : NULL;
+  const ScResult *b = comparison != NULL ? scene.results[SC_SIDE_B] : NULL;
+  const Job *last = sc_worker_newest (self->explainer);
   ScPoint at = { round (scene.selected.x), round (scene.selected.y) };
 
   if (comparison != NULL && comparison->differing != NULL
       && sc_view_selected_difference (self->view) != SC_NO_DIFFERENCE)
     at = nearest_differing (comparison->differing, at);
-  if (subject == self->asked
-      && (subject == NULL || (at.x == self->asked_at.x && at.y == self->asked_at.y)))
+  if (last != NULL && last->results[SC_SIDE_A] == a && last->results[SC_SIDE_B] == b
+      && at.x == last->x && at.y == last->y)
     return;
-  self->asked = subject;
   self->asked_at = at;
-  if (subject != NULL)
-    sc_ask (self->explainer, sc_inquire_pixel,
-            (ScInquiry){ .comparison = (ScComparison *) comparison,
-                         .result = (ScResult *) result,
-                         .x = (uint32_t) at.x,
-                         .y = (uint32_t) at.y });
+  if (a != NULL)
+    sc_worker_submit (
+        self->explainer, (ScJobClass){ work, .free = job_free },
+        g_memdup2 (&(Job){ { sc_result_ref (a), b != NULL ? sc_result_ref (b) : NULL },
+                           (uint32_t) at.x,
+                           .y = (uint32_t) at.y },
+                   sizeof (Job)));
   else
-    sc_ask_nothing (self->explainer);
+    sc_worker_cancel (self->explainer);
   show_answer (self);
 }
 
@@ -155,10 +198,10 @@ sc_pixel_page_new (ScView *view)
                                   GTK_POLICY_NEVER, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self = (Page){ view,    page,
-                  picture, figure,
-                  text,    sc_part_background (page, "explainer", G_CALLBACK (show_answer), self),
-                  NULL,    { NAN, NAN } };
+  *self =
+      (Page){ view,        page, picture,
+              figure,      text, sc_part_worker (page, "explainer", G_CALLBACK (show_answer), self),
+              { NAN, NAN } };
   gtk_widget_add_css_class (content, "report");
   sc_describe (picture, _ ("The pixel’s window"),
                _ ("The pixels that it is tested against (spotcheck-cli explain)"));

@@ -2,25 +2,50 @@
 #include "core/number.h"
 #include "inspect/inspect.h"
 #include "parts.h"
-#include "pipeline/inquiry.h"
+#include "pipeline/worker.h"
 
 typedef struct
 {
   ScView *view;
   GtkWidget *box, *area, *caption;
-  ScBackground *timer;
-  const ScResult *asked; /* only compared */
+  ScWorker *timer;
 } Timeline;
+
+typedef struct
+{
+  ScResult *result;
+  ScInstruments instruments;
+  GError *error;
+} Job;
 
 typedef struct
 {
   uint64_t start_ns, end_ns, multiprocessors;
 } Extent;
 
+static void
+work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+
+  sc_instrument (job->result, 0, UINT32_MAX, &job->instruments, &job->error);
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_result_unref (job->result);
+  g_free (job->instruments.times);
+  g_clear_error (&job->error);
+  g_free (job);
+}
+
 static const ScInstruments *
 measured (const Timeline *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->timer);
+  const Job *answer = sc_worker_answer (self->timer);
 
   return answer != NULL && answer->instruments.times != NULL ? &answer->instruments : NULL;
 }
@@ -107,11 +132,12 @@ describe_wave (GString *text, const ScInstruments *instruments, uint32_t wave, u
 static void
 show (Timeline *self)
 {
-  const ScInquiry *answer = sc_background_answer (self->timer);
+  const Job *answer = sc_worker_answer (self->timer);
   const ScInstruments *instruments = measured (self);
   const ScWaveFocus focus = sc_view_scene (self->view).focus;
   g_autoptr (GString) text =
-      g_string_new (self->asked == NULL ? _ ("A timeline needs a side that runs on a real GPU.")
+      g_string_new (sc_worker_newest (self->timer) == NULL
+                        ? _ ("A timeline needs a side that runs on a real GPU.")
                     : answer != NULL && answer->error != NULL ? answer->error->message
                                                               : "…");
 
@@ -128,7 +154,7 @@ show (Timeline *self)
         describe_wave (text, instruments, focus.wave, all.start_ns);
     }
   sc_label_update (self->caption, text->str);
-  gtk_widget_set_visible (self->area, self->asked != NULL);
+  gtk_widget_set_visible (self->area, sc_worker_newest (self->timer) != NULL);
   gtk_widget_queue_draw (self->area);
 }
 
@@ -142,14 +168,13 @@ update (Timeline *self)
           ? waved
           : NULL;
 
-  if (result != self->asked)
-    {
-      self->asked = result;
-      if (result != NULL)
-        sc_ask (self->timer, sc_inquire_timeline, (ScInquiry){ .result = (ScResult *) result });
-      else
-        sc_ask_nothing (self->timer);
-    }
+  const Job *last = sc_worker_newest (self->timer);
+
+  if (result == NULL)
+    sc_worker_cancel (self->timer);
+  else if (last == NULL || last->result != result)
+    sc_worker_submit (self->timer, (ScJobClass){ work, NULL, job_free, SC_STILL_MS },
+                      g_memdup2 (&(Job){ .result = sc_result_ref (result) }, sizeof (Job)));
   show (self);
 }
 
@@ -162,9 +187,8 @@ sc_timeline_new (ScView *view)
   GtkWidget *box = sc_box_new (GTK_ORIENTATION_VERTICAL, 4, area, caption, NULL);
   Timeline *self = sc_part_state (box, sizeof *self);
 
-  *self = (Timeline){
-    view, box, area, caption, sc_part_background (box, "timer", G_CALLBACK (show), self), NULL
-  };
+  *self = (Timeline){ view, box, area, caption,
+                      sc_part_worker (box, "timer", G_CALLBACK (show), self) };
   sc_describe (area, _ ("Timeline of the GPU’s warps"), NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
   sc_part_watch (box, box, "map", G_CALLBACK (update), self);

@@ -14,7 +14,6 @@ typedef struct
   GtkTextBuffer *text;
   guint refill_source;
   bool stale;
-  const ScPicture *seen; /* only compared */
 } Page;
 
 static void
@@ -71,10 +70,10 @@ stop_waiting (Page *self)
 static void
 update (Page *self)
 {
-  self->stale = self->stale || sc_source_picture (self->source) != self->seen;
-  self->seen = sc_source_picture (self->source);
+  self->stale |= sc_is_news (self->page, "sc-picture", sc_source_picture (self->source),
+                             (GDestroyNotify) sc_picture_unref);
   stop_waiting (self);
-  if (self->stale && self->seen != NULL && gtk_widget_get_mapped (self->page))
+  if (self->stale && sc_source_picture (self->source) != NULL && gtk_widget_get_mapped (self->page))
     self->refill_source = g_timeout_add_once (STILL_MS, refill, self);
 }
 

@@ -7,9 +7,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *plane, *text;
-  ScBackground *binner;
-  const ScPicture *picture; /* these two are only compared */
-  const ScOperators *operators;
+  ScWorker *binner;
 } Page;
 
 typedef struct
@@ -17,7 +15,7 @@ typedef struct
   ScDataset *dataset;
   ScPreparation preparation;
   uint32_t index;
-  ScOperators *operators;
+  ScRunnerPair *pair;
   ScVolume *difference;
   double tolerance;
   GString *text;
@@ -31,24 +29,23 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
   const uint32_t x = MAX (job->preparation.bin_x, 1);
   const uint32_t y = MAX (job->preparation.bin_y, 1);
   const ScBinning binning = { { x, y, 1 }, SC_BIN_SUM, false, x * y };
-  ScOperators *operators = job->operators;
+  ScRunnerPair *pair = job->pair;
 
   job->preparation.bin_x = job->preparation.bin_y = 1;
 
   g_autoptr (ScFrame) frame =
-      sc_operators_start (operators, &job->error)
-          ? sc_read_prepared (job->dataset, job->index, &job->preparation, &job->error)
-          : NULL;
+      sc_read_prepared (job->dataset, job->index, &job->preparation, &job->error);
   g_autoptr (ScVolume) input =
       frame != NULL ? sc_volume_from_frame (frame, false, &job->error) : NULL;
-  g_autoptr (ScVolume) a =
-      input != NULL ? sc_bin (operators->of[SC_SIDE_A], input, &binning, NULL, &job->error) : NULL;
-  g_autoptr (ScVolume) b =
-      a != NULL && operators->count > 1
-          ? sc_bin (operators->of[SC_SIDE_B], input, &binning, NULL, &job->error)
-          : NULL;
+  ScVolume *binned[SC_N_SIDES] = { NULL, NULL };
 
-  if (a == NULL || job->error != NULL)
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (pair, id, &job->error); id++)
+    binned[id] = sc_bin (pair->runners[id], input, &binning, NULL, &job->error);
+
+  g_autoptr (ScVolume) a = binned[SC_SIDE_A];
+  g_autoptr (ScVolume) b = binned[SC_SIDE_B];
+
+  if (a == NULL || frame == NULL || job->error != NULL)
     return;
 
   const ScDeviation deviation = sc_deviation_of_volumes (a, b != NULL ? b : a, SC_BIN_TOLERANCE);
@@ -57,7 +54,7 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
   job->tolerance = deviation.tolerance;
   g_string_printf (job->text, _ ("%u × %u pixels become %u × %u"), frame->width, frame->height,
                    a->size[0], a->size[1]);
-  sc_append_agreement (job->text, operators, deviation);
+  sc_append_agreement (job->text, pair, deviation);
 }
 
 static void
@@ -67,7 +64,7 @@ job_free (void *data)
 
   sc_dataset_unref (job->dataset);
   sc_shapes_unref (job->preparation.shapes);
-  sc_operators_unref (job->operators);
+  sc_runner_pair_unref (job->pair);
   g_clear_pointer (&job->difference, sc_volume_unref);
   g_string_free (job->text, TRUE);
   g_clear_error (&job->error);
@@ -77,7 +74,7 @@ job_free (void *data)
 static void
 answered (Page *self)
 {
-  const Job *job = sc_background_answer (self->binner);
+  const Job *job = sc_worker_answer (self->binner);
 
   sc_plane_view_show (self->plane, job != NULL ? job->difference : NULL,
                       job != NULL ? job->tolerance : 0);
@@ -96,26 +93,28 @@ update (Page *self)
   if (!gtk_widget_get_mapped (self->page) || sc_source_picture (source) == NULL)
     return;
 
-  ScOperators *operators = sc_view_operators (self->view, self->page);
-  const bool is_new = self->picture != sc_source_picture (source) || self->operators != operators;
+  ScRunnerPair *pair = sc_view_runners (self->view, self->page);
+  const bool is_new =
+      sc_is_news (self->page, "sc-picture", sc_source_picture (source),
+                  (GDestroyNotify) sc_picture_unref)
+      | sc_is_news (self->page, "sc-pair", pair, (GDestroyNotify) sc_runner_pair_unref);
   const bool is_binned = sc_frame_is_binned (sc_source_picture (source)->frame);
 
-  self->picture = sc_source_picture (source);
-  self->operators = operators;
   if (is_new && is_binned)
     {
       const Job job = { .dataset = sc_dataset_twin (sc_source_dataset (source)),
                         .preparation = *sc_source_preparation (source),
                         .index = sc_source_index (source),
-                        .operators = sc_operators_ref (operators),
+                        .pair = sc_runner_pair_ref (pair),
                         .text = g_string_new (NULL) };
 
       sc_shapes_ref (job.preparation.shapes);
-      sc_background_submit (self->binner, work, g_memdup2 (&job, sizeof job), job_free);
+      sc_worker_submit (self->binner, (ScJobClass){ work, .free = job_free },
+                        g_memdup2 (&job, sizeof job));
     }
   else if (is_new)
-    sc_background_submit (self->binner, NULL, NULL, NULL);
-  sc_operators_unref (operators);
+    sc_worker_cancel (self->binner);
+  sc_runner_pair_unref (pair);
 }
 
 GtkWidget *
@@ -131,7 +130,7 @@ sc_binning_page_new (ScView *view)
                   .plane = sc_plane_view_new (
                       "bin-difference", _ ("Difference of the two sides’ binned frames"), 260),
                   .text = sc_paragraph_new ("bin-text"),
-                  .binner = sc_part_background (page, "sc-binner", G_CALLBACK (answered), self) };
+                  .binner = sc_part_worker (page, "sc-binner", G_CALLBACK (answered), self) };
   sc_grid_add_row (grid, 0, _ ("Pixels along x"),
                    sc_spin_new (view, "bin-x", _ ("Pixels along x"),
                                 _ ("Sum blocks this wide before finding (--bin)")));

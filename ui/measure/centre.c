@@ -9,7 +9,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *calibrant, *text, *residuals, *caveat, *apply;
-  ScBackground *finder;
+  ScWorker *finder;
   ScCentreQuery query;
   uint32_t document;
 } Page;
@@ -17,7 +17,7 @@ typedef struct
 typedef struct
 {
   ScFrame *frame;
-  ScOperators *operators;
+  ScRunnerPair *pair;
   ScCentreQuery query;
   ScCentre centres[SC_N_SIDES];
   GString *text;
@@ -29,9 +29,8 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
 {
   Job *job = data;
 
-  sc_operators_start (job->operators, &job->error);
-  for (uint32_t id = 0; job->error == NULL && id < job->operators->count; id++)
-    sc_find_centre (job->operators->of[id], job->frame, &job->query, &job->centres[id],
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (job->pair, id, &job->error); id++)
+    sc_find_centre (job->pair->runners[id], job->frame, &job->query, &job->centres[id],
                     &job->error);
   if (job->error != NULL)
     return;
@@ -39,9 +38,8 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
   g_autofree char *text = sc_centre_text (job->centres);
 
   g_string_append (job->text, text);
-  sc_append_agreement (
-      job->text, job->operators,
-      sc_centre_deviation (job->centres, &job->centres[job->operators->count - 1]));
+  sc_append_agreement (job->text, job->pair,
+                       sc_centre_deviation (job->centres, &job->centres[job->pair->count - 1]));
 }
 
 static void
@@ -50,7 +48,7 @@ job_free (void *data)
   Job *job = data;
 
   sc_frame_unref (job->frame);
-  sc_operators_unref (job->operators);
+  sc_runner_pair_unref (job->pair);
   g_string_free (job->text, TRUE);
   g_clear_error (&job->error);
   g_free (job);
@@ -59,7 +57,7 @@ job_free (void *data)
 static void
 answered (Page *self)
 {
-  const Job *job = sc_background_answer (self->finder);
+  const Job *job = sc_worker_answer (self->finder);
   const ScCentre *centre = job != NULL && job->error == NULL ? job->centres : NULL;
   const char *caveat = centre != NULL ? sc_centre_caveat (centre) : NULL;
 
@@ -106,11 +104,12 @@ ask (Page *self, ScCentreMethod method, ScPoint near)
   self->document = sc_source_document (sc_view_source (self->view));
 
   const Job job = { .frame = sc_frame_ref (picture->frame),
-                    .operators = sc_view_operators (self->view, self->page),
+                    .pair = sc_view_runners (self->view, self->page),
                     .query = self->query,
                     .text = g_string_new (NULL) };
 
-  sc_background_submit (self->finder, work, g_memdup2 (&job, sizeof job), job_free);
+  sc_worker_submit (self->finder, (ScJobClass){ work, .free = job_free },
+                    g_memdup2 (&job, sizeof job));
   sc_label_update (self->text, _ ("Looking for the centre…"));
 }
 
@@ -135,14 +134,14 @@ use_symmetry (Page *self)
 static void
 calibrant_chosen (Page *self)
 {
-  if (sc_background_answer (self->finder) != NULL && self->query.method == SC_CENTRE_RING)
+  if (sc_worker_answer (self->finder) != NULL && self->query.method == SC_CENTRE_RING)
     ring_picked (self, self->query.near_x, self->query.near_y);
 }
 
 static void
 hide_outline (Page *self)
 {
-  if (sc_background_answer (self->finder) != NULL && sc_view_tool (self->view) > SC_TOOL_BAND)
+  if (sc_worker_answer (self->finder) != NULL && sc_view_tool (self->view) > SC_TOOL_BAND)
     sc_view_set_draft (self->view, (ScShape){ 0 });
 }
 
@@ -153,14 +152,14 @@ source_changed (Page *self)
     return;
   self->document = 0;
   hide_outline (self);
-  sc_background_submit (self->finder, NULL, NULL, NULL);
+  sc_worker_cancel (self->finder);
   answered (self);
 }
 
 static void
 apply (Page *self)
 {
-  const Job *job = sc_background_answer (self->finder);
+  const Job *job = sc_worker_answer (self->finder);
   ScSource *source = sc_view_source (self->view);
   ScOpenOptions options = *sc_source_options (source);
 
@@ -209,7 +208,7 @@ sc_centre_page_new (ScView *view)
         "apply-centre", "",
         _ ("Use it instead of the header’s, which is not changed (--beam-x, --beam-y, --distance)"),
         G_CALLBACK (apply), self),
-    .finder = sc_part_background (page, "sc-finder", G_CALLBACK (answered), self)
+    .finder = sc_part_worker (page, "sc-finder", G_CALLBACK (answered), self)
   };
   gtk_widget_add_css_class (self->caveat, "untried");
   gtk_label_set_selectable (GTK_LABEL (self->text), TRUE);

@@ -12,7 +12,7 @@
 typedef struct
 {
   ScDrift drift;
-  ScOperators *operators;
+  ScRunnerPair *pair;
   GString *text;
   GError *error;
 } Job;
@@ -21,7 +21,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *button, *stepwise, *chart, *text;
-  ScBackground *measurer;
+  ScWorker *measurer;
   Job *running;
   guint ticker;
   uint32_t document;
@@ -32,9 +32,7 @@ work (void *data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  if (!sc_operators_start (job->operators, &job->error))
-    return;
-  memcpy (job->drift.operators, job->operators->of, sizeof job->drift.operators);
+  job->drift.pair = job->pair;
   if (!sc_drift_run (&job->drift, cancellable, &job->error))
     return;
 
@@ -43,7 +41,7 @@ work (void *data, GCancellable *cancellable)
   g_string_append (job->text, text);
   if (job->drift.step > MAX (job->drift.preparation.frames, 1))
     g_string_append_printf (job->text, _ ("\nOne frame in %u was measured"), job->drift.step);
-  sc_append_agreement (job->text, job->operators, sc_drift_deviation (&job->drift));
+  sc_append_agreement (job->text, job->pair, sc_drift_deviation (&job->drift));
 }
 
 static void
@@ -54,7 +52,7 @@ job_free (void *data)
   sc_drift_clear (&job->drift);
   sc_dataset_unref (job->drift.dataset);
   sc_shapes_unref (job->drift.preparation.shapes);
-  sc_operators_unref (job->operators);
+  sc_runner_pair_unref (job->pair);
   g_string_free (job->text, TRUE);
   g_clear_error (&job->error);
   g_free (job);
@@ -82,7 +80,7 @@ plot (const Page *self, const ScDrift *drift)
 static void
 answered (Page *self)
 {
-  const Job *job = sc_background_answer (self->measurer);
+  const Job *job = sc_worker_answer (self->measurer);
 
   self->running = NULL;
   g_clear_handle_id (&self->ticker, g_source_remove);
@@ -113,7 +111,7 @@ tick (void *data)
 static void
 stop (Page *self)
 {
-  sc_background_submit (self->measurer, NULL, NULL, NULL);
+  sc_worker_cancel (self->measurer);
   answered (self);
 }
 
@@ -136,10 +134,10 @@ toggle (Page *self)
   job->drift.end = count;
   job->drift.step = MAX ((count + MOST_FRAMES - 1) / MOST_FRAMES, job->drift.preparation.frames);
   job->drift.is_stepwise = gtk_check_button_get_active (GTK_CHECK_BUTTON (self->stepwise));
-  job->operators = sc_view_operators (self->view, self->page);
+  job->pair = sc_view_runners (self->view, self->page);
   job->text = g_string_new (NULL);
   sc_shapes_ref (job->drift.preparation.shapes);
-  sc_background_submit (self->measurer, work, job, job_free);
+  sc_worker_submit (self->measurer, (ScJobClass){ work, .free = job_free }, job);
   self->running = job;
   self->document = sc_source_document (source);
   self->ticker = g_timeout_add (TICK_MS, tick, self);
@@ -178,18 +176,17 @@ sc_drift_page_new (ScView *view)
   GtkWidget *page = sc_scrolled_page_new ("drift", content);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self =
-      (Page){ .view = view,
-              .page = page,
-              .button = sc_button_new ("measure-drift", "",
-                                       _ ("The shift of every frame (spotcheck-cli drift)"),
-                                       G_CALLBACK (toggle), self),
-              .stepwise = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("From the frame before"),
-                                        "tooltip-text",
-                                        _ ("Instead of from the first (--against previous)"), NULL),
-              .chart = sc_chart_new ("drift-plot", _ ("Shift of each frame")),
-              .text = sc_paragraph_new ("drift-text"),
-              .measurer = sc_part_background (page, "sc-measurer", G_CALLBACK (answered), self) };
+  *self = (Page){ .view = view,
+                  .page = page,
+                  .button = sc_button_new ("measure-drift", "",
+                                           _ ("The shift of every frame (spotcheck-cli drift)"),
+                                           G_CALLBACK (toggle), self),
+                  .stepwise = g_object_new (
+                      GTK_TYPE_CHECK_BUTTON, "label", _ ("From the frame before"), "tooltip-text",
+                      _ ("Instead of from the first (--against previous)"), NULL),
+                  .chart = sc_chart_new ("drift-plot", _ ("Shift of each frame")),
+                  .text = sc_paragraph_new ("drift-text"),
+                  .measurer = sc_part_worker (page, "sc-measurer", G_CALLBACK (answered), self) };
   sc_box_append (content, self->button, self->stepwise, self->chart, self->text, NULL);
   sc_part_control (self->chart, gtk_gesture_click_new (), "pressed", G_CALLBACK (clicked), self);
   sc_part_watch (page, sc_view_source (view), "changed", G_CALLBACK (source_changed), self);

@@ -12,10 +12,11 @@ GtkWidget *sc_drift_page_new (ScView *view);
 GtkWidget *sc_binning_page_new (ScView *view);
 void sc_show_projection (ScWindow *window);
 
-/* A reference to operators with the view's engines, which @owner keeps for the next time. */
-ScOperators *sc_view_operators (ScView *view, GtkWidget *owner);
+/* A reference to a pair with the view's engines, which @owner keeps for the next time. Beside a
+ * foreign engine there is only one side. */
+ScRunnerPair *sc_view_runners (ScView *view, GtkWidget *owner);
 /* Appends the engines' times and, if there are two, their @deviation. */
-void sc_append_agreement (GString *text, ScOperators *operators, ScDeviation deviation);
+void sc_append_agreement (GString *text, ScRunnerPair *pair, ScDeviation deviation);
 
 /* Shows one plane of numbers, as large as fits, with their range beneath. */
 GtkWidget *sc_plane_view_new (const char *name, const char *label, int32_t height);

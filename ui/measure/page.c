@@ -1,27 +1,43 @@
 #include "measure/measure-parts.h"
 #include "parts.h"
 
-ScOperators *
-sc_view_operators (ScView *view, GtkWidget *owner)
+ScRunnerPair *
+sc_view_runners (ScView *view, GtkWidget *owner)
 {
-  ScPipeline *pipeline = sc_view_pipeline (view);
-  ScOperators *operators = g_object_steal_data (G_OBJECT (owner), "sc-operators");
+  ScSide sides[SC_N_SIDES];
+  uint32_t count = SC_N_SIDES;
+  ScRunnerPair *pair = g_object_get_data (G_OBJECT (owner), "sc-runners");
+  bool is_alike = pair != NULL;
 
-  sc_operators_choose (&operators, sc_pipeline_side (pipeline, SC_SIDE_A),
-                       sc_pipeline_side (pipeline, SC_SIDE_B));
-  g_object_set_data_full (G_OBJECT (owner), "sc-operators", operators,
-                          (GDestroyNotify) sc_operators_unref);
-  return sc_operators_ref (operators);
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    {
+      sides[id] = *sc_pipeline_side (sc_view_pipeline (view), id);
+      if (sides[id].engine->is_foreign)
+        {
+          sides[id] = (ScSide){ .engine = &sc_cpu_engine };
+          count = 1;
+        }
+    }
+  for (ScSideId id = SC_SIDE_A; is_alike && id < count; id++)
+    is_alike = pair->count == count && pair->sides[id].engine == sides[id].engine
+               && pair->sides[id].argument == sides[id].argument;
+  if (!is_alike)
+    {
+      pair = sc_runner_pair_new (sides, count, SC_ALL_THREADS);
+      g_object_set_data_full (G_OBJECT (owner), "sc-runners", pair,
+                              (GDestroyNotify) sc_runner_pair_unref);
+    }
+  return sc_runner_pair_ref (pair);
 }
 
 void
-sc_append_agreement (GString *text, ScOperators *operators, ScDeviation deviation)
+sc_append_agreement (GString *text, ScRunnerPair *pair, ScDeviation deviation)
 {
-  g_autofree char *times = sc_operators_take_times (operators);
+  g_autofree char *times = sc_runner_pair_take_times (pair);
   g_autofree char *verdict = sc_deviation_text (&deviation);
 
   g_string_append_printf (text, "\n\n%s", times);
-  if (operators->count == SC_N_SIDES)
+  if (pair->count == SC_N_SIDES)
     g_string_append_printf (text, "\n%s", verdict);
 }
 

@@ -11,8 +11,7 @@ typedef struct
 {
   ScView *view;
   GtkWidget *page, *line, *line_plot, *text, *radial_plot;
-  ScBackground *prober, *averager;
-  const ScFrame *frame; /* only compared, and held by the jobs */
+  ScWorker *prober, *averager;
   ScProbe probe;
 } Page;
 
@@ -71,14 +70,11 @@ job_free (void *data)
 }
 
 static void
-submit (const Page *self, ScBackground *background, ScWorkFunc work)
+submit (ScWorker *worker, void (*work) (void *, GCancellable *), const ScScene *scene)
 {
-  sc_background_submit (
-      background, work,
-      work != NULL ? g_memdup2 (&(Job){ .frame = sc_frame_ref (self->frame), .probe = self->probe },
-                                sizeof (Job))
-                   : NULL,
-      job_free);
+  const Job job = { .frame = sc_frame_ref (scene->picture->frame), .probe = scene->probe };
+
+  sc_worker_submit (worker, (ScJobClass){ work, .free = job_free }, g_memdup2 (&job, sizeof job));
 }
 
 static bool
@@ -95,19 +91,24 @@ static void
 update (Page *self)
 {
   const ScScene scene = sc_view_scene (self->view);
-  const bool is_new_frame = scene.picture != NULL && scene.picture->frame != self->frame;
+  const Job *last = sc_worker_newest (self->averager);
+  const bool is_new_frame =
+      scene.picture != NULL && (last == NULL || scene.picture->frame != last->frame);
 
   if (scene.picture == NULL || !gtk_widget_get_mapped (self->page)
       || (!is_new_frame && same_probe (&scene.probe, &self->probe)))
     return;
-  self->frame = scene.picture->frame;
   self->probe = scene.probe;
   gtk_widget_set_visible (self->line, self->probe.kind == SC_PROBE_LINE);
   if (self->probe.kind == SC_PROBE_NONE)
-    sc_label_update (self->text, _ ("Choose a tool, then drag on the image."));
-  submit (self, self->prober, self->probe.kind != SC_PROBE_NONE ? measure_probe : NULL);
+    {
+      sc_label_update (self->text, _ ("Choose a tool, then drag on the image."));
+      sc_worker_cancel (self->prober);
+    }
+  else
+    submit (self->prober, measure_probe, &scene);
   if (is_new_frame)
-    submit (self, self->averager, measure_radially);
+    submit (self->averager, measure_radially, &scene);
 }
 
 /* Near the beam a shell is so small that one spot would flatten the rest of a radial profile. */
@@ -142,7 +143,7 @@ plot (GtkWidget *chart, const ScProfile *profile, bool is_line)
 static void
 probed (Page *self)
 {
-  const Job *job = sc_background_answer (self->prober);
+  const Job *job = sc_worker_answer (self->prober);
 
   if (job == NULL)
     return;
@@ -154,7 +155,7 @@ probed (Page *self)
 static void
 averaged (Page *self)
 {
-  const Job *job = sc_background_answer (self->averager);
+  const Job *job = sc_worker_answer (self->averager);
 
   if (job != NULL)
     plot (self->radial_plot, &job->profile, false);
@@ -176,14 +177,13 @@ sc_profiles_page_new (ScView *view)
   GtkWidget *page = sc_scrolled_page_new ("measure", content);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self =
-      (Page){ .view = view,
-              .page = page,
-              .line_plot = sc_chart_new ("line-plot", _ ("Line profile")),
-              .text = sc_paragraph_new ("measured"),
-              .radial_plot = sc_chart_new ("radial-plot", _ ("Radial profile")),
-              .prober = sc_part_background (page, "sc-prober", G_CALLBACK (probed), self),
-              .averager = sc_part_background (page, "sc-averager", G_CALLBACK (averaged), self) };
+  *self = (Page){ .view = view,
+                  .page = page,
+                  .line_plot = sc_chart_new ("line-plot", _ ("Line profile")),
+                  .text = sc_paragraph_new ("measured"),
+                  .radial_plot = sc_chart_new ("radial-plot", _ ("Radial profile")),
+                  .prober = sc_part_worker (page, "sc-prober", G_CALLBACK (probed), self),
+                  .averager = sc_part_worker (page, "sc-averager", G_CALLBACK (averaged), self) };
   self->line =
       sc_box_new (GTK_ORIENTATION_VERTICAL, 4, self->line_plot,
                   sc_box_new (GTK_ORIENTATION_HORIZONTAL, 8, sc_label_new (_ ("Width (px)"), NULL),

@@ -29,7 +29,7 @@ typedef struct
 typedef struct
 {
   ScVolume *volume;
-  ScOperators *operators;
+  ScRunnerPair *pair;
   ScProjection projection;
   ScProjected what;
   Shown shown;
@@ -44,7 +44,7 @@ typedef struct
 {
   ScWindow *parent;
   GtkWidget *window, *plane, *text, *notice, *first, *last, *what, *shown, *linear, *angles[3];
-  ScBackground *loader, *projector;
+  ScWorker *loader, *projector;
   ScProjection projection;
   ScPoint dragged;
   bool is_dragging, is_busy, is_behind, is_updating;
@@ -76,24 +76,24 @@ static void
 work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
 {
   Job *job = data;
-  ScOperators *operators = job->operators;
-  const bool compares = operators->count > 1 && !job->is_quick;
+  ScRunnerPair *pair = job->pair;
+  ScVolume *images[SC_N_SIDES] = { NULL, NULL };
   g_autoptr (ScVolume) volume = job->what == SC_PROJECT_PSF
                                     ? sc_cube_of_ones (PSF_SIDE, &job->error)
                                     : sc_volume_ref (job->volume);
 
-  if (volume == NULL || !sc_operators_start (operators, &job->error))
+  if (volume == NULL)
     return;
   /* Room for the volume at every angle, so that the picture keeps its scale. */
   job->projection.width = job->projection.height =
       (uint32_t) hypot (hypot (volume->size[0], volume->size[1]), volume->size[2]) + 2;
 
-  g_autoptr (ScVolume) a =
-      sc_project (operators->of[SC_SIDE_A], volume, &job->projection, job->what, &job->error);
-  g_autoptr (ScVolume) b =
-      a != NULL && compares
-          ? sc_project (operators->of[SC_SIDE_B], volume, &job->projection, job->what, &job->error)
-          : NULL;
+  for (ScSideId id = SC_SIDE_A;
+       (id == SC_SIDE_A || !job->is_quick) && sc_runner_pair_turn (pair, id, &job->error); id++)
+    images[id] = sc_project (pair->runners[id], volume, &job->projection, job->what, &job->error);
+
+  g_autoptr (ScVolume) a = images[SC_SIDE_A];
+  g_autoptr (ScVolume) b = images[SC_SIDE_B];
 
   if (job->error != NULL)
     return;
@@ -106,7 +106,7 @@ work (void *data, G_GNUC_UNUSED GCancellable *cancellable)
                                        : sc_volume_ref (b != NULL && job->shown == SHOW_B ? b : a);
   g_string_printf (job->text, _ ("%u × %u × %u voxels"), volume->size[0], volume->size[1],
                    volume->size[2]);
-  sc_append_agreement (job->text, operators, deviation);
+  sc_append_agreement (job->text, pair, deviation);
 }
 
 static void
@@ -115,7 +115,7 @@ job_free (void *data)
   Job *job = data;
 
   sc_volume_unref (job->volume);
-  sc_operators_unref (job->operators);
+  sc_runner_pair_unref (job->pair);
   g_clear_pointer (&job->image, sc_volume_unref);
   g_string_free (job->text, TRUE);
   g_clear_error (&job->error);
@@ -126,7 +126,7 @@ job_free (void *data)
 static void
 project (Sheet *self)
 {
-  const Load *load = sc_background_answer (self->loader);
+  const Load *load = sc_worker_answer (self->loader);
 
   self->is_behind = self->is_busy;
   if (self->is_busy || load == NULL || load->volume == NULL)
@@ -134,7 +134,7 @@ project (Sheet *self)
   self->projection.is_linear = gtk_check_button_get_active (GTK_CHECK_BUTTON (self->linear));
 
   const Job job = { .volume = sc_volume_ref (load->volume),
-                    .operators = sc_view_operators (sc_window_view (self->parent), self->window),
+                    .pair = sc_view_runners (sc_window_view (self->parent), self->window),
                     .projection = self->projection,
                     .what = (ScProjected) gtk_drop_down_get_selected (GTK_DROP_DOWN (self->what)),
                     .shown = (Shown) gtk_drop_down_get_selected (GTK_DROP_DOWN (self->shown)),
@@ -142,13 +142,14 @@ project (Sheet *self)
                     .text = g_string_new (NULL) };
 
   self->is_busy = true;
-  sc_background_submit (self->projector, work, g_memdup2 (&job, sizeof job), job_free);
+  sc_worker_submit (self->projector, (ScJobClass){ work, .free = job_free },
+                    g_memdup2 (&job, sizeof job));
 }
 
 static void
 projected (Sheet *self)
 {
-  const Job *job = sc_background_answer (self->projector);
+  const Job *job = sc_worker_answer (self->projector);
 
   if (job == NULL)
     return;
@@ -164,7 +165,7 @@ projected (Sheet *self)
 static void
 loaded (Sheet *self)
 {
-  const Load *load = sc_background_answer (self->loader);
+  const Load *load = sc_worker_answer (self->loader);
   g_autofree char *notice =
       load != NULL && load->notice != NULL ? g_strdup_printf (
           _ ("%s. For full detail, zoom in on the frame and reload."), load->notice)
@@ -197,7 +198,8 @@ reload (Sheet *self)
                                  { 1, 1, 1 } } };
 
   sc_shapes_ref (load.stack.preparation.shapes);
-  sc_background_submit (self->loader, load_work, g_memdup2 (&load, sizeof load), load_free);
+  sc_worker_submit (self->loader, (ScJobClass){ load_work, .free = load_free },
+                    g_memdup2 (&load, sizeof load));
   sc_label_update (self->text, _ ("Reading the frames…"));
 }
 
@@ -336,14 +338,14 @@ sc_show_projection (ScWindow *window)
   GtkWidget *sheet = sc_sheet_new (GTK_WINDOW (window), _ ("Projection of the Stack"), content);
   Sheet *self = sc_part_state (sheet, sizeof *self);
 
-  *self = (Sheet){ .parent = window,
-                   .window = sheet,
-                   .plane = sc_plane_view_new ("projection", _ ("Projection of the Stack"), 560),
-                   .text = sc_paragraph_new ("projection-text"),
-                   .notice = sc_paragraph_new ("projection-notice"),
-                   .loader = sc_part_background (sheet, "sc-loader", G_CALLBACK (loaded), self),
-                   .projector =
-                       sc_part_background (sheet, "sc-projector", G_CALLBACK (projected), self) };
+  *self =
+      (Sheet){ .parent = window,
+               .window = sheet,
+               .plane = sc_plane_view_new ("projection", _ ("Projection of the Stack"), 560),
+               .text = sc_paragraph_new ("projection-text"),
+               .notice = sc_paragraph_new ("projection-notice"),
+               .loader = sc_part_worker (sheet, "sc-loader", G_CALLBACK (loaded), self),
+               .projector = sc_part_worker (sheet, "sc-projector", G_CALLBACK (projected), self) };
   g_object_set (sheet, "modal", FALSE, "default-width", 960, NULL);
   g_object_set (self->notice, "visible", FALSE, "css-classes",
                 (const char *[]){ "untried", "caption", NULL }, NULL);

@@ -38,7 +38,6 @@ struct Gallery
   GtkWidget *page, *chooser, *flow, *position, *back, *forward;
   GArray *items;
   uint32_t first;
-  const void *listed; /* what the items came from; only compared */
   bool sides_differ;
   Cell cells[PER_PAGE];
 };
@@ -201,7 +200,10 @@ update (Gallery *self)
                        : choice_of (self) == DIFFERING         ? (const void *) comparison
                                                                : sc_view_survey (self->view);
   gtk_widget_set_sensitive (self->flow, source != NULL);
-  if (source != NULL && source != self->listed)
+  if (sc_is_news (self->flow, "sc-listed", source,
+                  choice_of (self) == DIFFERING ? (GDestroyNotify) sc_comparison_unref
+                                                : (GDestroyNotify) sc_survey_unref)
+      && source != NULL)
     {
       g_array_set_size (self->items, 0);
       if (choice_of (self) == DIFFERING)
@@ -218,7 +220,6 @@ update (Gallery *self)
       self->first = 0;
       show_page (self);
     }
-  self->listed = source;
   for (size_t i = 0; source != NULL && i < PER_PAGE; i++)
     gtk_widget_queue_draw (self->cells[i].area);
 }
@@ -226,7 +227,7 @@ update (Gallery *self)
 static void
 chosen (Gallery *self)
 {
-  self->listed = NULL;
+  sc_is_news (self->flow, "sc-listed", NULL, NULL);
   update (self);
 }
 

@@ -1,41 +1,5 @@
 #include "algorithms/spots/algorithm.h"
 
-#include "algorithms/spots/classic/classic.h"
-#include "algorithms/spots/dispersion/dispersion.h"
-#include "algorithms/spots/rings/rings.h"
-#include "algorithms/spots/susan/susan.h"
-#include "algorithms/track/triplets.h"
-#include "core/names.h"
-
-const ScAlgorithm *const sc_algorithms[] = {
-  &sc_classic_algorithm,
-  &sc_dispersion_algorithm,
-  &sc_extended_algorithm,
-  &sc_peakfinder8_algorithm,
-  &sc_adaptive_algorithm,
-  &sc_susan_algorithm,
-  NULL,
-};
-
-const ScAlgorithm *
-sc_algorithm_lookup (const char *name, GError **error)
-{
-  const char *names[G_N_ELEMENTS (sc_algorithms) + 1] = { NULL };
-
-  if (g_str_equal (name, sc_triplets_algorithm.name))
-    return &sc_triplets_algorithm;
-  names[G_N_ELEMENTS (sc_algorithms) - 1] = sc_triplets_algorithm.name;
-
-  for (size_t i = 0; sc_algorithms[i] != NULL; i++)
-    {
-      if (g_str_equal (sc_algorithms[i]->name, name))
-        return sc_algorithms[i];
-      names[i] = sc_algorithms[i]->name;
-    }
-  sc_fail_choice (error, _ ("there is no algorithm"), name, names);
-  return NULL;
-}
-
 ScSettings
 sc_algorithm_starter (const ScAlgorithm *algorithm)
 {

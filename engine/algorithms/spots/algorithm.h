@@ -1,4 +1,5 @@
-/* A spot-finding algorithm: its settings, and how the host runs it. */
+/* An algorithm is what users choose: a name and a table of settings, which it turns into the
+ * parameters of a method. Sliders, --set, presets and help all come from the table. */
 #pragma once
 
 #include "algorithms/spots/params.h"
@@ -28,7 +29,7 @@ typedef struct
 typedef struct
 {
   const ScSpotSums *sums;
-  const ScPeak *peaks; /* only where the job measures them */
+  const ScPeak *peaks; /* only where the parameters measure them */
 } ScComponents;
 
 /* Settings with a name. */
@@ -61,17 +62,9 @@ typedef struct
   bool (*describe) (const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
                     GError **error);
 
-  void (*reference) (const ScFindTask *task, ScThreshold *threshold);
-  void (*cpu) (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);
-
   /* Optional: applies its own filters to the spots whose ScFate is still SC_FATE_KEPT. */
   void (*judge) (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_t *fates);
 } ScAlgorithm;
-
-/* Those for frames, up to a NULL; the first is the default. */
-extern const ScAlgorithm *const sc_algorithms[];
-
-const ScAlgorithm *sc_algorithm_lookup (const char *name, GError **error);
 
 /* The defaults, changed by its starter preset if it has one. */
 ScSettings sc_algorithm_starter (const ScAlgorithm *algorithm);

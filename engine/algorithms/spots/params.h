@@ -1,20 +1,17 @@
 /* An algorithm and its settings as plain numbers, for any engine. Kernels include this too. */
 #pragma once
 
-#include "algorithms/spots/classic/rule.h"
-#include "algorithms/spots/dispersion/rule.h"
 #include "algorithms/spots/rings/peak.h"
-#include "algorithms/spots/susan/rule.h"
 #include "algorithms/spots/waves.h"
 #include "core/runs.h"
+#include "method-rules.h"
 
 typedef enum
 {
-  SC_METHOD_CLASSIC,
-  SC_METHOD_DISPERSION,
-  SC_METHOD_EXTENDED,
-  SC_METHOD_RINGS,
-  SC_METHOD_SUSAN,
+#define SC_METHOD(constant, ...) SC_METHOD_##constant,
+#include "algorithms/spots/methods.def"
+#undef SC_METHOD
+  SC_N_METHODS,
 } ScMethod;
 
 typedef struct
@@ -24,14 +21,10 @@ typedef struct
   uint32_t faults;       /* of ScFault */
   uint32_t fault_block;  /* the columns that short-halo takes a block to have */
   ScSpotRule spot_rule;
-  ScClassicParams classic;
-  ScDispersionParams dispersion;
-  ScRingParams rings;
-  ScSusanParams susan;
+  bool has_first_pass; /* whose mask the kernels keep */
+  bool has_rings;      /* about the beam, as @rings describes them */
+  bool measures_peaks;
+#define SC_METHOD(constant, name, Params, ...) Params name;
+#include "algorithms/spots/methods.def"
+#undef SC_METHOD
 } ScFindParams;
-
-SC_SHARED_CODE bool
-sc_job_measures_peaks (const ScFindParams *job)
-{
-  return job->method == SC_METHOD_RINGS && job->rings.kind == SC_RINGS_PEAKFINDER8;
-}

@@ -65,8 +65,8 @@ choose_spacing (const ScCalibrant *calibrant, const ScGeometry *geometry, double
 }
 
 bool
-sc_find_centre (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query, ScCentre *centre,
-                GError **error)
+sc_find_centre (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
+                ScCentre *centre, GError **error)
 {
   const ScGeometry geometry = sc_unbinned_geometry (frame, frame->geometry);
   ScCentreQuery own = *query;
@@ -80,8 +80,8 @@ sc_find_centre (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query
                         .may_be_x_rays = !(geometry.wavelength_a < SC_LONGEST_ELECTRON_A) };
   centre->score = centre->error_x_px = centre->error_y_px = centre->radius_px =
       centre->radius_error_px = centre->chi2 = centre->rms_px = NAN;
-  if (!(query->method == SC_CENTRE_RING ? sc_centre_by_ring
-                                        : sc_centre_by_symmetry) (op, frame, &own, centre, error))
+  if (!(query->method == SC_CENTRE_RING ? sc_centre_by_ring : sc_centre_by_symmetry) (
+          runner, frame, &own, centre, error))
     return false;
 
   double *const along_x[] = {

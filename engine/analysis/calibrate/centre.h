@@ -65,7 +65,7 @@ typedef struct
 
 extern const char *const sc_centre_method_names[];
 
-bool sc_find_centre (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
+bool sc_find_centre (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                      ScCentre *centre, GError **error);
 ScDeviation sc_centre_deviation (const ScCentre *a, const ScCentre *b);
 
@@ -77,9 +77,9 @@ const char *sc_centre_caveat (const ScCentre *centre);
 void sc_json_centre (ScJson *json, const ScCentre *centre);
 
 /* The two methods, in the frame's own pixels. */
-bool sc_centre_by_symmetry (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
+bool sc_centre_by_symmetry (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                             ScCentre *centre, GError **error);
-bool sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
+bool sc_centre_by_ring (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                         ScCentre *centre, GError **error);
 
 /* The value that a share of the valid ones don't exceed, from a sample of them; NAN without any. */

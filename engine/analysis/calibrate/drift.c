@@ -89,9 +89,10 @@ read_image (ScDrift *drift, const ScPreparation *preparation, uint32_t index, Im
   g_autoptr (ScVolume) whole =
       sc_volume_from_frame (frame, g_str_equal (sc_dataset_format (drift->dataset), "mrc"), error);
   g_autoptr (ScVolume) binned =
-      whole != NULL ? sc_bin (drift->operators[SC_SIDE_A], whole,
-                              &(ScBinning){ { f, f, 1 }, SC_BIN_MEAN, false, 1 }, NULL, error)
-                    : NULL;
+      whole != NULL && sc_runner_pair_turn (drift->pair, SC_SIDE_A, error)
+          ? sc_bin (drift->pair->runners[SC_SIDE_A], whole,
+                    &(ScBinning){ { f, f, 1 }, SC_BIN_MEAN, false, 1 }, NULL, error)
+          : NULL;
 
   image->scale[0] = f * frame->bin_x;
   image->scale[1] = f * frame->bin_y;
@@ -123,18 +124,18 @@ correlate (const ScDrift *drift, const Image *before, const Image *image, ScShif
   for (size_t i = 0; i < sc_volume_count (map); i++)
     sc_volume_floats (map)[(i / size[0] + zero[1]) % size[1] * size[0] + (i + zero[0]) % size[0]] =
         crealf (product.values[i]);
-  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES && drift->operators[id] != NULL; id++)
+  for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (drift->pair, id, error); id++)
     {
       ScSummit summit;
 
-      if (!sc_find_peak (drift->operators[id], map, (ScPeakSearch){ .mode = SC_PEAK_FINE }, &summit,
-                         error))
+      if (!sc_find_peak (drift->pair->runners[id], map, (ScPeakSearch){ .mode = SC_PEAK_FINE },
+                         &summit, error))
         return false;
       shift->x[id] = (summit.position[0] - zero[0]) * image->scale[0];
       shift->y[id] = (summit.position[1] - zero[1]) * image->scale[1];
       shift->score = id == SC_SIDE_A ? summit.value : shift->score;
     }
-  return true;
+  return *error == NULL;
 }
 
 static ScShapes *

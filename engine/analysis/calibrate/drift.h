@@ -3,7 +3,7 @@
 
 #include "analysis/prepare/preparation.h"
 #include "run/image/deviation.h"
-#include "run/image/operator.h"
+#include "run/runner-pair.h"
 
 #include <stdatomic.h>
 
@@ -21,9 +21,9 @@ typedef struct
   ScDataset *dataset;
   ScPreparation preparation;
   uint32_t begin, end, step;
-  bool is_stepwise;                  /* against the frame before, instead of the first */
-  uint32_t factor;                   /* to bin by first; 0 to choose one, which is then set */
-  ScOperator *operators[SC_N_SIDES]; /* B's may be NULL */
+  bool is_stepwise; /* against the frame before, instead of the first */
+  uint32_t factor;  /* to bin by first; 0 to choose one, which is then set */
+  ScRunnerPair *pair;
 
   atomic_uint done;    /* frames so far */
   uint32_t hot_pixels; /* that were left out */

@@ -27,7 +27,7 @@
 
 typedef struct
 {
-  ScOperator *op;
+  ScRunner *runner;
   const ScVolume *image;
   double stretch;
   ScCircle circle;
@@ -249,7 +249,7 @@ fit_points (Search *search, ScRingPoint *points, ScCentre *centre, GError **erro
           kept[centre->n_points++] = points[worst = i];
       if (centre->n_points < LEAST_SECTORS)
         return fail_no_ring (error);
-      if (!sc_fit_ring (search->op, kept, centre->n_points, &search->circle, error))
+      if (!sc_fit_ring (search->runner, kept, centre->n_points, &search->circle, error))
         return false;
       for (uint32_t i = 0; i < SC_RING_SECTORS; i++)
         centre->residuals_px[i] =
@@ -317,7 +317,7 @@ refine_first_smooth (Search *search, ScCentre *centre, GError **error)
 }
 
 bool
-sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
+sc_centre_by_ring (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                    ScCentre *centre, GError **error)
 {
   const ScGeometry *geometry = &frame->geometry;
@@ -326,7 +326,7 @@ sc_centre_by_ring (ScOperator *op, const ScFrame *frame, const ScCentreQuery *qu
                              : CLAMP (geometry->pixel_y_mm / geometry->pixel_x_mm, 0.05, 20);
   const bool has_beam = fabs (geometry->beam_x_px) + fabs (geometry->beam_y_px) < 4.0 * SC_MAX_SIDE;
   g_autoptr (ScVolume) image = sc_volume_from_frame (frame, false, error);
-  Search search = { op,
+  Search search = { runner,
                     image,
                     stretch,
                     { .x = (has_beam ? geometry->beam_x_px : frame->width / 2.0) - 0.5,

@@ -14,7 +14,7 @@
 #define LEAST_VARIANCE 1e-5
 
 static ScVolume *
-reduce (ScOperator *op, const ScFrame *frame, const ScCentre *centre, GError **error)
+reduce (ScRunner *runner, const ScFrame *frame, const ScCentre *centre, GError **error)
 {
   const uint32_t f = centre->factor;
   g_autoptr (ScVolume) whole = sc_volume_from_frame (frame, false, error);
@@ -31,8 +31,8 @@ reduce (ScOperator *op, const ScFrame *frame, const ScCentre *centre, GError **e
   for (size_t i = 0; i < sc_volume_count (floats); i++)
     if (sc_volume_floats (floats)[i] > cap)
       sc_volume_floats (floats)[i] = cap;
-  return sc_bin (op, floats, &(ScBinning){ { f, f, 1 }, SC_BIN_MEAN, false, (f * f + 1) / 2 }, NULL,
-                 error);
+  return sc_bin (runner, floats, &(ScBinning){ { f, f, 1 }, SC_BIN_MEAN, false, (f * f + 1) / 2 },
+                 NULL, error);
 }
 
 /* Fills the spectra with 1, I and I² on valid pixels, with I of mean 0 and variance 1. Returns how
@@ -120,7 +120,7 @@ score_map (const ScVolume *image, GError **error)
 }
 
 bool
-sc_centre_by_symmetry (ScOperator *op, const ScFrame *frame, const ScCentreQuery *query,
+sc_centre_by_symmetry (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                        ScCentre *centre, GError **error)
 {
   const uint32_t side = MAX (frame->width, frame->height);
@@ -136,11 +136,11 @@ sc_centre_by_symmetry (ScOperator *op, const ScFrame *frame, const ScCentreQuery
     return sc_fail (error, SC_ERROR_TOO_LARGE,
                     _ ("the frame is too large to correlate with a factor of %u"), centre->factor);
 
-  g_autoptr (ScVolume) image = reduce (op, frame, centre, error);
+  g_autoptr (ScVolume) image = reduce (runner, frame, centre, error);
   g_autoptr (ScVolume) map = image != NULL ? score_map (image, error) : NULL;
 
   if (map == NULL
-      || !sc_find_peak (op, map, (ScPeakSearch){ .mode = SC_PEAK_FINE }, &summit, error))
+      || !sc_find_peak (runner, map, (ScPeakSearch){ .mode = SC_PEAK_FINE }, &summit, error))
     return false;
   centre->beam_x_px = centre->factor * (summit.position[0] + 1) / 2;
   centre->beam_y_px = centre->factor * (summit.position[1] + 1) / 2;

@@ -130,4 +130,4 @@ local (const ScResult *reference, G_GNUC_UNUSED ScMap map, uint32_t x, uint32_t 
   };
 }
 
-const ScExplainer sc_classic_explainer = { explain, retell, box, local, NULL };
+const ScExplainer sc_classic_explainer = { N_ ("First pass"), explain, retell, box, local, NULL };

@@ -51,7 +51,7 @@ static ScStep
 test_dispersion (const ScExplanation *self, ScMoments window)
 {
   const ScDispersionParams *params = &self->result->task.params.dispersion;
-  const bool extended = self->result->task.params.method == SC_METHOD_EXTENDED;
+  const bool extended = self->result->task.params.dispersion.is_extended;
   const ScLocal local =
       local_of (self->value, window, (double) window.sum / (double) window.n, params);
   const ScStep step = {
@@ -123,7 +123,7 @@ explain (ScExplanation *self, GError **error)
 
   ScBox box = sc_dispersion_box (near, params);
   self->reference[self->n_passes++] = test_dispersion (self, sc_box_sum (&box, x, y));
-  if (self->result->task.params.method == SC_METHOD_EXTENDED)
+  if (self->result->task.params.dispersion.is_extended)
     {
       g_autoptr (ScMask) dispersed = sc_dispersed_reference (near, params);
 
@@ -145,7 +145,7 @@ retell (const ScExplanation *self, uint32_t pass, ScMoments sums)
 static bool
 is_of_background (const ScResult *reference, ScMap map)
 {
-  return reference->task.params.method == SC_METHOD_EXTENDED && map != SC_MAP_DEVIATION
+  return reference->task.params.dispersion.is_extended && map != SC_MAP_DEVIATION
          && map != SC_MAP_DISPERSION;
 }
 
@@ -169,4 +169,6 @@ local (const ScResult *reference, ScMap map, uint32_t x, uint32_t y, ScMoments w
                    &reference->task.params.dispersion);
 }
 
-const ScExplainer sc_dispersion_explainer = { explain, retell, box, local, NULL };
+const ScExplainer sc_dispersion_explainer = {
+  N_ ("Dispersed pixels"), explain, retell, box, local, NULL
+};

@@ -3,20 +3,6 @@
 #include "analysis/survey/funnel.h"
 #include "run/runner.h"
 
-const ScExplainer *
-sc_explainer_for (const ScResult *result)
-{
-  static const ScExplainer *const explainers[] = {
-    [SC_METHOD_CLASSIC] = &sc_classic_explainer,
-    [SC_METHOD_DISPERSION] = &sc_dispersion_explainer,
-    [SC_METHOD_EXTENDED] = &sc_dispersion_explainer,
-    [SC_METHOD_RINGS] = &sc_rings_explainer,
-    [SC_METHOD_SUSAN] = &sc_susan_explainer,
-  };
-
-  return explainers[result->task.params.method];
-}
-
 ScFrame *
 sc_explanation_crop (const ScExplanation *self, uint32_t reach, uint32_t *x, uint32_t *y,
                      GError **error)
@@ -28,6 +14,18 @@ sc_explanation_crop (const ScExplanation *self, uint32_t reach, uint32_t *x, uin
   return sc_frame_crop (frame, self->x - *x, self->y - *y,
                         *x + MIN (reach + 1, frame->width - self->x),
                         *y + MIN (reach + 1, frame->height - self->y), error);
+}
+
+static ScCell
+cell_at (const ScBox *box, uint32_t x, uint32_t y)
+{
+  const int32_t value = sc_frame_row (box->frame, y)[x];
+
+  if (value > box->highest)
+    return SC_CELL_SATURATED;
+  if (value < box->lowest)
+    return SC_CELL_MASKED;
+  return sc_box_counts (box, x, y) ? SC_CELL_COUNTED : SC_CELL_FIRST_PASS;
 }
 
 void
@@ -48,12 +46,8 @@ sc_explanation_set_cells (ScExplanation *self, const ScBox *box, uint32_t x, uin
           if (u >= box->frame->width || v >= box->frame->height)
             continue;
 
-          const int32_t value = sc_frame_row (box->frame, v)[u];
-          self->cells[row][column] = (char) (u == x && v == y            ? SC_CELL_CENTRE
-                                             : value > box->highest      ? SC_CELL_SATURATED
-                                             : value < box->lowest       ? SC_CELL_MASKED
-                                             : sc_box_counts (box, u, v) ? SC_CELL_COUNTED
-                                                                         : SC_CELL_FIRST_PASS);
+          self->cells[row][column] =
+              (char) (u == x && v == y ? SC_CELL_CENTRE : cell_at (box, u, v));
         }
     }
 }

@@ -11,8 +11,9 @@ typedef struct
   double mean, deviation, snr, dispersion, threshold;
 } ScLocal;
 
-typedef struct
+struct ScExplainer
 {
+  const char *first_pass; /* the untranslated title of its mask; NULL if it makes none */
   /* Sets the explanation's passes and cells. */
   bool (*explain) (ScExplanation *self, GError **error);
 
@@ -25,12 +26,13 @@ typedef struct
   ScLocal (*local) (const ScResult *reference, ScMap map, uint32_t x, uint32_t y, ScMoments window);
   /* For a method that has a response instead of local statistics: a row of it. */
   void (*responses) (const ScResult *result, uint32_t y, double *row);
-} ScExplainer;
+};
 
-extern const ScExplainer sc_classic_explainer, sc_dispersion_explainer, sc_rings_explainer,
-    sc_susan_explainer;
-
-const ScExplainer *sc_explainer_for (const ScResult *result);
+static inline const ScExplainer *
+sc_explainer_for (const ScResult *result)
+{
+  return sc_methods[result->task.params.method].explainer;
+}
 
 /* The frame within @reach of the pixel, which lies at (*@x, *@y) there. */
 ScFrame *sc_explanation_crop (const ScExplanation *self, uint32_t reach, uint32_t *x, uint32_t *y,

@@ -101,7 +101,7 @@ ScFrame *
 sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
 {
   static const char *const names[SC_N_MAPS] = { NULL,
-                                                N_ ("First pass"),
+                                                NULL,
                                                 N_ ("Strong pixels"),
                                                 N_ ("Local mean"),
                                                 N_ ("Local deviation"),
@@ -109,15 +109,16 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
                                                 N_ ("Variance over mean"),
                                                 N_ ("Threshold"),
                                                 N_ ("Response") };
-  const ScMethod method = result->task.params.method;
+  const char *first_pass = sc_explainer_for (result)->first_pass;
 
   const bool has_response = sc_explainer_for (result)->responses != NULL;
 
-  /* The rounds of a ring finder make no mask of their own. */
-  if (map == SC_MAP_FIRST_PASS && (method == SC_METHOD_RINGS || has_response))
+  if (map == SC_MAP_FIRST_PASS && first_pass == NULL)
     map = SC_MAP_SECOND_PASS;
-  if (map >= SC_MAP_MEAN)
-    map = has_response ? SC_MAP_RESPONSE : map == SC_MAP_RESPONSE ? SC_MAP_SNR : map;
+  if (map >= SC_MAP_MEAN && has_response)
+    map = SC_MAP_RESPONSE;
+  else if (map == SC_MAP_RESPONSE)
+    map = SC_MAP_SNR;
 
   const bool is_own = map == SC_MAP_RESPONSE || (map == SC_MAP_FIRST_PASS && result->first != NULL)
                       || (map == SC_MAP_SECOND_PASS && result->strong != NULL);
@@ -129,10 +130,8 @@ sc_map_new (const ScResult *result, ScMap map, char **title, GError **error)
   if (map < SC_MAP_MEAN)
     fill_mask (source->task.frame, map == SC_MAP_FIRST_PASS ? source->first : source->strong,
                image);
-  *title = g_strdup_printf (
-      "%s: %s, %s",
-      map == SC_MAP_FIRST_PASS && method != SC_METHOD_CLASSIC ? _ ("Dispersed pixels")
-                                                              : _ (names[map]),
-      source->side.algorithm->name, map == SC_MAP_RESPONSE ? _ ("Reference") : source->label);
+  *title = g_strdup_printf ("%s: %s, %s", _ (map == SC_MAP_FIRST_PASS ? first_pass : names[map]),
+                            source->side.algorithm->name,
+                            map == SC_MAP_RESPONSE ? _ ("Reference") : source->label);
   return g_steal_pointer (&image);
 }

@@ -103,4 +103,4 @@ explain (ScExplanation *self, GError **error)
   return true;
 }
 
-const ScExplainer sc_rings_explainer = { explain, NULL, NULL, local, NULL };
+const ScExplainer sc_rings_explainer = { .explain = explain, .local = local };

@@ -148,9 +148,9 @@ sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation
   if (!sc_preparation_bins (preparation))
     return sc_frame_ref (frame);
 
-  g_autoptr (ScOperator) op = sc_operator_new_cpu ();
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   ScFrame *binned =
-      sc_frame_bin (op, frame, MAX (preparation->bin_x, 1), MAX (preparation->bin_y, 1), error);
+      sc_frame_bin (runner, frame, MAX (preparation->bin_x, 1), MAX (preparation->bin_y, 1), error);
 
   if (binned != NULL)
     sc_header_warn (

@@ -147,7 +147,7 @@ choose_factors (uint32_t *factors, uint32_t *size, size_t most_voxels, uint32_t 
 
 /* Adds a frame to the running mean of its plane. */
 static bool
-add_plane (ScOperator *binner, const ScVolume *floats, uint32_t factor, float *means,
+add_plane (ScRunner *binner, const ScVolume *floats, uint32_t factor, float *means,
            uint32_t *counts, GError **error)
 {
   g_autoptr (ScVolume) added = NULL;
@@ -171,7 +171,7 @@ ScVolume *
 sc_stack_read_to_fit (ScStack *stack, size_t most_voxels, uint32_t padding,
                       GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ScOperator) binner = sc_operator_new_cpu ();
+  g_autoptr (ScRunner) binner = sc_runner_new (SC_ALL_THREADS);
   g_autoptr (ScVolume) volume = NULL;
   g_autofree uint32_t *counts = NULL;
   uint32_t plane_size[2] = { 0, 0 };

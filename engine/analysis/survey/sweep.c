@@ -71,7 +71,7 @@ sc_axis_clear (ScAxis *axis)
 }
 
 ScSweepPoint *
-sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame, const ScAxis *axes,
+sc_sweep (ScRunner *runner, const ScSide *side, const ScFrame *frame, const ScAxis *axes,
           uint32_t n_axes, GCancellable *cancellable, GError **error)
 {
   const uint32_t rows = axes[0].values->len;
@@ -84,7 +84,7 @@ sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame, const ScAx
     }
 
   g_autofree ScSweepPoint *points = g_new (ScSweepPoint, rows * columns);
-  sc_finder_reuse_masks (finder);
+  sc_runner_reuse_masks (runner);
   for (uint32_t i = 0; i < rows * columns; i++)
     {
       /* A filter needs no new mask, so it changes fastest. */
@@ -101,7 +101,7 @@ sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame, const ScAx
         continue;
 
       g_autoptr (ScResult) result = !g_cancellable_set_error_if_cancelled (cancellable, error)
-                                        ? sc_finder_run (finder, &varied, frame, error)
+                                        ? sc_runner_find (runner, &varied, frame, error)
                                         : NULL;
       if (result == NULL)
         return NULL;

@@ -25,7 +25,7 @@ bool sc_axis_parse (const char *text, const ScSettings *settings, ScAxis *axis, 
 void sc_axis_clear (ScAxis *axis);
 
 /* A point for each pair of values, with the last axis changing fastest; for g_free(). */
-ScSweepPoint *sc_sweep (ScFinder *finder, const ScSide *side, const ScFrame *frame,
+ScSweepPoint *sc_sweep (ScRunner *runner, const ScSide *side, const ScFrame *frame,
                         const ScAxis *axes, uint32_t n_axes, GCancellable *cancellable,
                         GError **error);
 

@@ -35,14 +35,14 @@ count_differences (ScFitSurvey *survey, const ScSeed *const *seeds, const ScFits
 }
 
 static bool
-fit_some (ScFitSurvey *survey, uint32_t id, ScFinder *finder, const ScSeeding *seeding,
+fit_some (ScFitSurvey *survey, uint32_t id, ScRunner *runner, const ScSeeding *seeding,
           uint32_t end, ScFitMethod method, ScFits *fits, GError **error)
 {
   g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (ScTrack));
 
   for (uint32_t i = survey->fitted[id]; i < seeding->n_seeds && seeding->seeds[i].middle < end; i++)
     g_array_append_vals (tracks, (ScTrack[]){ sc_seed_track (seeding, &seeding->seeds[i]) }, 1);
-  if (!sc_fit_tracks (finder, &seeding->side, tracks, method, fits, error))
+  if (!sc_fit_tracks (runner, &seeding->side, tracks, method, fits, error))
     return false;
   survey->fitted[id] += fits->count;
   survey->failed[id] += fits->failed;
@@ -60,8 +60,8 @@ sc_survey_fits (const ScSeeding *const *seedings, ScFitMethod method, GCancellab
                 ScFitSurvey *survey, GError **error)
 {
   const ScSeeding *any = seedings[seedings[SC_SIDE_A] == NULL];
-  g_autoptr (ScFinder) of_a = sc_finder_new (SC_ALL_THREADS);
-  g_autoptr (ScFinder) of_b = sc_finder_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) of_a = sc_runner_new (SC_ALL_THREADS);
+  g_autoptr (ScRunner) of_b = sc_runner_new (SC_ALL_THREADS);
   bool ok = true;
 
   *survey = (ScFitSurvey){ .histograms = { { .first = -1, .step = 0.1 },

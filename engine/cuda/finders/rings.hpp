@@ -4,41 +4,18 @@
 #include "cuda/kernels/rings.hpp"
 #include "cuda/workspace.hpp"
 
-template <typename Device> class RingFinder
+template <typename Device> struct launchers::rings
 {
-public:
-  explicit RingFinder (Workspace<Device> &workspace) : space (workspace) {}
-
   void
-  load (const ScKernelRings &from)
+  launch (Workspace<Device> &space, const ScFindParams &find, Instruments /* unused */)
   {
-    const size_t size = size_t{ from.pitch } * from.height;
-
-    space.upload (rings.reserve (size), from.rings, size);
-    map = from;
-    levels.reserve (map.n_rings);
-  }
-
-  ScRingScene
-  scene () const
-  {
-    return { space.frame.pixels + FRAME_MARGIN,
-             rings.get (),
-             space.frame.pitch,
-             map.pitch,
-             space.frame.width,
-             space.frame.height,
-             map.first_ring,
-             levels.get () };
-  }
-
-  void
-  launch (const ScRingParams &params)
-  {
+    const ScRingParams &params = find.rings;
+    const ScKernelRings &map = space.ring_map;
+    const auto &levels = space.levels;
     const uint32_t across = map.pitch / SC_CELL_SIDE;
     const uint32_t down = (map.height + SC_CELL_SIDE - 1) / SC_CELL_SIDE;
-    const RingCells all = { scene (), params.kind, cells.reserve (size_t{ across } * down), across,
-                            down };
+    const RingCells all = { space.ring_scene (), params.kind,
+                            cells.reserve (size_t{ across } * down), across, down };
     const uint32_t visitors = (across * down + WARP - 1) / WARP;
     Device &device = space.device;
     ScTail tail = { 0, 0 };
@@ -61,18 +38,8 @@ public:
     device.for_warps (visitors, VisitCells{ all, nullptr, space.strong.get () });
   }
 
-  void
-  fetch (ScRingLevel *to)
-  {
-    space.download (to, levels.get (), map.n_rings);
-  }
-
 private:
-  Workspace<Device> &space;
-  ScKernelRings map = {};
-  Buffer<Device, uint16_t> rings;
   Buffer<Device, ScRingCell> cells;
   Buffer<Device, ScRingSums> totals, left_out;
   Buffer<Device, ScRingSums, Memory::HOST> host_totals;
-  Buffer<Device, ScRingLevel> levels;
 };

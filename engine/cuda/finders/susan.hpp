@@ -4,23 +4,26 @@
 #include "cuda/kernels/susan.hpp"
 #include "cuda/workspace.hpp"
 
-template <typename Device> class CornerFinder
+#include <vector>
+
+template <typename Device> struct launchers::susan
 {
-public:
-  explicit CornerFinder (Workspace<Device> &workspace) : space (workspace) {}
-
   void
-  load (ScSusanTable from)
+  launch (Workspace<Device> &space, const ScFindParams &all, Instruments /* unused */)
   {
-    space.upload (weights.reserve (from.last + 1), from.weights, from.last + 1);
-    table = { weights.get (), from.last };
-  }
-
-  void
-  launch (const ScSusanParams &params)
-  {
+    const ScSusanParams &params = all.susan;
     const DeviceFrame &frame = space.frame;
     const uint32_t pixels = frame.width * frame.height;
+
+    if (params.t != t)
+      {
+        std::vector<uint32_t> filled (sc_susan_count_weights (params.t));
+
+        sc_susan_fill_weights (params.t, filled.data ());
+        space.upload (weights.reserve (filled.size ()), filled.data (), filled.size ());
+        table = { weights.get (), static_cast<uint32_t> (filled.size () - 1) };
+        t = params.t;
+      }
 
     responses.reserve (pixels);
     if (params.radius == 3)
@@ -33,7 +36,7 @@ public:
   }
 
 private:
-  Workspace<Device> &space;
+  double t = 0; /* of the table */
   ScSusanTable table = {};
   Buffer<Device, uint32_t> weights, responses;
 };

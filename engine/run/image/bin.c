@@ -49,19 +49,20 @@ describe (const ScVolume *input, const ScBinning *binning, ScBinStep *step, GErr
 }
 
 static ScVolume *
-run (ScOperator *op, const ScVolume *input, ScImageRequest *request, GError **error)
+run (ScRunner *runner, const ScVolume *input, ScImageRequest *request, GError **error)
 {
   const uint32_t *size = request->bin.size;
   g_autoptr (ScVolume) output = sc_volume_new (
       size[0], size[1], size[2], request->bin.is_narrow ? SC_VOXEL_WHOLE : SC_VOXEL_DOUBLE, error);
 
   request->output = output != NULL ? output->voxels : NULL;
-  return output != NULL && sc_operator_run (op, input, request, error) ? g_steal_pointer (&output)
-                                                                       : NULL;
+  return output != NULL && sc_runner_step (runner, input, request, error)
+             ? g_steal_pointer (&output)
+             : NULL;
 }
 
 ScVolume *
-sc_bin (ScOperator *op, const ScVolume *input, const ScBinning *binning, ScVolume **counts,
+sc_bin (ScRunner *runner, const ScVolume *input, const ScBinning *binning, ScVolume **counts,
         GError **error)
 {
   ScImageRequest request = { .kind = SC_STEP_BIN };
@@ -76,13 +77,13 @@ sc_bin (ScOperator *op, const ScVolume *input, const ScBinning *binning, ScVolum
 
   request.counts = tally != NULL ? tally->voxels : NULL;
 
-  ScVolume *output = counts == NULL || tally != NULL ? run (op, input, &request, error) : NULL;
+  ScVolume *output = counts == NULL || tally != NULL ? run (runner, input, &request, error) : NULL;
 
   if (output != NULL && request.overflowed)
     {
       sc_volume_unref (output);
       request.bin.is_narrow = false;
-      output = run (op, input, &request, error);
+      output = run (runner, input, &request, error);
     }
   if (output != NULL && counts != NULL)
     *counts = g_steal_pointer (&tally);
@@ -106,13 +107,13 @@ sc_unbinned_geometry (const ScFrame *frame, ScGeometry geometry)
 }
 
 ScFrame *
-sc_frame_bin (ScOperator *op, const ScFrame *frame, uint32_t x, uint32_t y, GError **error)
+sc_frame_bin (ScRunner *runner, const ScFrame *frame, uint32_t x, uint32_t y, GError **error)
 {
   g_autoptr (ScVolume) input = sc_volume_from_frame (frame, false, error);
   g_autoptr (ScVolume) sums =
-      input != NULL
-          ? sc_bin (op, input, &(ScBinning){ { x, y, 1 }, SC_BIN_SUM, false, x * y }, NULL, error)
-          : NULL;
+      input != NULL ? sc_bin (runner, input, &(ScBinning){ { x, y, 1 }, SC_BIN_SUM, false, x * y },
+                              NULL, error)
+                    : NULL;
   ScFrame *binned = sums != NULL ? sc_volume_to_frame (sums, 0, error) : NULL;
 
   if (binned == NULL)

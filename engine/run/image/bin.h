@@ -1,7 +1,7 @@
 /* Binning. docs/image-operations.md defines it. */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 
 #define SC_BIN_TOLERANCE 1e-6
 
@@ -20,11 +20,11 @@ bool sc_parse_bin_factors (const char *flag, const char *text, uint32_t *factors
 
 /* Whole numbers that are summed, or of which the largest is taken, stay whole if they fit; all else
  * becomes double. *@counts, unless that is NULL, takes each output's valid samples. */
-ScVolume *sc_bin (ScOperator *op, const ScVolume *input, const ScBinning *binning,
+ScVolume *sc_bin (ScRunner *runner, const ScVolume *input, const ScBinning *binning,
                   ScVolume **counts, GError **error);
 
 /* The sum of each whole block of valid pixels, for finding, with the geometry to match. */
-ScFrame *sc_frame_bin (ScOperator *op, const ScFrame *frame, uint32_t x, uint32_t y,
+ScFrame *sc_frame_bin (ScRunner *runner, const ScFrame *frame, uint32_t x, uint32_t y,
                        GError **error);
 /* The geometry of a frame's detector, from that of the frame. */
 ScGeometry sc_unbinned_geometry (const ScFrame *frame, ScGeometry geometry);

@@ -57,7 +57,7 @@ fill_weights (double *weights, int32_t reach, bool is_periodic, double offset)
 
 /* Moves the @offsets to the highest point of a grid about them. */
 static bool
-refine (ScOperator *op, const Window *window, int32_t steps, double step, double *offsets,
+refine (ScRunner *runner, const Window *window, int32_t steps, double step, double *offsets,
         double *value, GError **error)
 {
   double weights[3][(2 * COARSE_STEPS + 1) * MAX_TAPS];
@@ -76,7 +76,7 @@ refine (ScOperator *op, const Window *window, int32_t steps, double step, double
         fill_weights (weights[axis] + k * grid->taps[axis], window->reach[axis],
                       window->is_periodic, offsets[axis] + k * step);
     }
-  if (!sc_operator_run (op, NULL, &request, error))
+  if (!sc_runner_step (runner, NULL, &request, error))
     return false;
   for (uint32_t axis = 0; axis < 3; request.index /= grid->points[axis++])
     offsets[axis] += request.index % grid->points[axis] * step;
@@ -85,7 +85,7 @@ refine (ScOperator *op, const Window *window, int32_t steps, double step, double
 }
 
 static bool
-find_one (ScOperator *op, const ScVolume *input, ScPeakSearch search, uint32_t plane,
+find_one (ScRunner *runner, const ScVolume *input, ScPeakSearch search, uint32_t plane,
           ScSummit *summit, GError **error)
 {
   const uint32_t size[] = { input->size[0], input->size[1], search.is_batch ? 1 : input->size[2] };
@@ -96,7 +96,7 @@ find_one (ScOperator *op, const ScVolume *input, ScPeakSearch search, uint32_t p
   double offsets[3] = { 0, 0, 0 };
 
   *summit = (ScSummit){ .position = { NAN, NAN, NAN }, .value = NAN };
-  if (!sc_operator_run (op, input, &request, error))
+  if (!sc_runner_step (runner, input, &request, error))
     return false;
   if (request.index == UINT32_MAX)
     return true;
@@ -115,9 +115,11 @@ find_one (ScOperator *op, const ScVolume *input, ScPeakSearch search, uint32_t p
        !fill_window (window, reach);)
     reach--;
   if ((search.mode >= SC_PEAK_COARSE
-       && !refine (op, window, COARSE_STEPS, 1.0 / COARSE_STEPS, offsets, &summit->value, error))
+       && !refine (runner, window, COARSE_STEPS, 1.0 / COARSE_STEPS, offsets, &summit->value,
+                   error))
       || (search.mode == SC_PEAK_FINE
-          && !refine (op, window, FINE_STEPS, SC_PEAK_TOLERANCE, offsets, &summit->value, error)))
+          && !refine (runner, window, FINE_STEPS, SC_PEAK_TOLERANCE, offsets, &summit->value,
+                      error)))
     return false;
   for (uint32_t axis = 0; axis < 3; axis++)
     {
@@ -129,12 +131,12 @@ find_one (ScOperator *op, const ScVolume *input, ScPeakSearch search, uint32_t p
 }
 
 bool
-sc_find_peak (ScOperator *op, const ScVolume *input, ScPeakSearch search, ScSummit *summits,
+sc_find_peak (ScRunner *runner, const ScVolume *input, ScPeakSearch search, ScSummit *summits,
               GError **error)
 {
   g_return_val_if_fail (input->type == SC_VOXEL_FLOAT, false);
   for (uint32_t plane = 0; plane < (search.is_batch ? input->size[2] : 1); plane++)
-    if (!find_one (op, input, search, plane, &summits[plane], error))
+    if (!find_one (runner, input, search, plane, &summits[plane], error))
       return false;
   return true;
 }

@@ -1,7 +1,7 @@
 /* The highest place of an array, to a fraction of a sample. docs/image-operations.md defines it. */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 
 /* Engines may differ by one step of the finest grid. */
 #define SC_PEAK_TOLERANCE (1.0 / 512)
@@ -28,5 +28,5 @@ typedef struct
 } ScSummit;
 
 /* @input is of floats. Fills one summit, or one for each plane of a batch. */
-bool sc_find_peak (ScOperator *op, const ScVolume *input, ScPeakSearch search, ScSummit *summits,
+bool sc_find_peak (ScRunner *runner, const ScVolume *input, ScPeakSearch search, ScSummit *summits,
                    GError **error);

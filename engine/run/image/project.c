@@ -88,7 +88,7 @@ describe (const ScVolume *volume, const ScProjection *projection, ScProjected wh
 }
 
 ScVolume *
-sc_project (ScOperator *op, const ScVolume *volume, const ScProjection *projection,
+sc_project (ScRunner *runner, const ScVolume *volume, const ScProjection *projection,
             ScProjected what, GError **error)
 {
   ScImageRequest request = { .kind = what == SC_PROJECT_PSF ? SC_STEP_SLICE : SC_STEP_PROJECT };
@@ -96,12 +96,13 @@ sc_project (ScOperator *op, const ScVolume *volume, const ScProjection *projecti
   g_return_val_if_fail (volume->type == SC_VOXEL_FLOAT, NULL);
   if (!sc_frame_check_size (projection->width, projection->height, error)
       || !describe (volume, projection, what, &request.view, error)
-      || (what != SC_PROJECT_PSF && !sc_operator_prepare (op, volume, &request.view, error)))
+      || (what != SC_PROJECT_PSF
+          && !sc_runner_prepare_volume (runner, volume, &request.view, error)))
     return NULL;
 
-  g_autoptr (ScVolume) weight = what == SC_PROJECT_MEAN
-                                    ? sc_project (op, volume, projection, SC_PROJECT_WEIGHT, error)
-                                    : NULL;
+  g_autoptr (ScVolume) weight =
+      what == SC_PROJECT_MEAN ? sc_project (runner, volume, projection, SC_PROJECT_WEIGHT, error)
+                              : NULL;
   g_autoptr (ScVolume) image =
       what != SC_PROJECT_MEAN || weight != NULL
           ? sc_volume_new (projection->width, projection->height, 1, SC_VOXEL_FLOAT, error)
@@ -110,7 +111,7 @@ sc_project (ScOperator *op, const ScVolume *volume, const ScProjection *projecti
   if (image == NULL)
     return NULL;
   request.output = image->voxels;
-  if (!sc_operator_run (op, what == SC_PROJECT_PSF ? volume : NULL, &request, error))
+  if (!sc_runner_step (runner, what == SC_PROJECT_PSF ? volume : NULL, &request, error))
     return NULL;
   for (size_t i = 0; weight != NULL && i < sc_volume_count (image); i++)
     sc_volume_floats (image)[i] /=

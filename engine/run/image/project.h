@@ -1,7 +1,7 @@
 /* A volume summed along a direction. docs/image-operations.md defines it. */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 
 /* Between engines, as a share of the image's largest value. */
 #define SC_PROJECTION_TOLERANCE 1e-5
@@ -23,7 +23,7 @@ typedef struct
 } ScProjection;
 
 /* @volume is of floats, and stays prepared in the operator for the next view. */
-ScVolume *sc_project (ScOperator *op, const ScVolume *volume, const ScProjection *projection,
+ScVolume *sc_project (ScRunner *runner, const ScVolume *volume, const ScProjection *projection,
                       ScProjected what, GError **error);
 
 /* The Fourier weights of a volume that lacks nothing. */

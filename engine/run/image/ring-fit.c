@@ -6,11 +6,11 @@
 #define LEAST_LEAN 1e-9
 
 static bool
-next_sums (ScOperator *op, ScImageRequest *request, GError **error)
+next_sums (ScRunner *runner, ScImageRequest *request, GError **error)
 {
   memset (request->sums, 0, sizeof request->sums);
 
-  const bool has_run = sc_operator_run (op, NULL, request, error);
+  const bool has_run = sc_runner_step (runner, NULL, request, error);
 
   request->ring.stage++;
   return has_run;
@@ -36,7 +36,7 @@ check_points (const ScRingPoint *points, uint32_t count, GError **error)
 }
 
 bool
-sc_fit_ring (ScOperator *op, const ScRingPoint *points, uint32_t count, ScCircle *circle,
+sc_fit_ring (ScRunner *runner, const ScRingPoint *points, uint32_t count, ScCircle *circle,
              GError **error)
 {
   ScImageRequest request = { .kind = SC_STEP_RING, .ring = { .points = points, .count = count } };
@@ -45,21 +45,21 @@ sc_fit_ring (ScOperator *op, const ScRingPoint *points, uint32_t count, ScCircle
   double values[3];
   double vectors[3][3];
 
-  if (!check_points (points, count, error) || !next_sums (op, &request, error))
+  if (!check_points (points, count, error) || !next_sums (runner, &request, error))
     return false;
 
   const double weight = sums[2];
 
   step->x = sums[0] / count;
   step->y = sums[1] / count;
-  if (!next_sums (op, &request, error))
+  if (!next_sums (runner, &request, error))
     return false;
 
   const double b = step->scale = sqrt (count / sums[3]);
 
   for (uint32_t i = 0; i < 3; i++)
     step->mean[i] = (i < 2 ? b : b * b) * sums[i] / weight;
-  if (!next_sums (op, &request, error))
+  if (!next_sums (runner, &request, error))
     return false;
   decompose (sums, values, vectors);
 
@@ -76,7 +76,7 @@ sc_fit_ring (ScOperator *op, const ScRingPoint *points, uint32_t count, ScCircle
                         .chi2 = fabs (values[0]) / (h * b * h * b) };
   step->x = circle->x;
   step->y = circle->y;
-  if (!next_sums (op, &request, error))
+  if (!next_sums (runner, &request, error))
     return false;
   decompose (sums, values, vectors);
   for (uint32_t i = 0; i < 27; i++)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "run/image/operator.h"
+#include "run/runner.h"
 
 /* Between engines, relative. */
 #define SC_RING_TOLERANCE 1e-6
@@ -15,5 +15,5 @@ typedef struct
 } ScCircle;
 
 /* Refuses fewer than 3 points, points on a line, and a sigma that is not above 0. */
-bool sc_fit_ring (ScOperator *op, const ScRingPoint *points, uint32_t count, ScCircle *circle,
+bool sc_fit_ring (ScRunner *runner, const ScRingPoint *points, uint32_t count, ScCircle *circle,
                   GError **error);

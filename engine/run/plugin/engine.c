@@ -215,9 +215,10 @@ ask (Plugin *self, const ScResult *result, GError **error)
 }
 
 static bool
-run (void *state, ScResult *result, GError **error)
+execute (void *state, const ScWork *work, GError **error)
 {
   Plugin *self = state;
+  ScResult *result = work->result;
 
   if (write_request (self, result, error) && start_child (self, error) && ask (self, result, error)
       && read_answer (self, result, error))
@@ -266,5 +267,5 @@ const ScEngine sc_plugin_engine = {
   .label = label,
   .open = open_plugin,
   .close = close_plugin,
-  .run = run,
+  .execute = execute,
 };

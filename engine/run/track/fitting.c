@@ -43,8 +43,8 @@ sc_fit_track (const ScTrack *track, ScFitMethod method)
 }
 
 static bool
-fit_batch (ScFinder *finder, const ScSide *side, const GArray *tracks, const uint32_t *chosen,
-           ScFitRequest request, ScFits *fits, GError **error)
+fit_batch (ScRunner *runner, const GArray *tracks, const uint32_t *chosen, ScFitRequest request,
+           ScFits *fits, GError **error)
 {
   g_autofree double *input =
       g_new (double, (size_t) request.count *(1 + request.hits * SC_HIT_NUMBERS));
@@ -54,8 +54,11 @@ fit_batch (ScFinder *finder, const ScSide *side, const GArray *tracks, const uin
   request.output = output;
   for (uint32_t i = 0; i < request.count; i++)
     pack (&g_array_index (tracks, ScTrack, chosen[i]), input + i, request.count);
-  if (!sc_finder_fit (finder, side, &request, error))
-    return false;
+  for (int32_t run = 0,
+               runs = 1 + sc_runner_needs_warming (runner, 2 * request.hits + request.method);
+       run < runs; run++)
+    if (!sc_runner_execute (runner, &(ScWork){ SC_WORK_FIT, .fit = &request }, error))
+      return false;
   for (uint32_t i = 0; i < request.count; i++)
     {
       fits->fits[chosen[i]] = unpack (output + i, request.count);
@@ -66,12 +69,15 @@ fit_batch (ScFinder *finder, const ScSide *side, const GArray *tracks, const uin
 }
 
 bool
-sc_fit_tracks (ScFinder *finder, const ScSide *side, const GArray *tracks, ScFitMethod method,
+sc_fit_tracks (ScRunner *runner, const ScSide *side, const GArray *tracks, ScFitMethod method,
                ScFits *fits, GError **error)
 {
   g_autofree uint32_t *chosen = g_new0 (uint32_t, TRACKS_A_BATCH);
 
   *fits = (ScFits){ .fits = g_new0 (ScFit, tracks->len + 1), .count = tracks->len };
+  if (!sc_runner_use (
+          runner, side->engine->is_foreign ? &(ScSide){ .engine = &sc_cpu_engine } : side, error))
+    return false;
   for (uint32_t hits = SC_MIN_HITS; hits <= SC_MAX_HITS; hits++)
     for (uint32_t next = 0; next < tracks->len;)
       {
@@ -80,7 +86,7 @@ sc_fit_tracks (ScFinder *finder, const ScSide *side, const GArray *tracks, ScFit
         for (; next < tracks->len && request.count < TRACKS_A_BATCH; next++)
           if (g_array_index (tracks, ScTrack, next).n_hits == hits)
             chosen[request.count++] = next;
-        if (request.count > 0 && !fit_batch (finder, side, tracks, chosen, request, fits, error))
+        if (request.count > 0 && !fit_batch (runner, tracks, chosen, request, fits, error))
           return false;
       }
   return true;
@@ -126,7 +132,9 @@ sc_seeding_tracks (const ScSeeding *seeding, const ScSeeding *about)
 double
 sc_fit_parameter (const ScFit *fit, uint32_t index)
 {
-  return sc_fit_failed (fit) ? NAN : index < 3 ? fit->perigee.par[index] : fit->line[index - 3];
+  if (sc_fit_failed (fit))
+    return NAN;
+  return index < 3 ? fit->perigee.par[index] : fit->line[index - 3];
 }
 
 double

@@ -1,7 +1,7 @@
 /* Fitting lists of tracks, and comparing two sides' fits. */
 #pragma once
 
-#include "run/runner.h"
+#include "run/track/seeding.h"
 
 /* Relative, and also in deviations. */
 #define SC_FIT_TOLERANCE 1e-6
@@ -16,8 +16,9 @@ typedef struct
   double ms; /* with the tracks in the engine's memory */
 } ScFits;
 
-/* @tracks is an array of ScTrack. */
-bool sc_fit_tracks (ScFinder *finder, const ScSide *side, const GArray *tracks, ScFitMethod method,
+/* @tracks is an array of ScTrack. They are fitted on the side's engine, or on the CPU if that is
+ * foreign. */
+bool sc_fit_tracks (ScRunner *runner, const ScSide *side, const GArray *tracks, ScFitMethod method,
                     ScFits *fits, GError **error);
 /* On this thread. */
 ScFit sc_fit_track (const ScTrack *track, ScFitMethod method);

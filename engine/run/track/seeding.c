@@ -55,7 +55,7 @@ take (const ScSeed *seeds, uint32_t count, void *data)
 }
 
 static bool
-seed (ScSeeding *self, void *state, Run *run, GError **error)
+seed (ScSeeding *self, ScRunner *runner, Run *run, GError **error)
 {
   ScSeedRequest request = { .task = self->grid.task,
                             .memory_share =
@@ -67,7 +67,7 @@ seed (ScSeeding *self, void *state, Run *run, GError **error)
 
   if (self->side.engine == &sc_file_engine)
     return sc_seeds_load (self->side.argument, &self->grid, run->seeds, error);
-  if (!self->side.engine->seed (state, &request, error)
+  if (!sc_runner_execute (runner, &(ScWork){ SC_WORK_SEED, .seed = &request }, error)
       || (is_abandoned (run) && g_cancellable_set_error_if_cancelled (run->overtaken, error)))
     return false;
   self->batches = request.batches;
@@ -91,10 +91,11 @@ check_work (const ScSeeding *self, uint32_t threads, GError **error)
                      sc_format_rounded (billions).text, sc_format_exact (limit).text);
 }
 
-ScSeeding *
-sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t threads,
-                GCancellable *overtaken, GError **error)
+static ScSeeding *
+seeding_new (ScRunner *runner, const ScSide *side, const ScEvent *event, GCancellable *overtaken,
+             GError **error)
 {
+  const uint32_t threads = sc_runner_threads (runner);
   g_autoptr (ScSeeding) self = g_atomic_rc_box_new0 (ScSeeding);
   g_autoptr (GArray) seeds = g_array_sized_new (FALSE, FALSE, sizeof (ScSeed), 1);
 
@@ -109,7 +110,7 @@ sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t 
   self->grid_ms = sc_now_ms () - start;
   self->work = g_new0 (ScMiddleWork, self->grid.task.n_middles + 1);
   if (!check_work (self, threads, error)
-      || !seed (self, state, &(Run){ seeds, overtaken, start }, error))
+      || !seed (self, runner, &(Run){ seeds, overtaken, start }, error))
     return NULL;
   self->time_ms = side->engine->is_foreign ? NAN : sc_now_ms () - start;
   self->n_seeds = seeds->len;
@@ -121,6 +122,27 @@ sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t 
       self->triplets += self->work[i].triplets;
     }
   return g_steal_pointer (&self);
+}
+
+ScSeeding *
+sc_runner_seed (ScRunner *runner, const ScSide *side, const ScEvent *event,
+                GCancellable *cancellable, GError **error)
+{
+  if (!side->algorithm->is_for_events)
+    sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s is for frames, and this is a tracker event"),
+             side->algorithm->name);
+  else if (side->engine == &sc_plugin_engine)
+    sc_fail (error, SC_ERROR_ARGUMENT,
+             _ ("a plugin cannot seed an event: save its seeds, and use file:"));
+  else if (sc_side_check (side, error) && sc_runner_use (runner, side, error))
+    {
+      G_GNUC_UNUSED g_autoptr (ScSeeding) trial =
+          sc_runner_needs_warming (runner, 0) ? seeding_new (runner, side, event, cancellable, NULL)
+                                              : NULL;
+
+      return seeding_new (runner, side, event, cancellable, error);
+    }
+  return NULL;
 }
 
 ScSeeding *

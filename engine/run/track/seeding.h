@@ -1,9 +1,9 @@
-/* What one side found in one event. Immutable once the finder has returned it. */
+/* What one side found in one event. Immutable. */
 #pragma once
 
 #include "algorithms/track/triplets.h"
 #include "io/json.h"
-#include "run/side.h"
+#include "run/runner.h"
 
 #include <gio/gio.h>
 
@@ -22,9 +22,10 @@ typedef struct
   double time_ms; /* from the event on the host to the seeds there; NAN for a file */
 } ScSeeding;
 
-/* @state is that of the side's open engine. Use sc_finder_seed(). */
-ScSeeding *sc_seeding_new (const ScEvent *event, const ScSide *side, void *state, uint32_t threads,
-                           GCancellable *overtaken, GError **error);
+/* On the side's engine. A long seeding fails early once @cancellable, which may be NULL, is
+ * cancelled. */
+ScSeeding *sc_runner_seed (ScRunner *runner, const ScSide *side, const ScEvent *event,
+                           GCancellable *cancellable, GError **error);
 ScSeeding *sc_seeding_ref (const ScSeeding *seeding);
 void sc_seeding_unref (ScSeeding *seeding);
 

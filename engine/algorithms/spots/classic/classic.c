@@ -51,24 +51,18 @@ describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *params
     .faults = (uint32_t) sc_settings_get (settings, "fault"),
     .fault_block = isnan (block) ? SC_BLOCK_COLUMNS : (uint32_t) block,
     .spot_rule = sc_saturating_spot_rule (frame, settings, SC_CLASSIC_LIMIT),
+    .has_first_pass = true,
     .classic = { .snr_milli = (int32_t) lround (settings->values[SNR] * 1000),
                  .count_threshold = (int32_t) settings->values[COUNT_THRESHOLD] },
   };
   return true;
 }
 
-static void
-run_reference (const ScFindTask *task, ScThreshold *threshold)
+void
+sc_classic_reference (const ScFindTask *task, ScThreshold *threshold)
 {
   threshold->first = sc_classic_pass (task->frame, NULL, task->params.classic);
   threshold->strong = sc_classic_pass (task->frame, threshold->first, task->params.classic);
-}
-
-static void
-run_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
-{
-  threshold->strong =
-      sc_classic_cpu (task->frame, task->params.classic, threads, &threshold->first);
 }
 
 const ScAlgorithm sc_classic_algorithm = {
@@ -77,6 +71,4 @@ const ScAlgorithm sc_classic_algorithm = {
   .settings = { specs, G_N_ELEMENTS (specs), NULL },
   .filters = { [SC_FATE_TOO_SMALL] = "min_pixels", [SC_FATE_TOO_LARGE] = "max_pixels" },
   .describe = describe,
-  .reference = run_reference,
-  .cpu = run_cpu,
 };

@@ -154,20 +154,20 @@ best_ops (void)
   return &sc_strip_portable;
 }
 
-ScMask *
-sc_classic_cpu (const ScFrame *frame, ScClassicParams params, uint32_t threads, ScMask **first_pass)
+void
+sc_classic_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
-  g_autoptr (ScMask) first = sc_mask_new_unset (frame->width, frame->height);
+  const ScFrame *frame = task->frame;
+  const ScClassicParams params = task->params.classic;
+  ScMask *first = sc_mask_new_unset (frame->width, frame->height);
   Pass pass = { .frame = frame, .strong = first, .params = params, .ops = best_ops () };
 
   pass.tiling = sc_tiling (frame, SC_STRIP_WORDS, SC_CLASSIC_HALO, threads);
   sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
+  threshold->strong = first;
   if (params.snr_milli == 0)
-    return g_steal_pointer (&first);
-
-  pass.first = first;
-  pass.strong = sc_mask_new_unset (frame->width, frame->height);
+    return;
+  pass.first = threshold->first = first;
+  pass.strong = threshold->strong = sc_mask_new_unset (frame->width, frame->height);
   sc_parallel_for (pass.tiling.count, threads, run_tile, &pass);
-  *first_pass = g_steal_pointer (&first);
-  return pass.strong;
 }

@@ -205,7 +205,7 @@ void
 sc_dispersion_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
 {
   const ScFrame *frame = task->frame;
-  const bool extended = task->params.method == SC_METHOD_EXTENDED;
+  const bool extended = task->params.dispersion.is_extended;
   g_autoptr (ScMask) quiet = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
   g_autoptr (ScMask) core = extended ? sc_mask_new_unset (frame->width, frame->height) : NULL;
   Search search = {

@@ -142,7 +142,7 @@ describe_extended (const ScFrame *frame, const ScSettings *settings, ScFindParam
                    GError **error)
 {
   describe_plain (frame, settings, params, error);
-  params->method = SC_METHOD_EXTENDED;
+  params->dispersion.is_extended = params->has_first_pass = true;
   params->partition.block = sc_block_columns (params->partition.halo + SC_BACKGROUND_EXTRA);
   return true;
 }
@@ -192,15 +192,15 @@ sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const
   .filters = { [SC_FATE_TOO_SMALL] = "min_spot_size",                                              \
                [SC_FATE_TOO_LARGE] = "max_spot_size",                                              \
                [SC_FATE_OFF_CENTRE] = "max_separation" },                                          \
-  .resolve = resolve, .reference = sc_dispersion_reference, .cpu = sc_dispersion_cpu,              \
-  .judge = judge
+  .resolve = resolve,
+.judge = judge
 
-const ScAlgorithm sc_dispersion_algorithm = {
-  .name = "dispersion",
-  .summary = N_ ("DIALS’s test of the local variance, after XDS"),
-  .describe = describe_plain,
-  SHARED_FIELDS,
-};
+    const ScAlgorithm sc_dispersion_algorithm = {
+      .name = "dispersion",
+      .summary = N_ ("DIALS’s test of the local variance, after XDS"),
+      .describe = describe_plain,
+      SHARED_FIELDS,
+    };
 
 const ScAlgorithm sc_extended_algorithm = {
   .name = "dispersion-extended",

@@ -1,8 +1,8 @@
 /* DIALS's dispersion and extended dispersion finders. See docs/algorithms.md. */
 #pragma once
 
-#include "algorithms/spots/algorithm.h"
 #include "algorithms/spots/box.h"
+#include "algorithms/spots/method.h"
 
 extern const ScAlgorithm sc_dispersion_algorithm, sc_extended_algorithm;
 
@@ -16,6 +16,3 @@ ScBox sc_background_box (const ScFrame *frame, const ScDispersionParams *params,
 ScMask *sc_dispersed_reference (const ScFrame *frame, const ScDispersionParams *params);
 ScMask *sc_core_reference (const ScFrame *frame, const ScMask *dispersed,
                            const ScDispersionParams *params);
-
-void sc_dispersion_reference (const ScFindTask *task, ScThreshold *threshold);
-void sc_dispersion_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);

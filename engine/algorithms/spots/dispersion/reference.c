@@ -74,9 +74,8 @@ sc_dispersion_reference (const ScFindTask *task, ScThreshold *threshold)
   const ScFrame *frame = task->frame;
   const ScDispersionParams *params = &task->params.dispersion;
   ScMask *dispersed = sc_dispersed_reference (frame, params);
-  g_autoptr (ScMask) core = task->params.method == SC_METHOD_EXTENDED
-                                ? sc_core_reference (frame, dispersed, params)
-                                : NULL;
+  g_autoptr (ScMask) core =
+      task->params.dispersion.is_extended ? sc_core_reference (frame, dispersed, params) : NULL;
   const ScBox box =
       core != NULL ? sc_background_box (frame, params, core) : sc_dispersion_box (frame, params);
 

@@ -16,6 +16,7 @@ typedef struct
 {
   double sigma_background, sigma_strong, threshold, gain, max_separation;
   int32_t kernel_size, min_local;
+  bool is_extended;
 } ScDispersionParams;
 
 SC_SHARED_CODE bool

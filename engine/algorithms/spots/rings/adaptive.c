@@ -42,6 +42,4 @@ const ScAlgorithm sc_adaptive_algorithm = {
   .filters = { [SC_FATE_TOO_SMALL] = "min_pixels", [SC_FATE_TOO_LARGE] = "max_pixels" },
   .resolve = sc_resolve_beam,
   .describe = describe,
-  .reference = sc_rings_reference,
-  .cpu = sc_rings_cpu,
 };

@@ -207,7 +207,5 @@ const ScAlgorithm sc_peakfinder8_algorithm = {
                [SC_FATE_TOO_MANY] = "max_peaks" },
   .resolve = sc_resolve_beam,
   .describe = describe,
-  .reference = sc_rings_reference,
-  .cpu = sc_rings_cpu,
   .judge = judge,
 };

@@ -17,6 +17,8 @@ sc_describe_rings (const ScSettings *settings, ScRingKind kind, ScFindParams *pa
                    GError **error)
 {
   *params = (ScFindParams){ .method = SC_METHOD_RINGS,
+                            .has_rings = true,
+                            .measures_peaks = kind == SC_RINGS_PEAKFINDER8,
                             .rings = { .kind = kind,
                                        .beam_x = sc_settings_get (settings, "beam_x"),
                                        .beam_y = sc_settings_get (settings, "beam_y") } };

@@ -1,12 +1,9 @@
 /* The finders that take a threshold from each ring about the beam. See docs/algorithms.md. */
 #pragma once
 
-#include "algorithms/spots/algorithm.h"
+#include "algorithms/spots/method.h"
 
 extern const ScAlgorithm sc_peakfinder8_algorithm, sc_adaptive_algorithm;
-
-void sc_rings_reference (const ScFindTask *task, ScThreshold *threshold);
-void sc_rings_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);
 
 /* Measures the components that have a seed and pass the size filter; for g_free(). */
 ScPeak *sc_measure_peaks (const ScFindTask *task, const ScMask *strong, const ScRingLevel *levels,

@@ -4,6 +4,8 @@
 
 #include "core/pixel.h"
 
+#include <math.h>
+
 #define SC_SUSAN_ONE (1U << 24)
 #define SC_SUSAN_MAX_RADIUS 9
 
@@ -25,6 +27,28 @@ typedef struct
   const uint32_t *weights;
   uint32_t last;
 } ScSusanTable;
+
+/* A weight rounds to 0 from 1.61 t on. */
+static inline uint32_t
+sc_susan_count_weights (double t)
+{
+  return (uint32_t) (1.61 * t) + 2;
+}
+
+/* Always on the host, since a device's exp() may round another way. */
+static inline void
+sc_susan_fill_weights (double t, uint32_t *weights)
+{
+  const uint32_t last = sc_susan_count_weights (t) - 1;
+
+  for (uint32_t d = 0; d < last; d++)
+    {
+      const double squared = d / t * (d / t);
+
+      weights[d] = (uint32_t) lround (SC_SUSAN_ONE * exp (-squared * squared * squared));
+    }
+  weights[last] = 0;
+}
 
 SC_SHARED_CODE uint32_t
 sc_susan_distance (int32_t a, int32_t b)

@@ -2,8 +2,6 @@
 
 #include "algorithms/spots/common-settings.h"
 
-/* A weight rounds to 0 from this many t on. */
-#define LAST_WEIGHT 1.61
 /* Floats are scaled until t is this many steps, at which a score is right to about 10⁻⁵. */
 #define FINE_T 262144.0
 #define LARGEST_T (8 * FINE_T)
@@ -84,18 +82,13 @@ sc_susan_weights (double t, ScSusanTable *table)
   static GBytes *last;
   static double last_t;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  const uint32_t count = (uint32_t) (LAST_WEIGHT * t) + 2;
+  const uint32_t count = sc_susan_count_weights (t);
 
   if (last == NULL || t != last_t)
     {
       uint32_t *weights = g_new0 (uint32_t, count);
 
-      for (uint32_t d = 0; d + 1 < count; d++)
-        {
-          const double squared = d / t * (d / t);
-
-          weights[d] = (uint32_t) lround (SC_SUSAN_ONE * exp (-squared * squared * squared));
-        }
+      sc_susan_fill_weights (t, weights);
       g_clear_pointer (&last, g_bytes_unref);
       last = g_bytes_new_take (weights, count * sizeof *weights);
       last_t = t;
@@ -129,12 +122,12 @@ resolve (const ScFrame *frame, ScSettings *settings)
 }
 
 static bool
-describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *job, GError **error)
+describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *all, GError **error)
 {
   const double *values = settings->values;
-  ScSusanParams *params = &job->susan;
+  ScSusanParams *params = &all->susan;
 
-  *job = (ScFindParams){ .method = SC_METHOD_SUSAN,
+  *all = (ScFindParams){ .method = SC_METHOD_SUSAN,
                          .spot_rule = { 1, UINT32_MAX, SC_SATURATED, SC_CLASSIC_LIMIT, false } };
   *params = (ScSusanParams){ .radius = (int32_t) values[RADIUS],
                              .edge = (uint32_t) values[EDGE],
@@ -200,7 +193,5 @@ const ScAlgorithm sc_susan_algorithm = {
   .gives_scores = true,
   .resolve = resolve,
   .describe = describe,
-  .reference = sc_susan_reference,
-  .cpu = sc_susan_cpu,
   .judge = judge,
 };

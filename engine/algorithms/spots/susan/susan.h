@@ -1,7 +1,7 @@
 /* SUSAN corners (Smith and Brady, 1997), as one more algorithm: each is a spot of one pixel. */
 #pragma once
 
-#include "algorithms/spots/algorithm.h"
+#include "algorithms/spots/method.h"
 
 extern const ScAlgorithm sc_susan_algorithm;
 
@@ -11,5 +11,3 @@ GBytes *sc_susan_weights (double t, ScSusanTable *table);
 /* By the definition; −1 where there is none. */
 int64_t sc_susan_reference_response (const ScFrame *frame, const ScSusanParams *params,
                                      ScSusanTable table, uint32_t x, uint32_t y);
-void sc_susan_reference (const ScFindTask *task, ScThreshold *threshold);
-void sc_susan_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads);
