@@ -51,6 +51,7 @@ foreach name : [
   'compare/positions',
   'compare/shrink',
   'core/geometry',
+  'core/parallel',
   'core/settings',
   'cuda/parity',
   'cuda/waves',
@@ -65,6 +66,7 @@ foreach name : [
   'io/hdf5',
   'io/hdf5-layouts',
   'io/hdf5-virtual',
+  'io/json',
   'io/mask-images',
   'io/mutations',
   'io/real-files',
@@ -74,10 +76,12 @@ foreach name : [
   'pipeline/engine-soak',
   'pipeline/follow',
   'pipeline/pipeline',
+  'pipeline/worker',
   'render/scene',
   'run/device',
   'run/operations',
   'run/plugin',
+  'run/runner',
 ]
   parts = name.split('/')
   program = executable('test-' + parts[1], parts[0] / 'test-' + parts[1] + '.c',

@@ -37,7 +37,6 @@ sc_view_restore (ScView *self, const ScWorkspace *workspace)
   self->is_restoring = true;
   self->look = workspace->look;
   self->scan_look = workspace->scan_look;
-  self->mapped = NULL;
   self->edits++;
   sc_source_prepare (source, &workspace->preparation);
   sc_view_change (self, (ScSetup){ { workspace->sides[SC_SIDE_A], workspace->sides[SC_SIDE_B] },

@@ -77,7 +77,8 @@ sc_operation_start (ScOperation *self, GOptionContext *context, uint32_t sets, c
 
   for (ScSideId id = SC_SIDE_A; id < count; id++)
     if (!sc_side_parse (options->sides[id] != NULL ? options->sides[id] : sc_default_engine (id),
-                        &sides[id], error))
+                        &sides[id], error)
+        || !sc_check_image_engine (sides[id].engine, error))
       return false;
   self->pair = sc_runner_pair_new (sides, count, SC_ALL_THREADS);
   self->outputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

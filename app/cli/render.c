@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "core/number.h"
 #include "io/document.h"
-#include "render/image-figure.h"
+#include "render/image-export.h"
 #include "run/engine.h"
 
 #define USUAL_SIDE 1000

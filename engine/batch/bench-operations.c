@@ -123,8 +123,10 @@ sc_bench_operation (const ScSide *side, uint32_t index, const ScFrame *frame, ui
   for (size_t i = 0; ok && i < n_copies; i++)
     {
       copies[i].runner = sc_runner_new (threads);
-      copies[i].input =
-          sc_runner_use (copies[i].runner, side, error) ? make_input (kind, frame, error) : NULL;
+      copies[i].input = sc_check_image_engine (side->engine, error)
+                                && sc_runner_use (copies[i].runner, side, error)
+                            ? make_input (kind, frame, error)
+                            : NULL;
       ok = copies[i].input != NULL;
     }
   ok = ok && measure (kind, copies, n_copies, timing, error);

@@ -146,7 +146,7 @@ sc_conform_operations (ScConformance *self, const ScSide *side, GError **error)
   const ScSide sides[] = { { .engine = &sc_reference_engine }, *side };
   g_autoptr (ScRunnerPair) pair = sc_runner_pair_new (sides, SC_N_SIDES, SC_ALL_THREADS);
 
-  if (!add_susan (self, *side, error))
+  if (!sc_check_image_engine (side->engine, error) || !add_susan (self, *side, error))
     return false;
   for (const Case *c = cases; c < cases + G_N_ELEMENTS (cases); c++)
     {

@@ -106,12 +106,11 @@ note_coverage (ScConformance *self, const ScResult *result)
     {
       const int32_t value = frame->pixels[i];
 
-      if (value < 0 || value > SC_LARGEST_32_BIT_ROOT)
-        covered[value == SC_MASKED          ? SC_COVERS_MASKED
-                : value == SC_SATURATED     ? SC_COVERS_SATURATED
-                : value < 0                 ? SC_COVERS_NEGATIVE
-                : value >= SC_CLASSIC_LIMIT ? SC_COVERS_LIMIT
-                                            : SC_COVERS_BRIGHT] = true;
+      covered[SC_COVERS_MASKED] |= value == SC_MASKED;
+      covered[SC_COVERS_SATURATED] |= value == SC_SATURATED;
+      covered[SC_COVERS_NEGATIVE] |= value < 0 && value != SC_MASKED;
+      covered[SC_COVERS_LIMIT] |= value >= SC_CLASSIC_LIMIT && value != SC_SATURATED;
+      covered[SC_COVERS_BRIGHT] |= value > SC_LARGEST_32_BIT_ROOT && value < SC_CLASSIC_LIMIT;
     }
 }
 

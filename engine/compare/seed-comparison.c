@@ -26,12 +26,13 @@ sc_compare_seeds (const ScSeeding *a, const ScSeeding *b)
       const int order = i == a->n_seeds   ? 1
                         : j == b->n_seeds ? -1
                                           : sc_compare_seed_points (&a->seeds[i], &b->seeds[j]);
-      const ScMatch kind = order < 0   ? SC_MATCH_ONLY_A
-                           : order > 0 ? SC_MATCH_ONLY_B
-                           : differ (a->seeds[i].weight, b->seeds[j].weight, is_listed)
-                                   || differ (a->seeds[i].z_origin, b->seeds[j].z_origin, is_listed)
-                               ? SC_MATCH_CHANGED
-                               : SC_MATCH_SAME;
+      ScMatch kind = SC_MATCH_SAME;
+
+      if (order != 0)
+        kind = order < 0 ? SC_MATCH_ONLY_A : SC_MATCH_ONLY_B;
+      else if (differ (a->seeds[i].weight, b->seeds[j].weight, is_listed)
+               || differ (a->seeds[i].z_origin, b->seeds[j].z_origin, is_listed))
+        kind = SC_MATCH_CHANGED;
 
       self->counts[kind]++;
       if (kind != SC_MATCH_SAME)
@@ -78,11 +79,9 @@ sc_seed_agreement (const ScSeedComparison *comparison)
 {
   const uint32_t of_a = comparison->seedings[SC_SIDE_A]->n_seeds;
 
-  return of_a > 0
-             ? 100.0 * (comparison->counts[SC_MATCH_SAME] + comparison->counts[SC_MATCH_CHANGED])
-                   / of_a
-         : comparison->agree ? 100
-                             : 0;
+  if (of_a == 0)
+    return comparison->agree ? 100 : 0;
+  return 100.0 * (comparison->counts[SC_MATCH_SAME] + comparison->counts[SC_MATCH_CHANGED]) / of_a;
 }
 
 char *

@@ -17,7 +17,7 @@ struct _ScWorker
 };
 
 static guint changed_signal;
-static guint owed; /* on the main thread */
+static int32_t owed; /* on the main thread */
 
 G_DEFINE_FINAL_TYPE (ScWorker, sc_worker, G_TYPE_OBJECT)
 

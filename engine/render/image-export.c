@@ -1,4 +1,4 @@
-#include "render/image-figure.h"
+#include "render/image-export.h"
 
 #include "compare/verdict.h"
 #include "core/names.h"

@@ -20,7 +20,7 @@ update_scaled (ScRunner *runner, const ScFrame *frame, double scale, GError **er
   return runner->scaled != NULL;
 }
 
-/* The task borrows from the finder. */
+/* The task borrows from the runner. */
 static bool
 prepare (ScRunner *runner, const ScSide *side, const ScFrame *frame, ScFindTask *task,
          GError **error)

@@ -1,4 +1,5 @@
-/* What one side found on one frame. Immutable once the finder has returned it. */
+/* What one side found on one frame. Everything downstream starts from this, and it is immutable
+ * once the runner has returned it. */
 #pragma once
 
 #include "core/spots.h"

@@ -1,3 +1,4 @@
+/* For runner.c and find.c. */
 #pragma once
 
 #include "algorithms/spots/resolution-mask.h"

@@ -95,13 +95,18 @@ sc_runner_take_ms (ScRunner *runner)
 }
 
 bool
+sc_check_image_engine (const ScEngine *engine, GError **error)
+{
+  return !engine->is_foreign
+         || sc_fail (
+             error, SC_ERROR_ARGUMENT,
+             _ ("the engine %s has no image operations: use cpu, cuda, emulated or reference"),
+             engine->name);
+}
+
+bool
 sc_runner_step (ScRunner *runner, const ScVolume *input, ScImageRequest *request, GError **error)
 {
-  if (runner->engine->is_foreign)
-    return sc_fail (
-        error, SC_ERROR_ARGUMENT,
-        _ ("the engine %s has no image operations: use cpu, cuda, emulated or reference"),
-        runner->engine->name);
   request->input_is_new = input != NULL && input != runner->loaded;
   if (input != NULL)
     request->input = (ScSamples){ input->voxels,

@@ -37,6 +37,7 @@ bool sc_side_takes_packed (const ScSide *side);
 ScResult *sc_runner_find_packed (ScRunner *runner, const ScSide *side, const ScPacked *packed,
                                  GError **error);
 
+bool sc_check_image_engine (const ScEngine *engine, GError **error);
 /* One step of an image operation. @input is whole or of floats, or NULL for a step that takes none.
  */
 bool sc_runner_step (ScRunner *runner, const ScVolume *input, ScImageRequest *request,

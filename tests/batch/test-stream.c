@@ -175,6 +175,30 @@ test_corrupt_chunks (const void *engine)
   g_assert_cmpuint (refused, >, 200);
 }
 
+static bool
+count_spots (const ScStreamed *frame, void *counts)
+{
+  ((uint32_t *) counts)[frame->index] = frame->results[SC_SIDE_B]->list.n_spots;
+  return true;
+}
+
+static void
+test_frames_in_memory (void)
+{
+  g_autoptr (ScFrame) first = load ("demo:short", 0);
+  g_autoptr (ScFrame) second = flat_frame (40, 40, 1);
+  g_autoptr (ScDataset) dataset = sc_dataset_from_frames ("two", (ScFrame *[]){ first, second }, 2);
+  g_autoptr (GError) error = NULL;
+  const ScSide side = side_of ("emulated");
+  uint32_t counts[2] = { 9, 9 };
+
+  sc_stream_run (
+      &(ScStream){ dataset, side_of ("cpu"), 0, 2, 2, count_spots, counts, .second = &side });
+  g_assert_true (counts[0] == 2 && counts[1] == 0);
+  g_assert_null (sc_dataset_read (dataset, 2, &error));
+  assert_contains (error->message, "two: there is no frame 3");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -183,5 +207,6 @@ main (int argc, char **argv)
   add_for_engines ("/stream/masks-and-fallback", FROM_CPU, test_masks_and_fallback);
   add_for_engines ("/stream/real", KERNELS_ONLY, test_real);
   add_for_engines ("/stream/corrupt-chunks", KERNELS_ONLY, test_corrupt_chunks);
+  g_test_add_func ("/stream/frames-in-memory", test_frames_in_memory);
   return g_test_run ();
 }

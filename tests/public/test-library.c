@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <sys/wait.h>
 
 static void
 test_find_and_compare (void)
@@ -83,6 +84,29 @@ test_errors (void)
   spotcheck_dataset_free (NULL);
 }
 
+/* A plugin's process lives as long as its engine is open. */
+static void
+test_engines_stay_open (void)
+{
+  const int32_t pixels[] = { 0, 500, 500, 0 };
+  SpotcheckFrame *frame = spotcheck_frame_new (pixels, 2, 2);
+  g_autofree char *side =
+      g_strconcat ("plugin:", g_test_get_filename (G_TEST_BUILT, "libmisfit.so", NULL), NULL);
+
+  for (int run = 0; run < 3; run++)
+    {
+      SpotcheckResult *result = spotcheck_frame_find (frame, side);
+      siginfo_t child = { 0 };
+
+      g_assert_cmpuint (spotcheck_result_count (result), ==, 1);
+      spotcheck_result_free (result);
+      spotcheck_result_free (spotcheck_frame_find (frame, "cpu"));
+      g_assert_cmpint (waitid (P_ALL, 0, &child, WEXITED | WNOHANG), ==, 0);
+      g_assert_cmpint (child.si_pid, ==, 0);
+    }
+  spotcheck_frame_free (frame);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -90,5 +114,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/find-and-compare", test_find_and_compare);
   g_test_add_func ("/library/own-pixels", test_own_pixels);
   g_test_add_func ("/library/errors", test_errors);
+  g_test_add_func ("/library/engines-stay-open", test_engines_stay_open);
   return g_test_run ();
 }

@@ -195,6 +195,27 @@ test_zoom_keeps_anchor (void)
   g_assert_cmpfloat_with_epsilon (sc_viewport_to_view (&view, before).y, 570, 1e-9);
 }
 
+/* Shaped, the Arabic letters lam and alef are the one glyph that U+FEFB also names. */
+static void
+test_text_is_shaped (void)
+{
+  const char *texts[] = { "\u0644\u0627", "\ufefb", "  " };
+  uint8_t pixels[3][4 * 60 * 30] = { 0 };
+
+  for (int i = 0; i < 3; i++)
+    {
+      cairo_surface_t *surface =
+          cairo_image_surface_create_for_data (pixels[i], CAIRO_FORMAT_RGB24, 60, 30, 4 * 60);
+      cairo_t *cr = cairo_create (surface);
+
+      sc_draw_caption (cr, texts[i], (ScPoint){ 0, 0 });
+      cairo_destroy (cr);
+      cairo_surface_destroy (surface);
+    }
+  g_assert_true (memcmp (pixels[0], pixels[1], sizeof *pixels) == 0);
+  g_assert_true (memcmp (pixels[0], pixels[2], sizeof *pixels) != 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,5 +226,6 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/no-pixel-vanishes", test_no_pixel_vanishes);
   g_test_add_func ("/scene/auto-contrast", test_auto_contrast);
   g_test_add_func ("/scene/zoom-keeps-anchor", test_zoom_keeps_anchor);
+  g_test_add_func ("/scene/text-is-shaped", test_text_is_shaped);
   return g_test_run ();
 }

@@ -154,7 +154,7 @@ assert_up_to_date (ScPipeline *pipeline)
       ScAnswer fresh = sc_answer_find (runner, sc_pipeline_side (pipeline, id),
                                        (ScQuestion){ picture != NULL ? picture->frame : NULL,
                                                      (ScEvent *) sc_source_event (source) },
-                                       NULL);
+                                       NULL, NULL);
 
       g_assert_true ((sc_answer_side (fresh) == NULL)
                      == (sc_pipeline_failure (pipeline, id) != NULL));

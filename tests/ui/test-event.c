@@ -75,6 +75,33 @@ test_switching (void)
   close_window ();
 }
 
+static bool
+fail_to_fit (void *state, const ScWork *work, GError **error)
+{
+  return work->kind == SC_WORK_FIT ? sc_fail (error, SC_ERROR_DEVICE, "device lost")
+                                   : sc_cpu_engine.execute (state, work, error);
+}
+
+static void
+test_failed_fit_is_shown (void)
+{
+  static ScEngine engine;
+
+  engine = sc_cpu_engine;
+  engine.execute = fail_to_fit;
+  open_window ("demo:event", "cpu", "cpu");
+
+  ScSide side = *sc_view_side (view ());
+
+  side.engine = &engine;
+  sc_view_set_side (view (), SC_SIDE_B, &side);
+  settle ();
+  sc_view_select_seed (view (), sc_view_event_scene (view ()).seedings[SC_SIDE_A]->seeds);
+  settle ();
+  assert_contains (label_text ("seed-story"), "side B failed: device lost");
+  close_window ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -84,5 +111,6 @@ main (int argc, char **argv)
   waits_for_workers = true;
   add_for_engines ("/event/differences", KERNELS_ONLY, test_differences);
   g_test_add_func ("/event/switching", test_switching);
+  g_test_add_func ("/event/failed-fit-is-shown", test_failed_fit_is_shown);
   return g_test_run ();
 }

@@ -63,6 +63,30 @@ test_binning (void)
   close_window ();
 }
 
+/* A page that is out of sight must not take a later picture at the same address for its own. */
+static void
+test_hidden_page_catches_up (void)
+{
+  open_window ("demo:short", "cpu", "emulated");
+  for (int round = 0; round < 12; round++)
+    {
+      const int factor = 2 + round % 4;
+
+      show_page ("drift");
+      for (int step = 0; step <= round / 2; step++)
+        {
+          g_object_set (sc_window_view (window), "bin-x", 7 + step, NULL);
+          settle ();
+        }
+      g_object_set (sc_window_view (window), "bin-x", factor, NULL);
+      settle ();
+      gtk_stack_set_visible_child_name (widget ("measure-pages"), "bin");
+      settle ();
+      assert_contains (label_text ("bin-text"), format ("become %d × 100", 100 / factor));
+    }
+  close_window ();
+}
+
 static void
 test_projection (void)
 {
@@ -97,5 +121,6 @@ main (int argc, char **argv)
   g_test_add_func ("/measuring/binning", test_binning);
   g_test_add_func ("/measuring/projection", test_projection);
   g_test_add_func ("/measuring/response", test_response);
+  g_test_add_func ("/measuring/hidden-page-catches-up", test_hidden_page_catches_up);
   return g_test_run ();
 }

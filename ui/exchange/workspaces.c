@@ -4,7 +4,7 @@
 #include "exchange/exchange.h"
 #include "exchange/mask-file.h"
 #include "io/document.h"
-#include "render/image-figure.h"
+#include "render/image-export.h"
 
 static const char waiting_key[] = "sc-workspace";
 

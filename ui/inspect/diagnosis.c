@@ -150,9 +150,7 @@ sc_diagnosis_box_new (ScView *view)
                  holder,
                  progress,
                  sc_part_worker (box, "diagnoser", G_CALLBACK (show_diagnosis), self),
-                 sc_part_worker (box, "shrinker", G_CALLBACK (show_case), self),
-                 NULL,
-                 NULL };
+                 sc_part_worker (box, "shrinker", G_CALLBACK (show_case), self) };
   g_object_set (box, "name", "diagnosis-box", "visible", FALSE, "css-classes",
                 (const char *[]){ "report", NULL }, NULL);
   gtk_label_set_selectable (GTK_LABEL (text), TRUE);

@@ -37,10 +37,12 @@ fill_row (uint32_t y, uint32_t left, uint32_t right, const ScMoments *windows, v
       const double value = values[job->map];
 
       job->image->stored[index] = value;
-      job->image->pixels[index] = pixel == SC_MASKED || pixel == SC_SATURATED ? pixel
-                                  : isfinite (value)                          ? 0
-                                  : value > 0                                 ? SC_SATURATED
-                                                                              : SC_MASKED;
+      if (pixel == SC_MASKED || pixel == SC_SATURATED)
+        job->image->pixels[index] = pixel;
+      else if (isfinite (value))
+        job->image->pixels[index] = 0;
+      else
+        job->image->pixels[index] = value > 0 ? SC_SATURATED : SC_MASKED;
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct
   uint32_t width, height;
 } ScProjection;
 
-/* @volume is of floats, and stays prepared in the operator for the next view. */
+/* @volume is of floats, and stays prepared in the runner for the next view. */
 ScVolume *sc_project (ScRunner *runner, const ScVolume *volume, const ScProjection *projection,
                       ScProjected what, GError **error);
 

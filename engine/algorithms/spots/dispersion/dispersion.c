@@ -192,15 +192,14 @@ sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const
   .filters = { [SC_FATE_TOO_SMALL] = "min_spot_size",                                              \
                [SC_FATE_TOO_LARGE] = "max_spot_size",                                              \
                [SC_FATE_OFF_CENTRE] = "max_separation" },                                          \
-  .resolve = resolve,
-.judge = judge
+  .resolve = resolve, .judge = judge
 
-    const ScAlgorithm sc_dispersion_algorithm = {
-      .name = "dispersion",
-      .summary = N_ ("DIALS’s test of the local variance, after XDS"),
-      .describe = describe_plain,
-      SHARED_FIELDS,
-    };
+const ScAlgorithm sc_dispersion_algorithm = {
+  .name = "dispersion",
+  .summary = N_ ("DIALS’s test of the local variance, after XDS"),
+  .describe = describe_plain,
+  SHARED_FIELDS,
+};
 
 const ScAlgorithm sc_extended_algorithm = {
   .name = "dispersion-extended",
