@@ -192,6 +192,9 @@ parse_preparation (ScOptions *options, const Reading *reading, GError **error)
                                   SC_MAX_COMBINED, &preparation->frames, error))
         return false;
     }
+  if (options->mask_file == NULL && options->settings_file != NULL
+      && sc_has_exported_mask (options->settings_file))
+    options->mask_file = g_strdup (options->settings_file);
   return options->mask_file == NULL
          || sc_mask_load (options->mask_file, &preparation->shapes, error);
 }
@@ -229,10 +232,14 @@ apply_preset (ScOptions *options, GError **error)
   if (options->settings_file == NULL && options->preset == NULL)
     return true;
 
+  g_autoptr (GError) damage = NULL;
   g_autoptr (GArray) presets = options->settings_file != NULL
                                    ? sc_presets_load (options->settings_file, error)
-                                   : sc_known_presets (error);
-  if (presets == NULL)
+                                   : sc_known_presets (&damage);
+
+  if (damage != NULL && sc_presets_find (presets, options->preset, NULL) == NULL)
+    g_propagate_error (error, g_steal_pointer (&damage));
+  if (presets == NULL || *error != NULL)
     return false;
 
   g_autoptr (GStrvBuilder) assignments = g_strv_builder_new ();

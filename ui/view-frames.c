@@ -60,7 +60,7 @@ sc_view_scan_is_stale (ScView *self)
 {
   const ScSetup setup = sc_view_setup (self);
 
-  return sc_scanner_is_stale (self->scanner, setup.sides);
+  return sc_scanner_is_stale (self->scanner, setup.sides, SC_N_SIDES);
 }
 
 bool

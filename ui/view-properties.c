@@ -182,7 +182,8 @@ set_switch (ScView *self, guint id, bool on)
   if (id == PROP_LINKED)
     sc_view_set_linked (self, on);
   else if (id == PROP_RUNS_B)
-    sc_pipeline_set_runs_b (self->pipeline, on);
+    sc_pipeline_set_roles (self->pipeline, sc_view_setup (self).sides,
+                           on ? SC_B_COMPARED : SC_B_OFF);
   else if (id == PROP_PLAYING)
     sc_view_set_playing (self, on);
   else if (id == PROP_FOLLOWING && on)

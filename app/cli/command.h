@@ -39,8 +39,8 @@ typedef struct
 } ScSideRow;
 
 /* @headings are those of the parts, the things found and the candidates. */
-void sc_print_sides (const ScSideRow *rows, const char *const *headings, double agreement,
-                     uint32_t matched, const char *verdict);
+void sc_print_sides (const ScSideRow *rows, const char *const *headings, bool agree,
+                     double agreement, uint32_t matched, const char *verdict);
 
 /* Lists every frame, unless the scan @is_saved and the list would be a table. A scan that failed is
  * listed too, and is then an error. */

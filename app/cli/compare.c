@@ -36,7 +36,7 @@ print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis)
 }
 
 void
-sc_print_sides (const ScSideRow *rows, const char *const *headings, double agreement,
+sc_print_sides (const ScSideRow *rows, const char *const *headings, bool agree, double agreement,
                 uint32_t matched, const char *verdict)
 {
   const double speedup = rows[SC_SIDE_A].time_ms / rows[SC_SIDE_B].time_ms;
@@ -65,8 +65,12 @@ sc_print_sides (const ScSideRow *rows, const char *const *headings, double agree
   if (*faster != '\0')
     g_print (_ ("Speed-up: %s (%s)\n"), sc_format_rounded (speedup).text, faster);
   /* Rounding down keeps 100 for full agreement. */
-  g_print (_ ("Agreement: %.1f%% (%s matched)\n"), floor (agreement * 10) / 10,
-           sc_format_count (matched).text);
+  if (agree || agreement < 100)
+    g_print (_ ("Agreement: %.1f%% (%s matched)\n"), floor (agreement * 10) / 10,
+             sc_format_count (matched).text);
+  else
+    g_print (_ ("Agreement: %s matched, and yet the sides differ\n"),
+             sc_format_count (matched).text);
   g_print ("%s\n", verdict);
 }
 
@@ -89,7 +93,8 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
                               r->strong != NULL ? (double) r->strong_pixels : NAN };
     }
   sc_print_sides (rows, (const char *[]){ _ ("Waves"), _ ("Spots"), _ ("Strong pixels") },
-                  sc_comparison_agreement (comparison), comparison->counts[SC_MATCH_SAME], verdict);
+                  comparison->agree, sc_comparison_agreement (comparison),
+                  comparison->counts[SC_MATCH_SAME], verdict);
   if (diagnosis != NULL)
     {
       g_autofree char *text = sc_diagnosis_text (diagnosis);

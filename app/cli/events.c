@@ -188,7 +188,7 @@ print_comparison (const ScSeedComparison *comparison)
                               isnan (s->time_ms) ? NAN : (double) s->triplets };
     }
   sc_print_sides (rows, (const char *[]){ _ ("Batches"), _ ("Seeds"), _ ("Triplets") },
-                  sc_seed_agreement (comparison),
+                  comparison->agree, sc_seed_agreement (comparison),
                   comparison->counts[SC_MATCH_SAME] + comparison->counts[SC_MATCH_CHANGED],
                   verdict);
   if (comparison->agree)

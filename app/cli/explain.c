@@ -1,4 +1,5 @@
 #include "analysis/explain/explain.h"
+#include "analysis/measure/spot.h"
 #include "cli/command.h"
 #include "core/number.h"
 
@@ -27,6 +28,14 @@ print_json (const ScExplanation *const *sides)
       sc_json_begin_object (&json, id == SC_SIDE_A ? "a" : "b");
       sc_json_result (&json, sides[id]->result);
       sc_explanation_json (sides[id], &json);
+
+      const ScResult *result = sides[id]->result;
+      const ScSpot *spot = sc_spot_near (result, sides[id]->x, sides[id]->y, 0);
+
+      sc_json_number (&json, "spot_i_over_sigma",
+                      spot != NULL ? sc_spot_signal_to_noise (result, spot) : NAN);
+      sc_json_number (&json, "spot_peaks",
+                      spot != NULL ? (double) sc_spot_peaks (result, spot).count : NAN);
       sc_json_end (&json);
     }
   sc_json_end (&json);

@@ -105,7 +105,8 @@ sc_command_mask (GOptionContext *context, char **argv, GError **error)
     { "hot-pixels", 0, 0, G_OPTION_ARG_NONE, &arguments.finds_hot_pixels,
       N_ ("Add pixels that stand out in frame after frame"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.output,
-      N_ ("Save the mask: .json, .phil for DIALS, or .inp for XDS"), "FILE" },
+      N_ ("Save the mask: .json, .phil for DIALS, .inp for XDS, or an image as .h5 or .tif"),
+      "FILE" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &arguments.format,
       N_ ("json, dials or xds, whatever the file’s name"), "NAME" },
     G_OPTION_ENTRY_NULL,
@@ -120,9 +121,11 @@ sc_command_mask (GOptionContext *context, char **argv, GError **error)
 
   if (format == NULL || !sc_subject_load (&subject, &options, error)
       || !add_shapes (&shapes, &arguments, &subject, &hot, error)
-      || (arguments.output != NULL && !sc_mask_save (format, shapes, arguments.output, error)))
+      || (arguments.output != NULL
+          && !sc_mask_save (format, shapes, subject.frame, arguments.output, error)))
     return SC_EXIT_ERROR;
-  if (arguments.format != NULL && arguments.output == NULL && !options.json)
+  if (arguments.format != NULL && format->print != NULL && arguments.output == NULL
+      && !options.json)
     format->print (stdout, shapes);
   else
     report (shapes, subject.frame, &hot, options.json);

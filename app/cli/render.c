@@ -8,15 +8,17 @@
 
 typedef struct
 {
-  char *output, *format, *size, *scale, *zoom, *centre, *contrast, *colours, *mode, *image;
+  char *output, *format, *size, *scale, *zoom, *centre, *contrast, *colours, *mode, *image,
+      *contrast_scale;
+  gboolean lacks_caption, lacks_legend, has_scale_bar, crops;
   GStrv shown, hidden;
 } Arguments;
 
 static void
 arguments_clear (Arguments *a)
 {
-  char *const texts[] = { a->output, a->format,   a->size,    a->scale, a->zoom,
-                          a->centre, a->contrast, a->colours, a->mode,  a->image };
+  char *const texts[] = { a->output,   a->format,  a->size, a->scale, a->zoom,          a->centre,
+                          a->contrast, a->colours, a->mode, a->image, a->contrast_scale };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
@@ -65,6 +67,7 @@ change_look (ScLook *look, const Arguments *a, GError **error)
   return (a->mode == NULL || sc_look_set_mode (look, a->mode, error))
          && (a->colours == NULL || sc_look_set_colours (look, a->colours, error))
          && (a->image == NULL || sc_look_set_map (look, a->image, error))
+         && (a->contrast_scale == NULL || sc_look_set_scale (look, a->contrast_scale, error))
          && set_layers (look, a->shown, true, error) && set_layers (look, a->hidden, false, error)
          && parse_numbers ("contrast", a->contrast, contrast, 2, -FLT_MAX, FLT_MAX, error)
          && (a->contrast == NULL
@@ -109,12 +112,12 @@ choose_view (ScImageExport *figure, const ScWorkspace *workspace, const Argument
 
 static GBytes *
 draw (const ScWorkspace *workspace, const ScComparison *comparison, const Arguments *arguments,
-      ScImageFormat format, GError **error)
+      const ScFrame *beneath, ScImageFormat format, GError **error)
 {
   const ScLook *look = &workspace->look;
   ScResult *const *results = comparison->results;
   g_autofree char *map_title = NULL;
-  g_autoptr (ScPicture) picture = sc_picture_new (results[SC_SIDE_A]->frame, error);
+  g_autoptr (ScPicture) picture = sc_picture_new_over (results[SC_SIDE_A]->frame, beneath, error);
   g_autoptr (ScFrame) map_frame =
       picture != NULL && look->map != SC_MAP_COUNTS
           ? sc_map_new (results[results[SC_SIDE_B]->strong != NULL], look->map, &map_title, error)
@@ -127,7 +130,10 @@ draw (const ScWorkspace *workspace, const ScComparison *comparison, const Argume
   g_autoptr (ScSurvey) survey = sc_survey_new (results[workspace->linked ? SC_SIDE_A : SC_SIDE_B]);
   ScImageExport figure = { .scene = sc_scene_from_look (look, picture, map),
                            .is_split = look->mode == SC_MODE_SPLIT,
-                           .scale = format == SC_IMAGE_PNG ? 1 : 2 };
+                           .scale = format == SC_IMAGE_PNG ? 1 : 2,
+                           .lacks_caption = arguments->lacks_caption,
+                           .lacks_legend = arguments->lacks_legend,
+                           .has_scale_bar = arguments->has_scale_bar };
 
   figure.scene.map_title = map_title;
   figure.scene.results[SC_SIDE_A] = results[SC_SIDE_A];
@@ -135,9 +141,11 @@ draw (const ScWorkspace *workspace, const ScComparison *comparison, const Argume
   figure.scene.comparison = comparison;
   figure.scene.shapes = workspace->preparation.shapes;
   sc_scene_add_survey (&figure.scene, survey);
-  return choose_view (&figure, workspace, arguments, error)
-             ? sc_image_export_make (&figure, format, error)
-             : NULL;
+  if (!choose_view (&figure, workspace, arguments, error))
+    return NULL;
+  if (arguments->crops)
+    sc_image_export_crop (&figure);
+  return sc_image_export_make (&figure, format, error);
 }
 
 static ScComparison *
@@ -179,6 +187,14 @@ parse (GOptionContext *context, char **argv, ScOptions *options, Arguments *a, G
     { "centre", 0, 0, G_OPTION_ARG_STRING, &a->centre, N_ ("The pixel in the middle"), "X,Y" },
     { "contrast", 0, 0, G_OPTION_ARG_STRING, &a->contrast,
       N_ ("The values at the two ends of the colour map"), "LOW,HIGH" },
+    { "contrast-scale", 0, 0, G_OPTION_ARG_STRING, &a->contrast_scale, N_ ("linear, sqrt or log"),
+      "NAME" },
+    { "crop", 0, 0, G_OPTION_ARG_NONE, &a->crops, N_ ("Leave out what lies beside the frame"),
+      NULL },
+    { "scale-bar", 0, 0, G_OPTION_ARG_NONE, &a->has_scale_bar, N_ ("Add a scale bar"), NULL },
+    { "no-caption", 0, 0, G_OPTION_ARG_NONE, &a->lacks_caption, N_ ("Leave out the caption"),
+      NULL },
+    { "no-legend", 0, 0, G_OPTION_ARG_NONE, &a->lacks_legend, N_ ("Leave out the legend"), NULL },
     { "colours", 0, 0, G_OPTION_ARG_STRING, &a->colours, N_ ("film, grey, heat or ocean"), "NAME" },
     { "mode", 0, 0, G_OPTION_ARG_STRING, &a->mode, N_ ("overlay or split"), "NAME" },
     { "image", 0, 0, G_OPTION_ARG_STRING, &a->image,
@@ -220,8 +236,15 @@ sc_command_render (GOptionContext *context, char **argv, GError **error)
   g_autoptr (ScComparison) comparison = sc_options_name_workspace (&options)
                                             ? compare_stored (workspace, &options, &subject, error)
                                             : sc_subject_compare (&subject, &options, error);
+  ScPreparation bare = workspace->preparation;
+
+  bare.shapes = NULL;
+
+  g_autoptr (ScFrame) beneath = comparison != NULL && workspace->preparation.shapes != NULL
+                                    ? sc_read_prepared (subject.dataset, subject.index, &bare, NULL)
+                                    : NULL;
   g_autoptr (GBytes) content =
-      comparison != NULL ? draw (workspace, comparison, &arguments, format, error) : NULL;
+      comparison != NULL ? draw (workspace, comparison, &arguments, beneath, format, error) : NULL;
 
   if (content == NULL || !sc_save (arguments.output, SC_FILE_PICTURE, content, error))
     return SC_EXIT_ERROR;

@@ -15,8 +15,10 @@ static bool export(const ScOptions *options, const ScSettingsTarget *target, con
     return false;
 
   const ScPreset preset = sc_preset_from_side (name, &side);
-  if (!sc_export_settings (target, &preset, subject.frame, &out, error)
-      || (output != NULL && !sc_export_save (target, &out, output, error)))
+  if (!sc_export_settings (target, &preset, subject.frame, &out, error))
+    return false;
+  sc_export_add_mask (target, options->preparation.shapes, &out);
+  if (output != NULL && !sc_export_save (target, &out, output, error))
     return false;
   if (output == NULL)
     fputs (out.text->str, stdout);

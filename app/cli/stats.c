@@ -67,6 +67,16 @@ print_json (const ScSurvey *survey, bool with_rejected)
       sc_json_end (&json);
     }
   sc_json_end (&json);
+  sc_json_begin_array (&json, "sharp_rings");
+  for (uint32_t i = 0; i < survey->rings.count; i++)
+    {
+      sc_json_begin_object (&json, NULL);
+      sc_json_number (&json, "radius_px", survey->rings.radii[i] * survey->result->frame->bin_x);
+      sc_json_number (&json, "d_a",
+                      sc_sharp_ring_spacing (&survey->rings, survey->result->frame, i));
+      sc_json_end (&json);
+    }
+  sc_json_end (&json);
   sc_json_begin_object (&json, "histograms");
   for (ScHistogramKind kind = SC_BY_RESOLUTION; kind < SC_N_HISTOGRAMS; kind++)
     json_histogram (&json, sc_histogram_name (kind), &survey->histograms[kind]);

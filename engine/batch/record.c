@@ -78,7 +78,9 @@ sc_record_of (const ScResult *a, const ScResult *b)
   metrics[SC_METRIC_INTENSITY] = 0;
   for (uint32_t i = 0; i < a->list.n_spots; i++)
     metrics[SC_METRIC_INTENSITY] += a->list.spots[i].intensity;
-  metrics[SC_METRIC_RESOLUTION] = sc_estimate_resolution (&a->list);
+  const ScSharpRings rings = sc_find_sharp_rings (a->frame, &a->list, false);
+
+  metrics[SC_METRIC_RESOLUTION] = sc_estimate_resolution (a->frame, &a->list, &rings);
   metrics[SC_METRIC_OVERLOADS] =
       a->frame->pixels != NULL ? sc_frame_totals (a->frame).saturated : a->decoded_saturated;
   if (b != NULL)

@@ -170,3 +170,13 @@ sc_format_figure (double value)
     g_snprintf (number.text, sizeof number.text, "%.4g", value);
   return number;
 }
+
+double
+sc_round_step (double least)
+{
+  const double decade = pow (10, floor (log10 (least)));
+
+  if (least <= 2 * decade)
+    return least <= decade ? decade : 2 * decade;
+  return least <= 5 * decade ? 5 * decade : 10 * decade;
+}

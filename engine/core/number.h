@@ -36,6 +36,9 @@ ScNumberText sc_format_figure (double value);
  * float32 storage (@digits 7) or of a change of unit (@digits 14). */
 double sc_round_to_digits (double value, int32_t digits);
 
+/* The least of 1, 2 and 5 times a power of ten that is at least @least, which is above 0. */
+double sc_round_step (double least);
+
 void sc_sort_numbers (double *values, size_t count);
 
 /* Sorts @values, of which there is at least one. */

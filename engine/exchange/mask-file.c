@@ -2,10 +2,12 @@
 
 #include "core/names.h"
 #include "exchange/phil-update.h"
+#include "exchange/volume-file.h"
 #include "exchange/workspace.h"
 #include "io/dataset.h"
 #include "io/document.h"
 #include "io/format.h"
+#include "run/image/bin.h"
 
 void
 sc_json_mask (ScJson *json, const ScShapes *shapes)
@@ -115,11 +117,14 @@ sc_mask_load (const char *path, ScShapes **shapes, GError **error)
   const ScFileKind kind = sc_file_kind (path);
   const bool is_workspace = kind == SC_FILE_WORKSPACE;
 
-  if (kind == SC_FILE_PHIL || kind == SC_FILE_XDS_MASK || kind == SC_FILE_XDS_INPUT)
-    return sc_fail (
-        error, SC_ERROR_UNSUPPORTED,
-        _ ("%s: masks for DIALS and XDS are only written; save the mask as JSON to load it again"),
-        path);
+  if (kind == SC_FILE_PHIL || kind == SC_FILE_XDS_MASK || kind == SC_FILE_XDS_SETTINGS
+      || kind == SC_FILE_XDS_INPUT)
+    {
+      if (sc_load_exported_mask (path, kind == SC_FILE_PHIL, shapes, error))
+        return true;
+      sc_error_name_file (error, path);
+      return false;
+    }
   if (kind != SC_FILE_MASK && !is_workspace
       && (sc_is_mask_image (path) || !sc_file_kind_fits_name (SC_FILE_MASK, path)))
     return load_image (path, shapes, error);
@@ -138,6 +143,8 @@ static const ScMaskFormat formats[] = {
   { "json", "mask.json", SC_FILE_MASK, print_json },
   { "dials", "mask.phil", SC_FILE_PHIL, sc_print_dials_mask },
   { "xds", "mask.inp", SC_FILE_XDS_MASK, sc_print_xds_mask },
+  { "hdf5", "mask.h5", SC_FILE_COMPUTED_IMAGE, NULL },
+  { "tiff", "mask.tif", SC_FILE_COMPUTED_IMAGE, NULL },
 };
 
 const ScMaskFormat *
@@ -146,6 +153,8 @@ sc_mask_format_lookup (const char *name, const char *path, GError **error)
   const char *ending = path != NULL && strrchr (path, '.') != NULL ? strrchr (path, '.') : "";
   const char *names[G_N_ELEMENTS (formats) + 1] = { NULL };
 
+  if (g_ascii_strcasecmp (ending, ".tiff") == 0 || g_ascii_strcasecmp (ending, ".hdf5") == 0)
+    ending = g_ascii_tolower (ending[1]) == 't' ? ".tif" : ".h5";
   for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
     {
       names[i] = formats[i].name;
@@ -157,9 +166,36 @@ sc_mask_format_lookup (const char *name, const char *path, GError **error)
                                                                                      : NULL;
 }
 
-bool
-sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const char *path, GError **error)
+static bool
+save_image (const ScShapes *shapes, const ScFrame *frame, const char *path, GError **error)
 {
+  g_autoptr (ScFrame) whole =
+      sc_frame_new_without_pixels (sc_unbinned_width (frame), sc_unbinned_height (frame));
+
+  whole->geometry = sc_unbinned_geometry (frame, frame->geometry);
+  if (!sc_shapes_check_fit (shapes, whole, error))
+    return false;
+
+  g_autoptr (ScMask) cover = shapes != NULL ? sc_shapes_cover (shapes, whole, NULL) : NULL;
+  g_autoptr (ScVolume) image =
+      sc_volume_new (whole->width, whole->height, 1, SC_VOXEL_WHOLE, error);
+
+  for (size_t i = 0; image != NULL && i < sc_frame_size (whole); i++)
+    ((int32_t *) image->voxels)[i] =
+        cover != NULL
+        && sc_mask_get (cover, (uint32_t) (i % whole->width), (uint32_t) (i / whole->width));
+  return image != NULL && sc_volume_save (image, NULL, path, error);
+}
+
+bool
+sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const ScFrame *frame,
+              const char *path, GError **error)
+{
+  if (format->print == NULL)
+    return frame != NULL
+               ? save_image (shapes, frame, path, error)
+               : sc_fail (error, SC_ERROR_ARGUMENT, _ ("Nothing was saved: no frame is open"));
+
   g_autoptr (GBytes) content = sc_capture (format->print, shapes);
 
   if (format->kind == SC_FILE_PHIL)

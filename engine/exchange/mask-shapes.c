@@ -38,6 +38,14 @@ print_regions (FILE *file, const ScShapes *shapes, ScShape shape, RegionFunc pri
 }
 
 static void
+print_size (FILE *file, const char *comment, const ScShapes *shapes)
+{
+  if (shapes != NULL)
+    fprintf (file, "%s " SC_MASK_SIZE "%u x %u pixels.\n", comment, sc_shapes_width (shapes),
+             sc_shapes_height (shapes));
+}
+
+static void
 print_dials_region (FILE *file, ScRegion region)
 {
   fprintf (file, "  untrusted {\n    rectangle = %u %u %u %u\n  }\n", region.left, region.right,
@@ -49,6 +57,7 @@ void
 sc_print_dials_mask (FILE *file, const void *shapes)
 {
   fputs (SC_DIALS_MASK_START, file);
+  print_size (file, "  #", shapes);
   for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
     {
       const ScShape shape = sc_shapes_get (shapes, i);
@@ -119,7 +128,8 @@ print_xds_polygon (FILE *file, ScShape polygon)
 void
 sc_print_xds_mask (FILE *file, const void *shapes)
 {
-  fputs ("! A mask from Spotcheck, for XDS.INP.\n", file);
+  fputs ("! " SC_MASK_HEADING ", for XDS.INP.\n", file);
+  print_size (file, "!", shapes);
   for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
     {
       const ScShape shape = sc_shapes_get (shapes, i);

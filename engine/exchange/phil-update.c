@@ -72,6 +72,18 @@ sc_phil_merge_settings (GString *text, const char *ours)
 }
 
 void
+sc_phil_merge_both (GString *text, const char *ours)
+{
+  const char *mask = strstr (ours, SC_DIALS_MASK_START);
+  g_autofree char *settings =
+      g_strndup (ours, mask != NULL ? (size_t) (mask - ours) : strlen (ours));
+
+  sc_phil_merge_settings (text, settings);
+  if (mask != NULL)
+    sc_phil_merge_mask (text, mask);
+}
+
+void
 sc_phil_merge_mask (GString *text, const char *ours)
 {
   const char *earlier = strstr (text->str, SC_DIALS_MASK_START);
@@ -86,7 +98,7 @@ sc_phil_merge_mask (GString *text, const char *ours)
   /* What the user has added to that scope, other than shapes, stays. */
   const char *body = earlier + strlen (SC_DIALS_MASK_START);
   g_autoptr (GRegex) shapes =
-      g_regex_new ("^  (untrusted \\{\\n[^{}]*\\}|resolution_range = .*)\\n",
+      g_regex_new ("^  (untrusted \\{\\n[^{}]*\\}|(resolution_range =|# For frames of) .*)\\n",
                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autofree char *added = g_regex_replace_literal (shapes, body, end + 1 - body, 0, "", 0, NULL);
   g_autofree char *scope =

@@ -10,6 +10,8 @@ typedef void ScPhilMerge (GString *text, const char *ours);
 ScPhilMerge sc_phil_merge_settings;
 /* The shapes take the place of those of an earlier export, or else go at the end. */
 ScPhilMerge sc_phil_merge_mask;
+/* For settings that may have a mask after them. */
+ScPhilMerge sc_phil_merge_both;
 
 /* An error names the file. */
 bool sc_phil_save (const char *path, const char *ours, ScPhilMerge *merge, GError **error);

@@ -4,6 +4,7 @@
 #include "core/ice.h"
 #include "core/names.h"
 #include "core/number.h"
+#include "exchange/mask-file.h"
 #include "exchange/phil-syntax.h"
 
 #define SCOPE "spotfinder."
@@ -87,6 +88,7 @@ typedef struct
   ScPreset *preset;
   uint32_t taken;
   bool moves_geometry;
+  bool has_own_mask; /* whose shapes are for sc_mask_load() */
 } Reading;
 
 /* Word by word, where numbers are compared as numbers. */
@@ -173,6 +175,10 @@ found (const ScPhilItem *item, void *data, GError **error)
                     _ ("“include %.60s” is not followed; put those settings into this file"),
                     value);
 
+  if (reading->has_own_mask
+      && (g_str_has_prefix (name, "spotfinder.filter.untrusted.")
+          || g_str_equal (name, "spotfinder.filter.resolution_range")))
+    return true;
   if (sc_phil_name_matches ("geometry.", name))
     {
       reading->moves_geometry |= !same_words (value, "None");
@@ -205,7 +211,7 @@ found (const ScPhilItem *item, void *data, GError **error)
 bool
 sc_phil_read (const char *text, ScPreset *preset, GError **error)
 {
-  Reading reading = { preset, 0, false };
+  Reading reading = { preset, 0, false, strstr (text, SC_MASK_HEADING) != NULL };
 
   preset->algorithm = &sc_extended_algorithm;
   preset->settings = sc_settings_defaults (&sc_extended_algorithm.settings);

@@ -278,5 +278,5 @@ sc_known_presets (GError **error)
   GArray *presets =
       g_file_test (path, G_FILE_TEST_EXISTS) ? sc_presets_load (path, error) : list_new ();
 
-  return presets != NULL ? g_array_append_vals (presets, builtin->data, builtin->len) : NULL;
+  return g_array_append_vals (presets != NULL ? presets : list_new (), builtin->data, builtin->len);
 }

@@ -38,5 +38,6 @@ bool sc_preset_store (const ScPreset *preset, const char *path, GError **error);
 /* The file of the presets that the window saves. */
 char *sc_user_presets_path (void);
 
-/* The user's, then the built-in ones. */
+/* The user's, then the built-in ones. If the user's file is damaged it gives only those, and sets
+ * @error too. */
 GArray *sc_known_presets (GError **error);

@@ -3,6 +3,7 @@
 #include "core/ice.h"
 #include "core/names.h"
 #include "core/number.h"
+#include "exchange/mask-file.h"
 #include "exchange/phil-update.h"
 #include "exchange/phil.h"
 #include "io/output.h"
@@ -262,6 +263,25 @@ sc_export_settings (const ScSettingsTarget *target, const ScPreset *preset, cons
 }
 
 void
+sc_export_add_mask (const ScSettingsTarget *target, const ScShapes *shapes, ScExport *out)
+{
+  if (shapes == NULL)
+    return;
+  if (target->kind != SC_FILE_PHIL && target->kind != SC_FILE_XDS_SETTINGS)
+    {
+      sc_export_note (
+          out,
+          _ ("Your mask is not in this file, which has no place for one: export it as an image."));
+      return;
+    }
+
+  g_autoptr (GBytes) text =
+      sc_capture (target->kind == SC_FILE_PHIL ? sc_print_dials_mask : sc_print_xds_mask, shapes);
+
+  g_string_append (out->text, g_bytes_get_data (text, NULL));
+}
+
+void
 sc_export_clear (ScExport *out)
 {
   if (out->text == NULL)
@@ -279,6 +299,6 @@ sc_export_save (const ScSettingsTarget *target, const ScExport *out, const char 
   if (target->kind == SC_FILE_PRESETS)
     return sc_preset_store (out->preset, path, error);
   if (target->kind == SC_FILE_PHIL)
-    return sc_phil_save (path, out->text->str, sc_phil_merge_settings, error);
+    return sc_phil_save (path, out->text->str, sc_phil_merge_both, error);
   return sc_save (path, target->kind, content, error);
 }

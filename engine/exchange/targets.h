@@ -1,6 +1,7 @@
 /* Settings as other programs take them. */
 #pragma once
 
+#include "analysis/prepare/shapes.h"
 #include "exchange/presets.h"
 #include "io/file-kind.h"
 
@@ -36,6 +37,8 @@ const ScSettingsTarget *sc_target_lookup (const char *name, const char *path, GE
 /* Fills in @out, which is to be cleared whatever happens. */
 bool sc_export_settings (const ScSettingsTarget *target, const ScPreset *preset,
                          const ScFrame *frame, ScExport *out, GError **error);
+/* Adds the mask, which may be NULL, where the target can hold one; and else a note. */
+void sc_export_add_mask (const ScSettingsTarget *target, const ScShapes *shapes, ScExport *out);
 void sc_export_clear (ScExport *out);
 
 /* Our own format keeps the file's other presets, and a .phil all but the settings written. */

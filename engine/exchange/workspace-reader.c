@@ -67,6 +67,14 @@ read_files (JsonObject *root, const char *folder, ScWorkspace *workspace, GError
       || !read_count (root, "combined_frames", 1, SC_MAX_COMBINED, &workspace->preparation.frames,
                       error))
     return false;
+  if (!read_switch (root, "follow", &workspace->follows, error)
+      || !read_text (root, "scan", &workspace->scan, error))
+    return false;
+
+  g_autofree char *scan =
+      workspace->scan != NULL ? sc_path_resolve (folder, workspace->scan) : NULL;
+
+  workspace->scan = g_intern_string (scan);
   workspace->index = frame - 1;
   workspace->preparation.combine = (ScCombine) combine;
   workspace->paths = g_new0 (char *, count + 1);
@@ -130,6 +138,11 @@ read_sides (JsonObject *sides, const char *folder, ScWorkspace *workspace, GErro
 
       side->argument = path != NULL ? g_intern_string (path) : side->argument;
     }
+  const char *baseline = NULL;
+
+  if (!read_text (sides, "baseline", &baseline, error)
+      || (baseline != NULL && !sc_side_parse (baseline, &workspace->baseline, error)))
+    return false;
   workspace->linked = true;
   if (!read_switch (sides, "linked", &workspace->linked, error))
     return false;
@@ -181,6 +194,8 @@ read_look (JsonObject *view, ScLook *look, GError **error)
           && !sc_look_set_colours (look, sc_json_text (view, "colours"), error))
       || (sc_json_has (view, "image")
           && !sc_look_set_map (look, sc_json_text (view, "image"), error))
+      || (sc_json_has (view, "contrast_scale")
+          && !sc_look_set_scale (look, sc_json_text (view, "contrast_scale"), error))
       || !read_section (view, "layers", &layers, error))
     return false;
   for (uint32_t i = 0; i < SC_N_LAYERS; i++)
@@ -204,6 +219,14 @@ read_view (JsonObject *view, ScWorkspace *workspace, GError **error)
   ScScanLook *scan = &workspace->scan_look;
   double centre[2] = { NAN, NAN };
 
+  const int32_t kind =
+      sc_json_has (view, "name")
+          ? sc_choose_name (sc_json_text (view, "name"), sc_view_names, _ ("view"), error)
+          : SC_VIEW_COMPARE;
+
+  if (kind < 0)
+    return false;
+  workspace->view = (ScViewKind) kind;
   workspace->zoom = sc_json_member (view, "zoom");
   if (sc_json_has (view, "zoom")
       && !(workspace->zoom >= SC_MIN_ZOOM && workspace->zoom <= SC_MAX_ZOOM))

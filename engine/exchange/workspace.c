@@ -6,6 +6,8 @@
 #include "io/paths.h"
 #include "run/engine.h"
 
+const char *const sc_view_names[] = { "compare", "inspect", "tune", NULL };
+
 typedef struct
 {
   const ScWorkspace *workspace;
@@ -85,6 +87,8 @@ json_sides (ScJson *json, const ScWorkspace *workspace, const char *folder)
       side.argument = relative != NULL ? relative : side.argument;
       sc_json_string (json, id == SC_SIDE_A ? "a" : "b", sc_side_full_text (&side));
     }
+  if (workspace->baseline.engine != NULL)
+    sc_json_string (json, "baseline", sc_side_full_text (&workspace->baseline));
   sc_json_bool (json, "linked", workspace->linked);
   sc_json_end (json);
 }
@@ -95,6 +99,8 @@ json_view (ScJson *json, const ScWorkspace *workspace)
   const ScLook *look = &workspace->look;
 
   sc_json_begin_object (json, "view");
+  sc_json_string (json, "name", sc_view_names[workspace->view]);
+  sc_json_string (json, "contrast_scale", sc_scale_names[look->scale]);
   sc_json_string (json, "mode", sc_mode_names[look->mode]);
   sc_json_string (json, "colours", look->colours->name);
   sc_json_string (json, "image", sc_map_names[look->map]);
@@ -137,6 +143,8 @@ print_workspace (FILE *file, const void *data)
   sc_json_count (&json, "combined_frames", MAX (workspace->preparation.frames, 1));
   sc_json_count (&json, "bin_x", MAX (workspace->preparation.bin_x, 1));
   sc_json_count (&json, "bin_y", MAX (workspace->preparation.bin_y, 1));
+  sc_json_bool (&json, "follow", workspace->follows);
+  json_path (&json, "scan", saving->folder, workspace->scan);
   json_reading (&json, &workspace->options, saving->folder);
   json_sides (&json, workspace, saving->folder);
   json_view (&json, workspace);

@@ -7,6 +7,16 @@
 #define SC_WORKSPACE_FORMAT "spotcheck-workspace"
 #define SC_WORKSPACE_VERSION 1
 
+/* The window's three. */
+typedef enum
+{
+  SC_VIEW_COMPARE,
+  SC_VIEW_INSPECT,
+  SC_VIEW_TUNE,
+} ScViewKind;
+
+extern const char *const sc_view_names[];
+
 /* How a scan is shown. */
 typedef struct
 {
@@ -24,6 +34,10 @@ typedef struct
   ScPreparation preparation;
   ScSide sides[SC_N_SIDES];
   bool linked;
+  ScSide baseline; /* without an engine, unless a trial is under way */
+  ScViewKind view;
+  bool follows;
+  const char *scan; /* interned: the path of its scan, or NULL */
   ScLook look;
   ScScanLook scan_look;
   double zoom;    /* NAN for fitting the frame to the window */

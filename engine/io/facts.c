@@ -57,3 +57,24 @@ sc_frame_summary (const ScDataset *dataset, uint32_t index, const ScFrame *frame
     sc_header_add (summary, _ ("Saturation from"), frame->header->saturation_source);
   return summary;
 }
+
+static double
+first_stated (const ScFrame *frame, const char *const *keys)
+{
+  while (keys[1] != NULL && isnan (sc_header_number (frame->header, *keys)))
+    keys++;
+  return sc_header_number (frame->header, *keys);
+}
+
+double
+sc_frame_exposure (const ScFrame *frame)
+{
+  return first_stated (
+      frame, (const char *[]){ "Exposure_time", "instrument/detector/count_time", "TIME", NULL });
+}
+
+double
+sc_frame_angle (const ScFrame *frame)
+{
+  return first_stated (frame, (const char *[]){ "Start_angle", "OSC_START", NULL });
+}

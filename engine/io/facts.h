@@ -19,3 +19,7 @@ void sc_frame_facts (const ScDataset *dataset, uint32_t index, const ScFrame *fr
 /* The file, the facts, and where the mask and the saturation value came from. */
 ScHeader *sc_frame_summary (const ScDataset *dataset, uint32_t index, const ScFrame *frame,
                             ScFrameTotals totals);
+
+/* From the header, in seconds and degrees; NAN if it doesn't say. */
+double sc_frame_exposure (const ScFrame *frame);
+double sc_frame_angle (const ScFrame *frame);

@@ -29,6 +29,7 @@ static const struct
   [SC_FILE_SPOTS] = { N_ ("a spot list"), { ".csv", ".json", ".xds", ".refl" }, false },
   [SC_FILE_SEEDS] = { N_ ("a list of seeds"), { ".csv", ".json" }, false },
   [SC_FILE_PICTURE] = { N_ ("a picture"), { ".png", ".svg", ".pdf" }, false },
+  [SC_FILE_PLOT] = { N_ ("a plot’s numbers"), { ".csv" }, false },
   [SC_FILE_JUNIT] = { N_ ("a JUnit report"), { ".xml" }, false },
   [SC_FILE_MASK] = { N_ ("a mask"), { ".json" }, true },
   [SC_FILE_WORKSPACE] = { N_ ("a workspace"), { ".json" }, true },
@@ -61,14 +62,16 @@ static const struct
   { SC_FILE_JUNIT, "^\\s*+(<\\?xml[^>]*>\\s*)?<testsuite" },
   { SC_FILE_OTHER_DOCUMENT, "^\\s*+([{[<]|#!|CrystFEL stream format)" },
   { SC_FILE_XDS_MASK, "^! A mask from "
-                      "Spotcheck[^\\n]*+\\n(?:(?:UNTRUSTED_[A-Z]++|EXCLUDE_RESOLUTION_RANGE)=[^\\n="
+                      "Spotcheck[^\\n]*+\\n(?:! For "
+                      "frames[^\\n]*+\\n)?(?:(?:UNTRUSTED_[A-Z]++|EXCLUDE_RESOLUTION_RANGE)=[^\\n="
                       "]*+\\n)*+[^\\n]*$" },
   { SC_FILE_XDS_SETTINGS,
     "^(?=.*BACKGROUND_PIXEL=)" XDS_ONLY (
-        "(?:SIGNAL|STRONG|BACKGROUND)_PIXEL|NB[XY]|SPOT_MAXIMUM-CENTROID|"
+        "(?:SIGNAL|STRONG|BACKGROUND)_PIXEL|NB[XY]|UNTRUSTED_[A-Z]++|SPOT_MAXIMUM-CENTROID|"
         "MINIMUM_NUMBER_OF_PIXELS_IN_A_SPOT|(?:IN|EX)CLUDE_RESOLUTION_RANGE") },
   { SC_FILE_XDS_INPUT, "(?m)^[ \\t]*+(NAME_TEMPLATE_OF_DATA_FRAMES|JOB|[A-Z]++_[-A-Z_]++)=" },
   { SC_FILE_CRYSTFEL_FLAGS, "^--peaks=[^\\n]*+\\s*$" },
+  { SC_FILE_PLOT, "^point,\"" },
   { SC_FILE_SEEDS, "^(# )?bottom.middle.top" },
   { SC_FILE_SPOTS, "^x[,;\\t]y[,;\\t\\r\\n]" },
   { SC_FILE_SPOTS, "^([ \\t]*+-?\\d++\\.\\d*+){4}" },

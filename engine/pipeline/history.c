@@ -54,7 +54,7 @@ changes_between (const ScSetup *a, const ScSetup *b)
                          ? UINT64_C (1) << (32 * id + i)
                          : UINT64_MAX;
     }
-  return changes;
+  return changes == 0 && a->baseline.engine != b->baseline.engine ? UINT64_MAX : changes;
 }
 
 void

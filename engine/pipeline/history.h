@@ -9,6 +9,7 @@ typedef struct
   ScSide sides[SC_N_SIDES];
   bool linked;
   ScShapes *shapes; /* the history holds a reference of its own */
+  ScSide baseline;  /* the settings from before a trial; without an engine while there is none */
 } ScSetup;
 
 typedef struct ScHistory ScHistory;

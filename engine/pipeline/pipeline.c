@@ -27,7 +27,7 @@ struct _ScPipeline
   ScSource *source;
   ScQuestion question;
   Party parties[SC_N_SIDES];
-  bool skips_b;
+  ScRoleOfB role;
   bool b_is_due; /* it waits for A */
   guint b_timer;
   ScWorker *compare_worker;
@@ -82,9 +82,10 @@ compare_done (void *owner, void *job, G_GNUC_UNUSED bool is_overtaken)
   const Party *a = &self->parties[SC_SIDE_A];
   const Party *b = &self->parties[SC_SIDE_B];
 
-  if (sc_answer_side (compare->a) == sc_answer_side (a->answer)
-      && sc_answer_side (compare->b) == sc_answer_side (b->answer) && is_current (a)
-      && is_current (b))
+  if (sc_answer_side (compare->a) == sc_answer_side (a->answer) && is_current (a)
+      && (self->role == SC_B_TRIAL
+              ? sc_answer_side (b->answer) != NULL
+              : sc_answer_side (compare->b) == sc_answer_side (b->answer) && is_current (b)))
     {
       sc_judgement_clear (&self->judgement);
       self->judgement = compare->judgement;
@@ -148,15 +149,17 @@ find_done (void *owner, void *job, bool is_overtaken)
   const Party *a = &self->parties[SC_SIDE_A];
   const Party *b = &self->parties[SC_SIDE_B];
 
-  if (sc_question_equal (find->question, self->question) && (party == a || !self->skips_b)
+  if (sc_question_equal (find->question, self->question) && (party == a || self->role != SC_B_OFF)
       && (find->error == NULL || !is_overtaken))
     {
-      sc_judgement_clear (&self->judgement);
+      if (party == a || self->role != SC_B_TRIAL || find->error != NULL)
+        sc_judgement_clear (&self->judgement);
       sc_answer_clear (&party->answer);
       g_clear_error (&party->failure);
       party->answer = sc_answer_ref (find->answer);
       party->failure = g_steal_pointer (&find->error);
-      if (is_current (a) && is_current (b))
+      if (is_current (a)
+          && (is_current (b) || (self->role == SC_B_TRIAL && b->answer.result != NULL)))
         {
           const Compare compare = { sc_answer_ref (a->answer), sc_answer_ref (b->answer), { 0 } };
 
@@ -191,15 +194,16 @@ restart (ScPipeline *self, Party *party)
 {
   const Party *a = &self->parties[SC_SIDE_A];
 
-  sc_judgement_clear (&self->judgement);
+  if (party == a || self->role != SC_B_TRIAL || party->answer.result == NULL)
+    sc_judgement_clear (&self->judgement);
   g_clear_error (&party->failure);
   if (party != a)
     {
       g_clear_handle_id (&self->b_timer, g_source_remove);
-      self->b_is_due = !self->skips_b && sc_worker_is_busy (a->worker)
+      self->b_is_due = self->role != SC_B_OFF && sc_worker_is_busy (a->worker)
                        && a->side.engine->is_threaded && party->side.engine->is_threaded;
     }
-  if (party != a && (self->b_is_due || self->skips_b))
+  if (party != a && (self->b_is_due || self->role == SC_B_OFF))
     sc_worker_cancel (party->worker);
   else if (self->question.frame != NULL || self->question.event != NULL)
     submit (self, party);
@@ -270,13 +274,17 @@ source_changed (ScPipeline *self)
 }
 
 void
-sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
+sc_pipeline_set_roles (ScPipeline *self, const ScSide *sides, ScRoleOfB role)
 {
+  const bool has_new_role = role != self->role;
   bool changed = false;
 
+  self->role = role;
+  if (has_new_role)
+    sc_answer_clear (&self->parties[SC_SIDE_B].answer);
   for (size_t id = 0; id < SC_N_SIDES; id++)
     {
-      if (sc_side_equal (&sides[id], &self->parties[id].side))
+      if (sc_side_equal (&sides[id], &self->parties[id].side) && !(id == SC_SIDE_B && has_new_role))
         continue;
       set_side (&self->parties[id], &sides[id]);
       restart (self, &self->parties[id]);
@@ -287,6 +295,12 @@ sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
       g_signal_emit (self, signals[SIDES_CHANGED], 0);
       g_signal_emit (self, signals[CHANGED], 0);
     }
+}
+
+void
+sc_pipeline_set_sides (ScPipeline *self, const ScSide *sides)
+{
+  sc_pipeline_set_roles (self, sides, self->role);
 }
 
 ScSource *
@@ -331,19 +345,10 @@ sc_pipeline_judgement (ScPipeline *self)
   return self->judgement;
 }
 
-void
-sc_pipeline_set_runs_b (ScPipeline *self, bool runs_b)
-{
-  if (runs_b != self->skips_b)
-    return;
-  self->skips_b = !runs_b;
-  reload (&self->parties[SC_SIDE_B]);
-}
-
 bool
 sc_pipeline_runs_b (ScPipeline *self)
 {
-  return !self->skips_b;
+  return self->role != SC_B_OFF;
 }
 
 bool

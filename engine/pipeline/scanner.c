@@ -283,7 +283,7 @@ sc_scanner_load (ScScanner *self, const char *path)
   Job *job = g_new0 (Job, 1);
 
   job->load_path = g_strdup (path);
-  self->has_other_pixels = sc_scanner_is_stale (self, NULL);
+  self->has_other_pixels = sc_scanner_is_stale (self, NULL, 0);
   self->n_sides = 0;
   remember_source (self);
   submit (self, job);
@@ -297,14 +297,20 @@ sc_scanner_cancel (ScScanner *self)
   g_signal_emit_by_name (self, "changed");
 }
 
+void
+sc_scanner_close (ScScanner *self)
+{
+  g_clear_pointer (&self->scan, sc_scan_unref);
+  sc_scanner_cancel (self);
+}
+
 static void
 source_changed (ScScanner *self)
 {
   if (self->document == sc_source_document (self->source))
     return;
-  g_clear_pointer (&self->scan, sc_scan_unref);
   remember_source (self);
-  sc_scanner_cancel (self);
+  sc_scanner_close (self);
 }
 
 static void
@@ -351,9 +357,9 @@ sc_scanner_progress (ScScanner *self)
 
 /* Built-in engines all find the same, so of a lone side only the settings count. */
 static bool
-has_sides (const ScScanSpec *spec, const ScSide *sides)
+has_sides (const ScScanSpec *spec, const ScSide *sides, uint32_t n_sides)
 {
-  const bool is_lone = spec->sides[SC_SIDE_B] == NULL;
+  const bool is_lone = n_sides == 1 || spec->sides[SC_SIDE_B] == NULL;
 
   for (ScSideId id = SC_SIDE_A; id <= (is_lone ? SC_SIDE_A : SC_SIDE_B); id++)
     {
@@ -371,7 +377,7 @@ has_sides (const ScScanSpec *spec, const ScSide *sides)
 }
 
 bool
-sc_scanner_is_stale (ScScanner *self, const ScSide *sides)
+sc_scanner_is_stale (ScScanner *self, const ScSide *sides, uint32_t n_sides)
 {
   if (self->scan == NULL)
     return false;
@@ -381,7 +387,7 @@ sc_scanner_is_stale (ScScanner *self, const ScSide *sides)
   return self->has_other_pixels
          || !sc_preparation_equal (&self->preparation, sc_source_preparation (self->source))
          || !sc_open_options_equal (&self->options, sc_source_options (self->source))
-         || (sides != NULL && !has_sides (&spec, sides));
+         || (n_sides > 0 && !has_sides (&spec, sides, n_sides));
 }
 
 bool

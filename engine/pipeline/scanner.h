@@ -15,6 +15,8 @@ ScScanner *sc_scanner_new (ScSource *source);
 /* With the source's preparation. An unfinished scan is resumed, and a finished one done afresh. */
 void sc_scanner_start (ScScanner *self, const ScSide *sides, uint32_t n_sides);
 void sc_scanner_cancel (ScScanner *self);
+/* Cancels it, and forgets the scan. */
+void sc_scanner_close (ScScanner *self);
 /* Shows a saved scan, if that is of the open dataset. */
 void sc_scanner_load (ScScanner *self, const char *path);
 
@@ -27,8 +29,8 @@ bool sc_scanner_is_keeping_up (ScScanner *self);
 bool sc_scanner_is_busy (ScScanner *self);
 ScScanProgress sc_scanner_progress (ScScanner *self);
 /* Whether the scan was made with other sides, another mask or other geometry than there are now.
- * @sides may be NULL. */
-bool sc_scanner_is_stale (ScScanner *self, const ScSide *sides);
+ * With one of @sides, only the scan's first counts. */
+bool sc_scanner_is_stale (ScScanner *self, const ScSide *sides, uint32_t n_sides);
 
 /* Whether scanning B too could show anything: not if it only emulates what A does. */
 bool sc_sides_are_worth_comparing (const ScSide *sides);

@@ -34,7 +34,12 @@ read_picture (ScLoad *load, GError **error)
   g_autoptr (ScFrame) frame =
       masked != NULL ? sc_frame_bin_as_prepared (masked, &load->preparation, error) : NULL;
 
-  load->picture = frame != NULL ? sc_picture_new (frame, error) : NULL;
+  g_autoptr (ScFrame) beneath =
+      frame != NULL && load->preparation.shapes != NULL
+          ? sc_frame_bin_as_prepared (load->unmasked, &load->preparation, NULL)
+          : NULL;
+
+  load->picture = frame != NULL ? sc_picture_new_over (frame, beneath, error) : NULL;
   if (load->picture == NULL)
     {
       sc_error_name_file (error, load->unmasked->path);

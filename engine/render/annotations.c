@@ -1,5 +1,6 @@
 /* What people put on the image: the mask's shapes, the line or rectangle being measured, and marks
  * sent by other programs. */
+#include "analysis/prepare/shape-edit.h"
 #include "render/rings.h"
 
 /* Cairo's fixed-point coordinates end not far beyond. */
@@ -117,6 +118,18 @@ sc_paint_shapes (const ScPainter *painter)
                       5.0 * painter->scale);
       stroke (painter, SC_PROBE_COLOUR);
     }
+  for (uint32_t i = 0; scene->gripped.count > 0 && i < sc_shape_count_handles (scene->gripped); i++)
+    {
+      ScPoint at;
+
+      sc_shape_handle (scene->gripped, i, &at.x, &at.y);
+      at = place (painter, at.x, at.y);
+      cairo_rectangle (painter->cr, at.x - 3 * painter->scale, at.y - 3 * painter->scale,
+                       6.0 * painter->scale, 6.0 * painter->scale);
+    }
+  if (scene->gripped.count > 0 && scene->gripped.kind == SC_SHAPE_BAND)
+    trace_shape (painter, scene->gripped);
+  stroke (painter, SC_PROBE_COLOUR);
   sc_clip_to_frame (painter);
   for (uint32_t i = 0; (scene->layers & SC_LAYER_MASK) && i < sc_shapes_count (scene->shapes); i++)
     {

@@ -4,6 +4,7 @@
 #include "core/names.h"
 #include "core/number.h"
 
+#include "io/facts.h"
 #include "render/legend.h"
 
 #include <cairo-pdf.h>
@@ -46,6 +47,23 @@ sc_frame_title (const ScFrame *frame)
                           sc_format_count (frame->index + frame->combined).text);
 }
 
+char *
+sc_frame_conditions (const ScFrame *frame)
+{
+  const double exposure = sc_frame_exposure (frame);
+  const double values[] = { frame->geometry.wavelength_a, frame->geometry.distance_mm,
+                            exposure < 1 ? 1e3 * exposure : exposure, sc_frame_angle (frame) };
+  const char *const formats[] = { "%.4g Å", "%.4g mm", exposure < 1 ? "%.3g ms" : "%.3g s",
+                                  "%.1f°" };
+  GString *text = g_string_new (NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (values); i++)
+    if (!isnan (values[i]))
+      g_string_append_printf (g_string_append (text, text->len > 0 ? " · " : ""), formats[i],
+                              values[i]);
+  return g_string_free (text, FALSE);
+}
+
 static void
 draw_text (cairo_t *cr, const char *text, double x, double y)
 {
@@ -72,14 +90,18 @@ draw_head (cairo_t *cr, const ScScene *scene, double width)
   const ScFrame *frame = scene->picture->frame;
   g_autofree char *name = g_filename_display_basename (frame->path != NULL ? frame->path : "");
   g_autofree char *title = sc_frame_title (frame);
+  g_autofree char *conditions = sc_frame_conditions (frame);
   GString *sides = g_string_new (NULL);
 
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    if (scene->results[id] != NULL)
+    if (scene->results[id] != NULL && (scene->is_lone || scene->is_trial))
+      g_string_assign (sides, _ (scene->results[id]->side.algorithm->label));
+    else if (scene->results[id] != NULL)
       g_string_append_printf (sides, "%s%c: %s, %s", sides->len > 0 ? " · " : "",
                               id == SC_SIDE_A ? 'A' : 'B', scene->results[id]->label,
                               scene->results[id]->side.algorithm->name);
-  draw_line (cr, g_strjoin (" · ", name, title, NULL), 0, width);
+  draw_line (cr, g_strjoin (" · ", name, title, *conditions != '\0' ? conditions : NULL, NULL), 0,
+             width);
   draw_line (cr, g_string_free (sides, FALSE), 1, width);
   if (scene->comparison != NULL)
     draw_line (cr, sc_verdict (scene->comparison), 2, width);
@@ -104,38 +126,27 @@ draw_ramp (cairo_t *cr, const ScScene *scene, ScPoint *next, double width)
   const ScNumberText high = sc_format_figure (scene->contrast.high);
   const double left = ceil (sc_text_width (low.text, plain)) + 5;
   const ScPoint at = make_room (next, left + RAMP + 5 + sc_text_width (high.text, plain), width);
-  cairo_pattern_t *ramp = cairo_pattern_create_linear (at.x + left, 0, at.x + left + RAMP, 0);
-
-  for (uint32_t i = 0; i < scene->colours->n_stops; i++)
-    {
-      const uint32_t stop = scene->colours->stops[i];
-
-      cairo_pattern_add_color_stop_rgb (ramp, i / (scene->colours->n_stops - 1.0),
-                                        (stop >> 16) / 255.0, (stop >> 8 & 0xff) / 255.0,
-                                        (stop & 0xff) / 255.0);
-    }
   draw_text (cr, low.text, at.x, at.y + 14);
   draw_text (cr, high.text, at.x + left + RAMP + 5, at.y + 14);
-  cairo_rectangle (cr, at.x + left + 0.5, at.y + 3.5, RAMP - 1, 13);
-  cairo_set_line_width (cr, 1);
-  cairo_stroke_preserve (cr);
-  cairo_set_source (cr, ramp);
-  cairo_fill (cr);
-  cairo_pattern_destroy (ramp);
+  cairo_save (cr);
+  cairo_translate (cr, at.x + left, at.y + 3);
+  sc_legend_draw_scale (scene, cr, RAMP, 14);
+  cairo_restore (cr);
 }
 
 /* Returns its height. */
 static double
-draw_legend (cairo_t *cr, const ScScene *scene, double top, double width)
+draw_legend (cairo_t *cr, const ScImageExport *figure, double top, double width)
 {
+  const ScScene *scene = &figure->scene;
+  const uint32_t entries = sc_legend_entries (scene, &figure->view);
   ScPoint next = { MARGIN, top + MARGIN };
 
   for (uint32_t entry = 0; entry < SC_N_LEGEND_ENTRIES; entry++)
     {
       const char *label = sc_legend_label (entry, scene);
 
-      if (!sc_legend_shows (entry, scene, sc_scene_wave_result (scene) != NULL)
-          || (entry > SC_MATCH_SAME && entry < SC_N_MATCHES && scene->comparison == NULL))
+      if ((entries >> entry & 1) == 0)
         continue;
 
       const ScPoint at =
@@ -163,12 +174,41 @@ has_gutter (const ScScene *scene)
   return (scene->layers & SC_LAYER_WAVES) && sc_scene_wave_result (scene) != NULL;
 }
 
+/* A round length of about a fifth of the width, in millimetres on the detector if those are known.
+ */
+static void
+draw_scale_bar (cairo_t *cr, const ScImageExport *figure)
+{
+  const ScFrame *frame = figure->scene.picture->frame;
+  const bool has_size = frame->geometry.pixel_x_mm > 0;
+  const double unit = (has_size ? frame->geometry.pixel_x_mm : frame->bin_x) / figure->view.zoom;
+  const double length = sc_round_step (unit * figure->view.width / 8);
+  const double bar = length / unit;
+  const double y = figure->view.height - MARGIN;
+  g_autofree char *text = g_strdup_printf (has_size ? "%g mm" : "%g px", length);
+
+  sc_set_colour (cr, 0xffffff, 0.85);
+  cairo_rectangle (cr, MARGIN, y - 28, fmax (bar, sc_text_width (text, plain)) + 12, 28);
+  cairo_fill (cr);
+  draw_text (cr, text, MARGIN + 6, y - 13);
+  cairo_rectangle (cr, MARGIN + 6, y - 9, bar, 4);
+  cairo_fill (cr);
+}
+
+static int32_t
+gutter_heading (const ScScene *scene)
+{
+  return has_gutter (scene) ? SC_GUTTER_HEADING : 0;
+}
+
 static void
 draw_panes (cairo_t *cr, const ScImageExport *figure, double width)
 {
   ScScene scene = figure->scene;
 
-  cairo_rectangle (cr, 0, 0, width, figure->view.height);
+  cairo_translate (cr, 0, gutter_heading (&scene));
+  cairo_rectangle (cr, 0, -gutter_heading (&scene), width,
+                   figure->view.height + gutter_heading (&scene));
   cairo_clip (cr);
   sc_set_colour (cr, SC_BACKDROP, 1);
   cairo_paint (cr);
@@ -185,17 +225,19 @@ draw_panes (cairo_t *cr, const ScImageExport *figure, double width)
       if (figure->is_split && scene.results[id] != NULL)
         sc_draw_side_caption (cr, id, &scene.results[id]->side, &figure->view, left);
     }
+  if (figure->has_scale_bar)
+    draw_scale_bar (cr, figure);
   cairo_translate (cr, panes_width (figure), 0);
   if (has_gutter (&scene))
-    sc_paint_gutter (&scene, &figure->view, cr, SC_GUTTER_WIDTH);
+    sc_paint_gutter (&scene, &figure->view, cr, SC_GUTTER_WIDTH, -SC_GUTTER_HEADING);
 }
 
 static double
-measure_legend (const ScScene *scene, double width)
+measure_legend (const ScImageExport *figure, double width)
 {
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
   cairo_t *cr = cairo_create (surface);
-  const double height = draw_legend (cr, scene, 0, width);
+  const double height = draw_legend (cr, figure, 0, width);
 
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
@@ -209,30 +251,67 @@ collect (void *bytes, const unsigned char *data, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
-GBytes *
-sc_image_export_make (const ScImageExport *figure, ScImageFormat format, GError **error)
+void
+sc_image_export_crop (ScImageExport *figure)
 {
-  const int32_t width =
-      MAX (panes_width (figure) + (has_gutter (&figure->scene) ? SC_GUTTER_WIDTH : 0), LEAST_WIDTH);
-  const int32_t height =
-      HEAD + figure->view.height + (int32_t) measure_legend (&figure->scene, width);
+  const ScFrame *frame = figure->scene.picture->frame;
+  ScViewport *view = &figure->view;
+  const ScPoint first = sc_viewport_to_view (view, (ScPoint){ -0.5, -0.5 });
+  const ScPoint last =
+      sc_viewport_to_view (view, (ScPoint){ frame->width - 0.5, frame->height - 0.5 });
+  const ScPoint from = { fmax (first.x, 0), fmax (first.y, 0) };
+  const ScPoint to = { fmin (last.x, view->width), fmin (last.y, view->height) };
+
+  view->centre = sc_viewport_to_frame (view, (ScPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
+  view->width = (int32_t) fmax (to.x - from.x, 1);
+  view->height = (int32_t) fmax (to.y - from.y, 1);
+}
+
+void
+sc_image_export_size (const ScImageExport *figure, int32_t *width, int32_t *height)
+{
+  *width = panes_width (figure) + (has_gutter (&figure->scene) ? SC_GUTTER_WIDTH : 0);
+  if (!figure->lacks_caption || !figure->lacks_legend)
+    *width = MAX (*width, LEAST_WIDTH);
+  *height = (figure->lacks_caption ? 0 : HEAD) + gutter_heading (&figure->scene)
+            + figure->view.height
+            + (figure->lacks_legend ? 0 : (int32_t) measure_legend (figure, *width));
+}
+
+void
+sc_image_export_draw (const ScImageExport *figure, cairo_t *cr)
+{
+  int32_t width = 0, height = 0;
+
+  sc_image_export_size (figure, &width, &height);
+  if (!figure->lacks_caption)
+    {
+      draw_head (cr, &figure->scene, width);
+      cairo_translate (cr, 0, HEAD);
+    }
+  if (!figure->lacks_legend)
+    draw_legend (cr, figure, gutter_heading (&figure->scene) + figure->view.height, width);
+  draw_panes (cr, figure, width);
+}
+
+GBytes *
+sc_draw_to_bytes (ScImageFormat format, int32_t width, int32_t height, int32_t scale,
+                  void (*draw) (const void *data, cairo_t *cr), const void *data, GError **error)
+{
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   cairo_surface_t *surface =
-      format == SC_IMAGE_PNG ? cairo_image_surface_create (
-          CAIRO_FORMAT_RGB24, width * figure->scale, height * figure->scale)
-      : format == SC_IMAGE_SVG
-          ? cairo_svg_surface_create_for_stream (collect, bytes, width, height)
-          : cairo_pdf_surface_create_for_stream (collect, bytes, width, height);
+      format == SC_IMAGE_PNG
+          ? cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * scale, height * scale)
+          : (format == SC_IMAGE_SVG
+                 ? cairo_svg_surface_create_for_stream
+                 : cairo_pdf_surface_create_for_stream) (collect, bytes, width, height);
   cairo_t *cr = cairo_create (surface);
 
   if (format == SC_IMAGE_PNG)
-    cairo_scale (cr, figure->scale, figure->scale);
+    cairo_scale (cr, scale, scale);
   sc_set_colour (cr, 0xffffff, 1);
   cairo_paint (cr);
-  draw_head (cr, &figure->scene, width);
-  draw_legend (cr, &figure->scene, HEAD + figure->view.height, width);
-  cairo_translate (cr, 0, HEAD);
-  draw_panes (cr, figure, width);
+  draw (data, cr);
 
   cairo_status_t status = cairo_status (cr);
 
@@ -247,4 +326,19 @@ sc_image_export_make (const ScImageExport *figure, ScImageFormat format, GError 
   sc_fail (error, SC_ERROR_TOO_LARGE, _ ("cannot draw the picture: %s"),
            cairo_status_to_string (status));
   return NULL;
+}
+
+static void
+draw_figure (const void *figure, cairo_t *cr)
+{
+  sc_image_export_draw (figure, cr);
+}
+
+GBytes *
+sc_image_export_make (const ScImageExport *figure, ScImageFormat format, GError **error)
+{
+  int32_t width = 0, height = 0;
+
+  sc_image_export_size (figure, &width, &height);
+  return sc_draw_to_bytes (format, width, height, figure->scale, draw_figure, figure, error);
 }

@@ -3,6 +3,8 @@
 #include "render/scene.h"
 
 #define BAND_ROWS 96
+/* A curved scale is steep at its foot, and needs more steps than there are colours. */
+#define CURVE_STEPS 4096
 
 /* The cells of a level that one screen pixel shows; empty outside the frame. */
 typedef struct
@@ -40,8 +42,8 @@ typedef struct
 {
   const ScPicture *picture;
   const ScColourMap *map;
-  float low, gain;
-  uint32_t table[SC_COLOUR_STEPS];
+  float low, gain, last;
+  uint32_t table[CURVE_STEPS];
 } Palette;
 
 static inline uint32_t
@@ -55,7 +57,7 @@ colour_of (const Palette *palette, int32_t key)
   const float step =
       (sc_picture_value (palette->picture, key) - palette->low) * palette->gain + 0.5F;
   const float above = step > 0 ? step : 0;
-  return palette->table[(int32_t) (above < SC_COLOUR_STEPS - 1 ? above : SC_COLOUR_STEPS - 1)];
+  return palette->table[(int32_t) (above < palette->last ? above : palette->last)];
 }
 
 /* A level is chosen so that a span has at most two cells; their first and last cover it. */
@@ -94,7 +96,19 @@ typedef struct
   const ScLevel *level;
   const Span *columns, *rows;
   const Palette *palette;
+  uint32_t depth;
 } Job;
+
+static void
+tint_row (uint32_t *to, const Job *job, Span rows)
+{
+  const ScMask *covered = job->painter->scene->picture->covered;
+
+  for (int32_t x = 0; covered != NULL && rows.begin < rows.end && x < job->painter->view.width; x++)
+    if (job->columns[x].begin < job->columns[x].end
+        && sc_mask_get (covered, job->columns[x].begin << job->depth, rows.begin << job->depth))
+      to[x] = (to[x] >> 1 & 0x7f7f7f) + (SC_SHAPE_COLOUR >> 1 & 0x7f7f7f);
+}
 
 static void
 paint_band (uint32_t index, void *data)
@@ -111,7 +125,10 @@ paint_band (uint32_t index, void *data)
       if (y > top && rows[y].begin == rows[y - 1].begin && rows[y].end == rows[y - 1].end)
         memcpy (row, row - painter->stride, (size_t) painter->view.width * sizeof *row);
       else
-        paint_row (row, painter->view.width, job->level, rows[y], job->columns, job->palette);
+        {
+          paint_row (row, painter->view.width, job->level, rows[y], job->columns, job->palette);
+          tint_row (row, job, rows[y]);
+        }
     }
 }
 
@@ -120,21 +137,26 @@ sc_paint_image (const ScPainter *painter)
 {
   const ScScene *scene = painter->scene;
   const ScViewport *view = &painter->view;
+  const double last = (scene->scale == SC_SCALE_LINEAR ? SC_COLOUR_STEPS : CURVE_STEPS) - 1;
   Palette palette = { sc_scene_image (scene),
                       scene->colours,
                       (float) scene->contrast.low,
-                      (float) ((SC_COLOUR_STEPS - 1)
-                               / (scene->contrast.high - scene->contrast.low)),
+                      (float) (last / (scene->contrast.high - scene->contrast.low)),
+                      (float) last,
                       { 0 } };
+  uint32_t colours[SC_COLOUR_STEPS];
   uint32_t depth = 0;
 
   while (depth + 1 < sc_scene_image (scene)->n_levels && view->zoom * (2 << depth) <= 1)
     depth++;
-  sc_colour_map_fill (scene->colours, palette.table);
+  sc_colour_map_fill (scene->colours, colours);
+  for (uint32_t i = 0; i <= last; i++)
+    palette.table[i] =
+        colours[lround (sc_scale_apply (scene->scale, i / last) * (SC_COLOUR_STEPS - 1))];
 
   const ScLevel *level = &sc_scene_image (scene)->levels[depth];
   g_autofree Span *columns = make_spans (view, false, 1U << depth, level->width);
   g_autofree Span *rows = make_spans (view, true, 1U << depth, level->height);
   sc_parallel_for ((uint32_t) (view->height + BAND_ROWS - 1) / BAND_ROWS, SC_ALL_THREADS,
-                   paint_band, &(Job){ painter, level, columns, rows, &palette });
+                   paint_band, &(Job){ painter, level, columns, rows, &palette, depth });
 }

@@ -24,7 +24,7 @@ sc_draw_side_caption (cairo_t *cr, ScSideId id, const ScSide *side, const ScView
   cairo_save (cr);
   cairo_rectangle (cr, left, 0, view->width, view->height);
   cairo_clip (cr);
-  sc_draw_caption (cr, caption, (ScPoint){ left + 8, 8 });
+  sc_draw_caption (cr, caption, (ScPoint){ left + SC_CAPTION_INDENT, 8 });
   cairo_restore (cr);
 }
 

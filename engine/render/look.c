@@ -11,6 +11,7 @@ const char *const sc_map_names[SC_N_MAPS + 1] = { "counts",     "first-pass", "s
                                                   "mean",       "deviation",  "snr",
                                                   "dispersion", "threshold",  "response",
                                                   NULL };
+const char *const sc_scale_names[] = { "linear", "sqrt", "log", NULL };
 const char *const sc_probe_names[] = { "none", "line", "rectangle", NULL };
 
 ScLook
@@ -29,6 +30,15 @@ sc_look_set_mode (ScLook *look, const char *name, GError **error)
   const int32_t found = sc_choose_name (name, sc_mode_names, _ ("mode"), error);
 
   look->mode = found >= 0 ? (ScMode) found : look->mode;
+  return found >= 0;
+}
+
+bool
+sc_look_set_scale (ScLook *look, const char *name, GError **error)
+{
+  const int32_t found = sc_choose_name (name, sc_scale_names, _ ("contrast scale"), error);
+
+  look->scale = found >= 0 ? (ScScale) found : look->scale;
   return found >= 0;
 }
 

@@ -62,6 +62,7 @@ typedef struct
   uint32_t layers; /* of ScLayer */
   bool auto_contrast;
   ScContrast contrast; /* while that is off */
+  ScScale scale;
   ScMap map;
   ScRings rings;
   ScProbe probe;
@@ -71,10 +72,12 @@ ScLook sc_look_default (void);
 
 /* For files, options and actions, each up to a NULL. Layers are in the order of their bits. */
 extern const char *const sc_mode_names[], *const sc_layer_names[], *const sc_map_names[],
-                                                                       *const sc_probe_names[];
+                                                                       *const sc_probe_names[],
+                                                                           *const sc_scale_names[];
 
 /* These set one thing by its name, or fail with the choices. */
 bool sc_look_set_mode (ScLook *look, const char *name, GError **error);
+bool sc_look_set_scale (ScLook *look, const char *name, GError **error);
 bool sc_look_set_map (ScLook *look, const char *name, GError **error);
 bool sc_look_set_colours (ScLook *look, const char *name, GError **error);
 bool sc_look_set_layer (ScLook *look, const char *name, bool on, GError **error);

@@ -8,6 +8,10 @@
 /* Above these numbers of marks of a kind in view, they shrink so that the image still shows. */
 #define BUSY 400
 #define CROWD 6000
+/* Agreeing marks take this share of the distance between them, and once that makes them dots, only
+ * one in a square of this many screen pixels is drawn. */
+#define SHARE_OF_SPACING 0.15
+#define THINNED_SIDE 8
 
 typedef struct
 {
@@ -21,6 +25,7 @@ typedef struct
   GArray *stamps[SC_N_MARKS][MAX_STAMP_RADIUS + 1];
   uint8_t *taken;   /* for each 2 × 2 screen pixels, the kinds of mark centred there */
   uint32_t visible; /* marks of the kind being drawn, counted up to just past CROWD */
+  double spacing;   /* between them, were they spread evenly over what shows of the frame */
   bool minor;
 } Marker;
 
@@ -68,11 +73,11 @@ sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoint at
       cairo_set_line_width (cr, (radius > 4 * scale ? 4 : 2.5) * scale);
       cairo_stroke_preserve (cr);
     }
-  sc_set_colour (cr, sc_match_colour (match, colours), loud ? 1 : radius > 2 * scale ? 0.85 : 0.5);
-  cairo_set_line_width (cr, (loud                 ? (radius > 4 * scale ? 2 : 1.5)
-                             : radius > 6 * scale ? 1.5
-                                                  : 1)
-                                * scale);
+  sc_set_colour (cr, sc_match_colour (match, colours), loud ? 1 : 0.85);
+  if (loud)
+    cairo_set_line_width (cr, (radius > 4 * scale ? 2 : 1.5) * scale);
+  else
+    cairo_set_line_width (cr, (radius > 6 * scale ? 1.5 : 1) * scale);
   cairo_stroke (cr);
 }
 
@@ -133,21 +138,25 @@ in_view (const ScViewport *view, ScPoint at, double margin)
          && at.y < view->height + margin;
 }
 
+static double
+least_radius (const Marker *marker, ScMatch match)
+{
+  if (match == SC_MATCH_SAME)
+    return CLAMP (SHARE_OF_SPACING * marker->spacing, 1, 5);
+  if (marker->minor || marker->visible > CROWD)
+    return 3;
+  if (marker->visible > BUSY)
+    return 4;
+  return match >= SC_MATCH_PIXELS || marker->visible > BUSY / 8 ? 5 : 7;
+}
+
 /* @extent is the spot's size in frame pixels. */
 static void
 mark (Marker *marker, ScMatch match, ScPoint position, double extent)
 {
   const ScPainter *painter = marker->painter;
   const ScPoint at = sc_viewport_to_view (&painter->view, position);
-  const double usual = marker->minor              ? 3
-                       : match == SC_MATCH_SAME   ? 4
-                       : marker->visible > BUSY   ? 4
-                       : match >= SC_MATCH_PIXELS ? 5
-                                                  : 7;
-  const double least = (marker->visible <= CROWD ? usual
-                        : match == SC_MATCH_SAME ? 2
-                                                 : 3)
-                       * painter->scale;
+  const double least = least_radius (marker, match) * painter->scale;
   const double fitting = (0.6 * MIN (extent, 40) + 1.2) * painter->view.zoom;
   const double radius = MAX (least, fitting);
 
@@ -156,7 +165,9 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
   if (in_view (&painter->view, at, 0))
     {
       /* In a crowd, a mark that would all but cover another adds nothing. */
-      const int32_t coarse = marker->visible > CROWD ? ~1 : ~0;
+      const bool thins = match == SC_MATCH_SAME && marker->spacing < THINNED_SIDE;
+      const int32_t coarse =
+          thins ? -THINNED_SIDE / 2 * painter->scale : -1 - (marker->visible > CROWD);
       uint8_t *taken = &marker->taken[((int32_t) at.y / 2 & coarse) * (painter->view.width / 2 + 1)
                                       + ((int32_t) at.x / 2 & coarse)];
 
@@ -176,24 +187,37 @@ mark (Marker *marker, ScMatch match, ScPoint position, double extent)
   stamp (painter, *dots, (int32_t) floor (at.x), (int32_t) floor (at.y));
 }
 
+/* Nearly any change of settings moves the edge of every spot, so in a trial that is no difference.
+ */
+static ScMatch
+match_of (const ScScene *scene, const uint8_t *matches, uint32_t spot)
+{
+  return matches == NULL || (scene->is_trial && matches[spot] == SC_MATCH_CHANGED) ? SC_MATCH_SAME
+                                                                                   : matches[spot];
+}
+
 /* Marks either the agreeing spots of one side or the others. */
 static void
 mark_spots (Marker *marker, const ScSpotList *list, const uint8_t *matches, bool agreeing)
 {
+  const ScScene *scene = marker->painter->scene;
   const ScViewport *view = &marker->painter->view;
+  const ScFrame *frame = scene->picture->frame;
   uint32_t visible = 0;
 
-  for (uint32_t i = 0; i < list->n_spots && visible <= CROWD; i++)
+  for (uint32_t i = 0; i < list->n_spots; i++)
     visible +=
-        (matches == NULL || matches[i] == SC_MATCH_SAME) == agreeing
+        (match_of (scene, matches, i) == SC_MATCH_SAME) == agreeing
         && in_view (view,
                     sc_viewport_to_view (view, (ScPoint){ list->spots[i].x, list->spots[i].y }), 0);
   marker->visible = visible;
-
+  marker->spacing = sqrt (fmin (view->width, frame->width * view->zoom)
+                          * fmin (view->height, frame->height * view->zoom) / MAX (visible, 1))
+                    / marker->painter->scale;
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const ScSpot *spot = &list->spots[i];
-      const ScMatch match = matches != NULL ? matches[i] : SC_MATCH_SAME;
+      const ScMatch match = match_of (scene, matches, i);
 
       if ((match == SC_MATCH_SAME) == agreeing)
         mark (marker, match, (ScPoint){ spot->x, spot->y },
@@ -201,8 +225,7 @@ mark_spots (Marker *marker, const ScSpotList *list, const uint8_t *matches, bool
     }
 }
 
-/* Nearly any change of settings moves the edge of every spot. What matters then is which come and
- * go. */
+/* Between two settings, what matters is which spots come and go. */
 static bool
 is_minor (const ScComparison *comparison, const ScDifference *difference)
 {
@@ -278,7 +301,8 @@ sc_paint_marks (const ScPainter *painter)
     {
       if (scene->shown == SC_SHOW_BOTH && comparison->n_differences > 0)
         {
-          mark_differences (&marker, comparison, true);
+          if (!scene->is_trial)
+            mark_differences (&marker, comparison, true);
           mark_differences (&marker, comparison, false);
         }
       else if (scene->shown != SC_SHOW_BOTH)

@@ -6,6 +6,7 @@
 #include "core/system.h"
 
 #define SAMPLE_SIZE 40000
+#define LOG_SPAN 100
 
 /* With whole counts, a range narrower than this would make single photons look like spots. */
 #define MIN_COUNT_RANGE 5
@@ -34,7 +35,7 @@ halve_row (uint32_t y, void *data)
 static bool
 build_levels (ScPicture *picture, GError **error)
 {
-  const ScFrame *frame = picture->frame;
+  const ScFrame *frame = picture->shown;
   ScLevel *level = picture->levels;
 
   *level =
@@ -85,9 +86,10 @@ take_sample (ScPicture *picture)
   picture->sample = g_new (double, SAMPLE_SIZE + 1);
   for (size_t start = 0; start + stretch <= size; start += stretch)
     {
-      const int32_t key = keys[start + sc_random_below (&random, stretch)];
+      const size_t index = start + sc_random_below (&random, stretch);
+      const int32_t key = keys[index];
 
-      if (key != SC_MASKED && key != SC_SATURATED)
+      if (key != SC_SATURATED && picture->frame->pixels[index] != SC_MASKED)
         picture->sample[picture->n_sample++] = sc_picture_value (picture, key);
     }
   picture->totals = sc_frame_totals (picture->frame);
@@ -97,13 +99,34 @@ take_sample (ScPicture *picture)
   sc_sort_numbers (picture->sample, picture->n_sample);
 }
 
+static void
+find_covered (uint32_t y, void *data)
+{
+  const ScPicture *picture = data;
+  const int32_t *row = sc_frame_row (picture->frame, y);
+
+  for (uint32_t x = 0; x < picture->frame->width; x++)
+    if (row[x] == SC_MASKED && sc_frame_row (picture->shown, y)[x] != SC_MASKED)
+      sc_mask_set (picture->covered, x, y);
+}
+
 ScPicture *
 sc_picture_new (const ScFrame *frame, GError **error)
+{
+  return sc_picture_new_over (frame, NULL, error);
+}
+
+ScPicture *
+sc_picture_new_over (const ScFrame *frame, const ScFrame *beneath, GError **error)
 {
   g_autoptr (ScPicture) picture = g_atomic_rc_box_new0 (ScPicture);
 
   picture->frame = sc_frame_ref (frame);
-  picture->float_keys = frame->stored != NULL;
+  picture->shown = sc_frame_ref (beneath != NULL ? beneath : frame);
+  picture->float_keys = picture->shown->stored != NULL;
+  picture->covered = beneath != NULL ? sc_mask_new (frame->width, frame->height) : NULL;
+  if (beneath != NULL)
+    sc_parallel_for (frame->height, SC_ALL_THREADS, find_covered, picture);
   if (!build_levels (picture, error))
     return NULL;
   take_sample (picture);
@@ -125,6 +148,8 @@ picture_clear (void *data)
     g_free (picture->levels[i].keys);
   g_free (picture->sample);
   sc_frame_unref (picture->frame);
+  sc_frame_unref (picture->shown);
+  g_clear_pointer (&picture->covered, sc_mask_unref);
 }
 
 void
@@ -133,22 +158,58 @@ sc_picture_unref (ScPicture *picture)
   g_atomic_rc_box_release_full (picture, picture_clear);
 }
 
-static double
-quantile (const ScPicture *picture, double fraction)
+/* Zoomed out, the background shows its brightest pixels, so the range reaches well past them. A
+ * curved scale has room for more above it. */
+static ScContrast
+contrast_of (const ScPicture *picture, const double *sorted, uint32_t count, double max,
+             ScScale scale)
 {
-  return picture->sample[(size_t) (fraction * (picture->n_sample - 1))];
+  static const double reaches[] = { 2.2, 9, 60 };
+  const double low = sorted[(size_t) (0.01 * (count - 1))];
+  double range = fmin (reaches[scale] * (sorted[(size_t) (0.99 * (count - 1))] - low), max - low);
+
+  if (!picture->float_keys)
+    range = max - low == 1 ? 1 : fmax (ceil (range), MIN_COUNT_RANGE * reaches[scale] / *reaches);
+  else if (range <= 0)
+    range = max > low ? (max - low) / 10 : fmax (fabs (low), 1);
+  return (ScContrast){ low, low + range };
 }
 
-/* Zoomed out, the background shows its brightest pixels, so the range reaches well past them. */
 ScContrast
 sc_picture_auto_contrast (const ScPicture *picture)
 {
-  const double low = quantile (picture, 0.01);
-  double range = fmin (2.2 * (quantile (picture, 0.99) - low), picture->max - low);
+  return sc_picture_contrast_of (picture, NULL, SC_SCALE_LINEAR);
+}
 
-  if (!picture->float_keys)
-    range = picture->max - low == 1 ? 1 : fmax (ceil (range), MIN_COUNT_RANGE);
-  else if (range <= 0)
-    range = picture->max > low ? (picture->max - low) / 10 : fmax (fabs (low), 1);
-  return (ScContrast){ low, low + range };
+ScContrast
+sc_picture_contrast_of (const ScPicture *picture, const ScRegion *region, ScScale scale)
+{
+  if (region == NULL)
+    return contrast_of (picture, picture->sample, picture->n_sample, picture->max, scale);
+
+  const size_t width = region->right - region->left;
+  const size_t size = width * (region->bottom - region->top);
+  g_autofree double *values = g_new (double, MIN (size, SAMPLE_SIZE) + 1);
+  uint32_t count = 0;
+
+  for (size_t i = 0; i < size; i += size / SAMPLE_SIZE + 1)
+    {
+      const int32_t key =
+          picture->levels[0]
+              .keys[(region->top + i / width) * picture->frame->width + region->left + i % width];
+
+      if (key != SC_MASKED && key != SC_SATURATED)
+        values[count++] = sc_picture_value (picture, key);
+    }
+  sc_sort_numbers (values, count);
+  return count > 0 ? contrast_of (picture, values, count, values[count - 1], scale)
+                   : sc_picture_auto_contrast (picture);
+}
+
+double
+sc_scale_apply (ScScale scale, double share)
+{
+  if (scale == SC_SCALE_LOG)
+    return log1p (LOG_SPAN * share) / log1p (LOG_SPAN);
+  return scale == SC_SCALE_ROOT ? sqrt (share) : share;
 }

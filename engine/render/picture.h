@@ -18,9 +18,18 @@ typedef struct
   double low, high;
 } ScContrast;
 
+typedef enum
+{
+  SC_SCALE_LINEAR,
+  SC_SCALE_ROOT,
+  SC_SCALE_LOG,
+} ScScale;
+
 typedef struct
 {
   ScFrame *frame;
+  ScFrame *shown;  /* the frame, or that before the user's mask */
+  ScMask *covered; /* by that mask, or NULL */
   /* Each level holds the 2 × 2 maxima of the one before, so that no spot vanishes. */
   ScLevel levels[SC_MAX_LEVELS];
   uint32_t n_levels;
@@ -32,11 +41,17 @@ typedef struct
 } ScPicture;
 
 ScPicture *sc_picture_new (const ScFrame *frame, GError **error);
+/* The pixels of @beneath, which may be NULL, show through where only @frame has them masked. */
+ScPicture *sc_picture_new_over (const ScFrame *frame, const ScFrame *beneath, GError **error);
 ScPicture *sc_picture_ref (const ScPicture *picture);
 void sc_picture_unref (ScPicture *picture);
 
 /* Leaves the background pale and makes spots solid. */
 ScContrast sc_picture_auto_contrast (const ScPicture *picture);
+/* The same from a @region, or from all for NULL, and for any scale. */
+ScContrast sc_picture_contrast_of (const ScPicture *picture, const ScRegion *region, ScScale scale);
+/* How far up the colour map a value is that lies a @share of the way between the limits. */
+double sc_scale_apply (ScScale scale, double share);
 
 /* Maps between a float's bits and its key, either way. */
 static inline int32_t

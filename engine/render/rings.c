@@ -5,7 +5,7 @@
 
 #define AUTOMATIC_RINGS 4
 #define ICE_RINGS 11
-#define LABEL_MARGIN 24
+#define LABEL_MARGIN 26
 #define BEAM_ARM 9
 
 ScRings
@@ -101,14 +101,19 @@ paint_ring (const ScPainter *painter, const ScPanel *panel, double inverse_d_squ
             double azimuth, bool is_ice)
 {
   const ScColourMap *colours = painter->scene->colours;
-  const ScPoint label = sc_trace_ring (painter, panel, inverse_d_squared, azimuth);
   char text[32];
 
+  /* The ring ends at the frame's edge, but its label must stay whole. */
+  cairo_save (painter->cr);
+  sc_clip_to_frame (painter);
+
+  const ScPoint label = sc_trace_ring (painter, panel, inverse_d_squared, azimuth);
   cairo_set_dash (painter->cr, (double[]){ 7.0 * painter->scale, 11.0 * painter->scale },
                   is_ice ? 2 : 0, 0);
   cairo_set_line_width (painter->cr, (is_ice ? 1.5 : 1) * painter->scale);
   sc_set_colour (painter->cr, is_ice ? SC_ICE_COLOUR : sc_ring_colour (colours), is_ice ? 1 : 0.6);
   cairo_stroke (painter->cr);
+  cairo_restore (painter->cr);
   g_snprintf (text, sizeof text, _ ("%.3g Å"), 1 / sqrt (inverse_d_squared));
   if (!isnan (label.x))
     sc_draw_label (painter, text, (ScPoint){ label.x, label.y - 7 * painter->scale },
@@ -148,7 +153,6 @@ sc_paint_rings (const ScPainter *painter)
     paint_beam (painter);
   if (rings.count + n_ice == 0 || !sc_geometry_panel (scene->geometry, &panel))
     return;
-  sc_clip_to_frame (painter);
   for (uint32_t i = 0; i < rings.count; i++)
     paint_ring (painter, &panel, 1 / (rings.d[i] * rings.d[i]), -G_PI / 4, false);
   for (uint32_t i = 0; i < n_ice; i++)

@@ -8,8 +8,9 @@ sc_scene_from_look (const ScLook *look, const ScPicture *picture, const ScPictur
     .map = map,
     .colours = look->colours,
     .contrast = look->auto_contrast && picture != NULL
-                    ? sc_picture_auto_contrast (map != NULL ? map : picture)
+                    ? sc_picture_contrast_of (map != NULL ? map : picture, NULL, look->scale)
                     : look->contrast,
+    .scale = look->scale,
     .layers = look->layers,
     .shown = SC_SHOW_BOTH,
     .selected = { NAN, NAN },
@@ -38,7 +39,8 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->results[SC_SIDE_A] == b->results[SC_SIDE_A]
          && a->results[SC_SIDE_B] == b->results[SC_SIDE_B] && a->comparison == b->comparison
          && a->colours == b->colours && a->contrast.low == b->contrast.low
-         && a->contrast.high == b->contrast.high && a->layers == b->layers && a->shown == b->shown
+         && a->contrast.high == b->contrast.high && a->scale == b->scale
+         && a->is_trial == b->is_trial && a->layers == b->layers && a->shown == b->shown
          && a->rejected == b->rejected && a->ice == b->ice && a->shapes == b->shapes
          && a->edits == b->edits && same_selection;
 }
@@ -87,11 +89,12 @@ paint_selection (const ScPainter *painter)
 static void
 paint_map_title (const ScPainter *painter)
 {
-  const double height = (double) painter->view.height / painter->scale;
 
   cairo_scale (painter->cr, painter->scale, painter->scale);
   if (painter->scene->map_title != NULL)
-    sc_draw_caption (painter->cr, painter->scene->map_title, (ScPoint){ 8, height - 33 });
+    sc_draw_caption (
+        painter->cr, painter->scene->map_title,
+        (ScPoint){ SC_CAPTION_INDENT, painter->scene->shown == SC_SHOW_BOTH ? 8 : 38 });
 }
 
 static void (*const overlays[]) (const ScPainter *) = {

@@ -9,6 +9,8 @@
 #define SC_GUTTER_WIDTH 124
 #define SC_SPLIT_GAP 4
 #define SC_LABEL_SIZE 11
+/* Captions leave room for the window's tools. */
+#define SC_CAPTION_INDENT 52
 
 /* A mark that another program asked for. */
 typedef struct
@@ -41,7 +43,10 @@ typedef struct
   const ScComparison *comparison;
   const ScColourMap *colours;
   ScContrast contrast;
+  ScScale scale;
   uint32_t layers; /* of ScLayer */
+  bool is_trial;   /* B is a trial of settings against A: only what it adds and loses stands out */
+  bool is_lone;    /* there is no side B */
   ScShown shown;
   ScPoint selected;     /* NAN for nothing */
   const ScPicture *map; /* shown instead of the counts, or NULL */
@@ -55,8 +60,9 @@ typedef struct
   ScProbe probe;
   const ScShapes *shapes;
   ScShape draft;            /* one being drawn, unless it has no numbers */
+  ScShape gripped;          /* one that shows its handles, likewise */
   const GArray *sent_marks; /* of ScSentMark, or NULL */
-  uint32_t edits;           /* changes whenever one of these six does */
+  uint32_t edits;           /* changes whenever one of these seven does */
 } ScScene;
 
 /* All but the results and what is derived from them. @map may be NULL, and so may @picture. */
@@ -121,8 +127,11 @@ void sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoi
 /* With the present colour and line width. */
 void sc_draw_sent_mark (cairo_t *cr, ScPoint at, double radius);
 
-/* Each wave's strong and differing pixels, in a strip @width wide beside @view. */
-void sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width);
+/* Each wave's strong and differing pixels, in a strip @width wide beside @view, under a heading
+ * that begins at @top. */
+#define SC_GUTTER_HEADING 15
+void sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width,
+                      double top);
 
 void sc_clip_to_frame (const ScPainter *painter);
 

@@ -172,7 +172,8 @@ draw_bar (cairo_t *cr, const Column *column, uint32_t index, double top, double 
 }
 
 void
-sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width)
+sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width,
+                 double heading)
 {
   const ScResult *result = sc_scene_wave_result (scene);
 
@@ -185,7 +186,7 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   Column strong = { _ ("strong"), 0x5c6b7a, GUTTER_NUMBERS + 8, column_width, NULL, 0 };
   Column differing = { _ ("differ"), 0xd55e00, GUTTER_NUMBERS + 11 + column_width,
                        column_width, NULL,     0 };
-  double next_label = 1.5 * GUTTER_FONT + 4; /* clear of the heading */
+  double next_label = heading + SC_GUTTER_HEADING;
 
   count_waves (&strong, result->strong, partition);
   count_waves (&differing, scene->comparison != NULL ? scene->comparison->differing : NULL,
@@ -193,7 +194,7 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   for (uint32_t index = 0; index < sc_partition_busy_waves (partition); index++)
     {
       const ScWave wave = sc_partition_wave (partition, index);
-      const double top = fmax (view_y (view, wave.owns.begin), 0);
+      const double top = fmax (view_y (view, wave.owns.begin), heading + SC_GUTTER_HEADING);
       const double bottom = fmin (view_y (view, wave.owns.end), view->height);
 
       if (bottom < top || bottom == 0)
@@ -208,11 +209,11 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
         }
     }
   sc_set_colour (cr, SC_BACKDROP, 0.85);
-  cairo_rectangle (cr, 0, 0, width, GUTTER_FONT + 4);
+  cairo_rectangle (cr, 0, heading, width, SC_GUTTER_HEADING);
   cairo_fill (cr);
-  draw_text (cr, _ ("wave"), 2, 7);
-  draw_text (cr, strong.title, strong.left, 7);
-  draw_text (cr, differing.title, differing.left, 7);
+  draw_text (cr, _ ("wave"), 2, heading + 7);
+  draw_text (cr, strong.title, strong.left, heading + 7);
+  draw_text (cr, differing.title, differing.left, heading + 7);
   g_free (strong.counts);
   g_free (differing.counts);
 }

@@ -278,7 +278,7 @@ test_results_are_no_frames (void)
           "set -e; @ scan run -o run/scan.h5; @ find run -o run/peaks.cxi; @ bin run -o "
           "run/binned.tif;"
           "@ shrink " FAULTY " -o run/case.h5; cp run/x_0001.cbf run/mask.cbf; @ scan run -o "
-                             "run/scan.h5; gzip -c run/x_0001.cbf > run/x_0001.cbf.GZ;"
+          "run/scan.h5; gzip -c run/x_0001.cbf > run/x_0001.cbf.GZ;"
           "cd many; mv run_master.h5 run_master.HDF5; @ scan . -o scan.h5; mkdir ../own; @ bin . "
           "-o ../own/b.mrc",
           NULL, NULL),

@@ -32,6 +32,7 @@ test_init (int *argc, char ***argv)
   atexit (remove_scratch);
   g_setenv ("XDG_CONFIG_HOME", scratch_folder, TRUE);
   g_setenv ("XDG_CACHE_HOME", scratch_folder, TRUE);
+  g_setenv ("XDG_STATE_HOME", scratch_folder, TRUE);
   g_test_init (argc, argv, NULL);
 }
 

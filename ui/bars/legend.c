@@ -43,7 +43,7 @@ update (Legend *self)
                                          : sc_legend_label (entry->kind, &scene));
       gtk_widget_set_visible (entry->box, is_event
                                               ? entry->kind <= SC_MATCH_ONLY_B
-                                              : sc_legend_shows (entry->kind, &scene, has_waves));
+                                              : entry->kind < SC_LEGEND_FIRST_STAGE || has_waves);
       if (scene.colours != self->colours)
         gtk_widget_queue_draw (entry->swatch);
     }

@@ -332,7 +332,7 @@ paint (ScCanvas *self, const ScScene *scene, int32_t width)
     paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SC_SPLIT_GAP, cr);
   cairo_translate (cr, width - SC_GUTTER_WIDTH, 0);
   if (gutter_width (self) > 0 && scene->picture != NULL)
-    sc_paint_gutter (scene, &self->viewport, cr, SC_GUTTER_WIDTH);
+    sc_paint_gutter (scene, &self->viewport, cr, SC_GUTTER_WIDTH, 0);
   cairo_destroy (cr);
 }
 

@@ -35,7 +35,7 @@ carry_on (ScWindow *window)
 static bool
 write_mask (ScFileJob *job, GError **error)
 {
-  return sc_mask_save (job->format, job->data, job->path, error);
+  return sc_mask_save (job->format, job->data, job->frame, job->path, error);
 }
 
 /* Only our own format can be loaded again. */
@@ -186,7 +186,7 @@ sc_close_unasked (ScWindow *window)
   const bool is_rescued = sc_view_has_unsaved_mask (view)
                           && g_mkdir_with_parents (folder, 0700) == 0
                           && sc_mask_save (sc_mask_format_lookup ("json", NULL, NULL),
-                                           sc_view_shapes (view), path, NULL);
+                                           sc_view_shapes (view), NULL, path, NULL);
 
   if (is_rescued)
     sc_note_recent_file (path);

@@ -42,7 +42,7 @@ typedef struct
 typedef struct
 {
   const char *name;
-  const char *summary; /* untranslated */
+  const char *label, *summary; /* untranslated */
   ScSettingTable settings;
   const ScBuiltinPreset *starter; /* what the window starts from, if not the defaults */
 

@@ -124,6 +124,7 @@ check (const double *values, GError **error)
 
 const ScAlgorithm sc_triplets_algorithm = {
   .name = "triplets",
+  .label = N_ ("Triplet seeding"),
   .summary = N_ ("Seeds of three space points that could lie on a helix from the beam, as in ACTS"),
   .settings = { specs, G_N_ELEMENTS (specs), check },
   .is_for_events = true,

@@ -66,7 +66,9 @@ sc_find_hot_pixels (ScDataset *dataset, uint32_t end, const ScShapes *shapes,
   g_autofree uint8_t *votes = NULL;
   g_autoptr (ScMask) pixels = NULL;
 
-  *hot = (ScHotPixels){ 0 };
+  hot->pixels = NULL;
+  hot->count = hot->frames = 0;
+  hot->wanted = wanted;
   for (uint32_t i = 0; wanted >= LEAST_FRAMES && i < wanted; i++)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "analysis/prepare/preparation.h"
+#include <stdatomic.h>
 
 typedef struct
 {
   ScMask *pixels;
   uint32_t count;
-  uint32_t frames; /* that were looked at */
+  atomic_uint frames, wanted; /* that were looked at, and are to be; any thread may read them */
 } ScHotPixels;
 
 /* Looks at frames spread over the first @end, leaving out what @shapes, which may be NULL, cover

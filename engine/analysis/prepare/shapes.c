@@ -179,6 +179,20 @@ sc_shapes_add_pixels (const ScShapes *shapes, const ScMask *pixels, GError **err
 }
 
 ScShapes *
+sc_shapes_replace (const ScShapes *shapes, uint32_t index, ScShape shape, GError **error)
+{
+  if (!check_shape (shape, error))
+    return NULL;
+
+  ScShapes *changed = copy_shapes (shapes, 0, 0);
+  Item *item = &g_array_index (changed->items, Item, index);
+
+  item_clear (item);
+  *item = (Item){ shape.kind, g_bytes_new (shape.numbers, shape.count * sizeof (double)) };
+  return changed;
+}
+
+ScShapes *
 sc_shapes_remove (const ScShapes *shapes, uint32_t index)
 {
   ScShapes *shorter = sc_shapes_count (shapes) > 1 ? copy_shapes (shapes, 0, 0) : NULL;

@@ -49,6 +49,7 @@ ScShapes *sc_shapes_add_text (const ScShapes *shapes, ScShapeKind kind, const ch
                               const ScFrame *frame, GError **error);
 /* The same for the set bits of @pixels, of which there is at least one. */
 ScShapes *sc_shapes_add_pixels (const ScShapes *shapes, const ScMask *pixels, GError **error);
+ScShapes *sc_shapes_replace (const ScShapes *shapes, uint32_t index, ScShape shape, GError **error);
 ScShapes *sc_shapes_remove (const ScShapes *shapes, uint32_t index);
 
 /* These two take NULL. */

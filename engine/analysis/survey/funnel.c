@@ -87,3 +87,22 @@ sc_funnel_stages (const ScFunnel *funnel, ScFunnelStage *stages)
   stages[count++] = stage (_ ("Spots"), funnel->counts[SC_FATE_KEPT], false, false);
   return count;
 }
+
+const char *
+sc_funnel_why_lost (const ScFunnel *funnel, const ScSpot *spot, const ScMask *strong)
+{
+  const char *why = _ ("not strong");
+
+  for (uint32_t y = spot->top; y < spot->bottom; y++)
+    for (uint32_t x = spot->left; x < spot->right; x++)
+      if (sc_mask_get (strong, x, y) && sc_mask_get (funnel->result->strong, x, y))
+        {
+          const ScRun *run = sc_spot_list_run_at (&funnel->components, x, y);
+
+          if (run == NULL)
+            why = _ ("resolution");
+          else if (funnel->fates[run->spot] != SC_FATE_KEPT)
+            return sc_fate_label (funnel->fates[run->spot]);
+        }
+  return why;
+}

@@ -22,6 +22,10 @@ void sc_funnel_unref (ScFunnel *funnel);
 /* "too small (min_pixels)" */
 char *sc_funnel_reason (const ScFunnel *funnel, ScFate fate);
 
+/* Why the funnel's result lacks a @spot that has these @strong pixels elsewhere, in a word or two.
+ */
+const char *sc_funnel_why_lost (const ScFunnel *funnel, const ScSpot *spot, const ScMask *strong);
+
 /* One line of the funnel. */
 typedef struct
 {

@@ -15,8 +15,8 @@ const char *
 sc_resolution_method (void)
 {
   /* xgettext:no-c-format */
-  return _ ("95% of the spots lie at lower resolution, leaving out all ice rings if the spots "
-            "crowd on any. It needs 10 spots, and noise among them flatters it.");
+  return _ ("95% of the spots lie at lower resolution, leaving out sharp rings, and all ice rings "
+            "if the spots crowd on any. It needs 10 spots, and noise among them flatters it.");
 }
 
 /* Whether a ring has far more spots than bands of the same width on either side of it. */
@@ -45,7 +45,7 @@ crowd_on_ice (const double *values, uint32_t count)
 }
 
 double
-sc_estimate_resolution (const ScSpotList *list)
+sc_estimate_resolution (const ScFrame *frame, const ScSpotList *list, const ScSharpRings *rings)
 {
   g_autofree double *values = g_new (double, list->n_spots + 1);
   uint32_t count = 0;
@@ -59,9 +59,12 @@ sc_estimate_resolution (const ScSpotList *list)
 
   const bool has_ice = crowd_on_ice (values, count);
 
-  for (uint32_t i = 0; i < count; i++)
-    if (!has_ice || sc_distance_from_ice (values[i]) > REACH)
-      values[kept++] = values[i];
+  for (const ScSpot *spot = list->spots; spot < list->spots + list->n_spots; spot++)
+    {
+      values[kept] = 1 / (spot->d_a * spot->d_a);
+      kept += isfinite (values[kept]) && !sc_is_on_sharp_ring (rings, frame, spot)
+              && (!has_ice || sc_distance_from_ice (values[kept]) > REACH);
+    }
   if (kept < MIN_SPOTS)
     return NAN;
   sc_sort_numbers (values, kept);

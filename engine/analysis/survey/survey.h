@@ -28,9 +28,11 @@ typedef struct
   ScResult *result;
   ScFunnel *funnel; /* NULL for a list of spots */
   ScHistogram histograms[SC_N_HISTOGRAMS];
-  uint32_t overloaded; /* spots that hold or touch a saturated pixel */
-  double resolution;   /* in Å, or NAN */
+  uint32_t overloaded;        /* spots that hold or touch a saturated pixel */
+  uint32_t *overloaded_spots; /* their indexes */
+  double resolution;          /* in Å, or NAN */
   ScIce ice;
+  ScSharpRings rings;
 } ScSurvey;
 
 ScSurvey *sc_survey_new (const ScResult *result);
@@ -39,6 +41,23 @@ void sc_survey_unref (ScSurvey *survey);
 
 /* The resolution, overloads and ice, a line each. */
 char *sc_survey_text (const ScSurvey *survey);
+
+/* "no ice", "ice" or "sharp rings"; NULL if it cannot tell. */
+const char *sc_survey_rings_word (const ScSurvey *survey);
+
+/* Even bins of a spot's 1/d², its size, or the logarithm of its intensity. */
+typedef struct
+{
+  double first, step;
+  uint32_t count;
+} ScBins;
+
+/* Bins that depend on the frame's geometry alone, so that a plot keeps its axis while settings
+ * change. None for resolution without geometry. */
+ScBins sc_fixed_bins (ScHistogramKind kind, const ScFrame *frame);
+/* Adds to @counts. The last bin takes all that lie beyond it. */
+void sc_count_into_bins (ScHistogramKind kind, const ScSpotList *list, ScBins bins,
+                         uint32_t *counts);
 
 /* For JSON, and for people. */
 const char *sc_histogram_name (ScHistogramKind kind);

@@ -67,6 +67,7 @@ sc_classic_reference (const ScFindTask *task, ScThreshold *threshold)
 
 const ScAlgorithm sc_classic_algorithm = {
   .name = "classic",
+  .label = N_ ("Two-pass (after Jungfraujoch)"),
   .summary = N_ ("Two passes of a 31 × 31 signal-to-noise test, after Jungfraujoch"),
   .settings = { specs, G_N_ELEMENTS (specs), NULL },
   .filters = { [SC_FATE_TOO_SMALL] = "min_pixels", [SC_FATE_TOO_LARGE] = "max_pixels" },

@@ -196,6 +196,7 @@ sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const
 
 const ScAlgorithm sc_dispersion_algorithm = {
   .name = "dispersion",
+  .label = N_ ("DIALS (dispersion)"),
   .summary = N_ ("DIALS’s test of the local variance, after XDS"),
   .describe = describe_plain,
   SHARED_FIELDS,
@@ -203,6 +204,7 @@ const ScAlgorithm sc_dispersion_algorithm = {
 
 const ScAlgorithm sc_extended_algorithm = {
   .name = "dispersion-extended",
+  .label = N_ ("DIALS (extended)"),
   .summary = N_ ("DIALS’s default, which takes the background from around each spot"),
   .describe = describe_extended,
   SHARED_FIELDS,

@@ -36,6 +36,7 @@ describe (const ScFrame *frame, const ScSettings *settings, ScFindParams *params
 
 const ScAlgorithm sc_adaptive_algorithm = {
   .name = "adaptive",
+  .label = N_ ("Adaptive rings"),
   .summary =
       N_ ("One knob: a threshold for each ring that lets a given number of noise pixels through"),
   .settings = { specs, G_N_ELEMENTS (specs), NULL },

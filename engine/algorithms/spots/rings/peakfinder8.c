@@ -195,6 +195,7 @@ judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_
 
 const ScAlgorithm sc_peakfinder8_algorithm = {
   .name = "peakfinder8",
+  .label = N_ ("CrystFEL peakfinder8"),
   .summary = N_ ("CrystFEL’s finder, with a threshold for each ring about the beam"),
   .settings = { specs, G_N_ELEMENTS (specs), check },
   .starter = &photon_counter,

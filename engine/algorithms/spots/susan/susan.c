@@ -187,6 +187,7 @@ judge (const ScFindTask *task, G_GNUC_UNUSED ScComponents components, ScSpotList
 
 const ScAlgorithm sc_susan_algorithm = {
   .name = "susan",
+  .label = N_ ("SUSAN corners"),
   .summary = N_ ("Corners, as of a calibration target: places with few pixels like them nearby"),
   .settings = { specs, G_N_ELEMENTS (specs), NULL },
   .filters = { [SC_FATE_TOO_MANY] = "feature_ratio" },
