@@ -1,13 +1,13 @@
+#include "core/names.h"
 #include "core/system.h"
-#include "desktop/desktop.h"
-#include "exchange/exchange.h"
 #include "failure.h"
+#include "files/files.h"
 #include "io/demo/demo.h"
 #include "options.h"
 #include "pipeline/worker.h"
-#include "remote.h"
 #include "run/engine.h"
-#include "window.h"
+#include "window/remote.h"
+#include "window/window.h"
 
 #include <glib-unix.h>
 
@@ -17,7 +17,8 @@
 typedef struct
 {
   ScOptions options;
-  char *port, *scan_file;
+  char *port, *scan_file, *view;
+  bool shows_demo;
   gboolean follows;
 
   ScPipeline *pipeline;
@@ -32,6 +33,7 @@ start_clear (Start *start)
   sc_options_clear (&start->options);
   g_free (start->port);
   g_free (start->scan_file);
+  g_free (start->view);
   g_clear_pointer (&start->workspace, sc_workspace_free);
   g_clear_object (&start->pipeline);
   g_clear_object (&start->listener);
@@ -39,20 +41,6 @@ start_clear (Start *start)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Start, start_clear)
-
-static void
-load_scan_when_open (Start *start)
-{
-  ScSource *source = sc_pipeline_source (start->pipeline);
-
-  if (start->scan_file == NULL || sc_source_picture (source) == NULL
-      || sc_source_is_opening (source))
-    return;
-
-  g_autofree char *path = g_steal_pointer (&start->scan_file);
-
-  sc_scanner_load (start->scanner, path);
-}
 
 static gboolean
 terminate (void *application)
@@ -76,20 +64,26 @@ static void
 activate (GtkApplication *application, Start *start)
 {
   const ScOptions *options = &start->options;
-  ScWindow *window = sc_window_new (application, start->pipeline);
-  ScView *view = sc_window_view (window);
+  ScShell *window = sc_window_new (application, start->pipeline);
+  ScModels *models = sc_shell_models (window);
+  const bool has_sides = options->sides[SC_SIDE_A] != NULL || options->sides[SC_SIDE_B] != NULL;
+  const char *view =
+      start->view == NULL && has_sides ? sc_view_names[SC_VIEW_COMPARE] : start->view;
   bool is_trusted = true;
 
-  start->scanner = g_object_ref (sc_view_scanner (view));
-  if (options->sides[SC_SIDE_A] != NULL || options->sides[SC_SIDE_B] != NULL)
-    sc_view_keep_sides (view);
-  sc_view_mark_saved (view, sc_view_shapes (view), options->mask_file);
+  start->scanner = g_object_ref (sc_playback_scanner (models->playback));
+  if (has_sides)
+    sc_setup_keep_sides (models->setup);
+  sc_editor_mark_saved (models->editor, sc_setup_shapes (models->setup), options->mask_file);
   if (start->listener != NULL)
     sc_window_obey (window, start->listener);
-  sc_remember_layout (window);
-  if (options->files == NULL && options->sides[SC_SIDE_A] == NULL
-      && options->sides[SC_SIDE_B] == NULL)
-    sc_window_welcome (window);
+  sc_remember_layout (SC_WINDOW (window));
+  if (view != NULL)
+    g_object_set (models->setup, "view", view, NULL);
+  if (view != NULL && start->workspace != NULL)
+    start->workspace->view = sc_setup_view (models->setup);
+  if (start->shows_demo && view == NULL)
+    sc_window_welcome (SC_WINDOW (window));
   if (start->workspace != NULL && options->files != NULL)
     sc_note_recent_file (options->files[0]);
   gtk_window_present (GTK_WINDOW (window));
@@ -98,10 +92,9 @@ activate (GtkApplication *application, Start *start)
         is_trusted
         && (start->workspace->sides[id].engine != &sc_plugin_engine || options->sides[id] != NULL);
   if (start->workspace != NULL)
-    sc_apply_workspace (window, g_steal_pointer (&start->workspace), is_trusted);
-  g_signal_connect_swapped (sc_view_source (view), "changed", G_CALLBACK (load_scan_when_open),
-                            start);
-  load_scan_when_open (start);
+    sc_apply_workspace (window, g_steal_pointer (&start->workspace), options->files[0], is_trusted);
+  if (start->scan_file != NULL)
+    sc_playback_load_scan (models->playback, start->scan_file);
 }
 
 /* GLib would take a file's name after --listen for the port. */
@@ -131,6 +124,8 @@ parse (Start *start, char **argv, GError **error)
   g_auto (GStrv) arguments = with_port (argv);
   uint32_t port = 0;
   const GOptionEntry entries[] = {
+    { "view", 0, 0, G_OPTION_ARG_STRING, &start->view,
+      N_ ("inspect, tune or compare (default: the last one used)"), "NAME" },
     { "follow", 0, 0, G_OPTION_ARG_NONE, &start->follows,
       N_ ("Show the newest frame as the files are written"), NULL },
     { "listen", 0, 0, G_OPTION_ARG_STRING, &start->port,
@@ -141,12 +136,14 @@ parse (Start *start, char **argv, GError **error)
   };
 
   g_option_context_set_summary (
-      context, _ ("Run two spot finders side by side. Without a file, a demo opens."));
+      context, _ ("Inspect detector frames, tune a spot finder, and compare two."));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!sc_options_parse (&start->options, context,
                          SC_OPTIONS_FRAME | SC_OPTIONS_SIDES | SC_OPTIONS_SETTINGS, arguments,
                          error)
-      || !sc_parse_count_option ("listen", start->port, 0, UINT16_MAX, &port, error))
+      || !sc_parse_count_option ("listen", start->port, 0, UINT16_MAX, &port, error)
+      || (start->view != NULL
+          && sc_choose_name (start->view, sc_view_names, _ ("view"), error) < 0))
     return false;
   if (start->follows
       && (start->options.files == NULL || sc_options_name_workspace (&start->options)))
@@ -170,10 +167,14 @@ prepare (Start *start, GError **error)
   g_autoptr (ScSource) source = sc_source_new ();
   ScSide sides[SC_N_SIDES];
 
+  start->shows_demo =
+      files == NULL
+      && (sc_is_first_start () || start->view != NULL || options->sides[SC_SIDE_A] != NULL
+          || options->sides[SC_SIDE_B] != NULL);
   sc_source_prepare (source, &options->preparation);
   if (start->follows)
     sc_source_follow (source, files, &options->open);
-  else if (!is_workspace)
+  else if (!is_workspace && (files != NULL || start->shows_demo))
     sc_source_open_all (source, files != NULL ? files : (const char *[]){ SC_DEMO_DEFAULT, NULL },
                         &options->open,
                         options->frame_given ? options->frame_index : SC_NAMED_FRAME);

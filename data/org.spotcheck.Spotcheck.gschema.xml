@@ -9,17 +9,18 @@
       <default>false</default>
       <summary>Whether the window is maximized</summary>
     </key>
-    <key name="lists-width" type="i">
+    <key name="sidebar-width" type="i">
       <default>0</default>
-      <summary>The width of the right panel; 0 is its least</summary>
+      <summary>The width of the sidebar; 0 is its least</summary>
     </key>
-    <key name="show-controls" type="b">
+    <key name="show-sidebar" type="b">
       <default>true</default>
-      <summary>Whether the left panel is shown</summary>
+      <summary>Whether the sidebar is shown</summary>
     </key>
-    <key name="show-lists" type="b">
-      <default>true</default>
-      <summary>Whether the right panel is shown</summary>
+    <key name="view" type="s">
+      <choices><choice value="inspect"/><choice value="tune"/><choice value="compare"/></choices>
+      <default>'compare'</default>
+      <summary>The view that was last used</summary>
     </key>
     <key name="show-kernel-settings" type="b">
       <default>false</default>
@@ -29,9 +30,9 @@
       <default>true</default>
       <summary>Whether the GPU’s waves are drawn over the image</summary>
     </key>
-    <key name="show-welcome" type="b">
-      <default>true</default>
-      <summary>Whether a start without a file explains the demo</summary>
+    <key name="has-started" type="b">
+      <default>false</default>
+      <summary>Whether a start without a file shows the start page, and not the demo</summary>
     </key>
     <key name="style" type="s">
       <choices><choice value="system"/><choice value="light"/><choice value="dark"/></choices>

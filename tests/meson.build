@@ -108,7 +108,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['desktop', 'event', 'measuring', 'shift', 'soak', 'tuning', 'window']
+  foreach name : ['desktop', 'event', 'measuring', 'shift', 'soak', 'tuning', 'views', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

@@ -293,6 +293,8 @@ sc_scan_tally_text (ScScan *scan, const ScScanTally *tally)
       if (tally->failed[id] > 0)
         g_string_append_printf (text, " · %s", failures);
     }
+  if (scan == NULL)
+    return g_string_free (text, FALSE);
   if (tally->disagreeing > 0)
     g_string_append_printf (text, _ (" · A and B differ on %s"),
                             sc_format_count (tally->disagreeing).text);

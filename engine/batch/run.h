@@ -35,5 +35,5 @@ bool sc_scan_check_outcome (ScScan *scan, GError **error);
 
 /* "1,200 of 9,000 frames, 3 min left" */
 char *sc_scan_progress_text (const ScScanProgress *progress);
-/* "412 hits of 9,000 frames (4.6%) · 2 unreadable · A and B agree on all" */
+/* "412 hits of 9,000 frames (4.6%) · 2 unreadable · A and B agree"; the last only with a @scan. */
 char *sc_scan_tally_text (ScScan *scan, const ScScanTally *tally);

@@ -154,6 +154,16 @@ sc_diagnosis_free (ScDiagnosis *self)
   g_free (self);
 }
 
+const char *
+sc_diagnosis_headline (const ScDiagnosis *self)
+{
+  if (self->departs[SC_SIDE_A])
+    return self->departs[SC_SIDE_B] ? _ ("Both sides depart from the reference")
+                                    : _ ("Side A departs from the reference");
+  return self->departs[SC_SIDE_B] ? _ ("Side B departs from the reference")
+                                  : _ ("No wrong pixel was found");
+}
+
 char *
 sc_diagnosis_text (const ScDiagnosis *self)
 {

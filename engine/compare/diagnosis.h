@@ -26,6 +26,8 @@ ScDiagnosis *sc_diagnose (const ScComparison *comparison, GCancellable *cancella
                           GError **error);
 void sc_diagnosis_free (ScDiagnosis *self);
 
+/* Which side is wrong, in a few words. */
+const char *sc_diagnosis_headline (const ScDiagnosis *self);
 /* A sentence a line. */
 char *sc_diagnosis_text (const ScDiagnosis *self);
 void sc_diagnosis_json (const ScDiagnosis *self, ScJson *json, const char *key);

@@ -1,9 +1,9 @@
 #include "ui/driver.h"
 
-#include "exchange/exchange.h"
+#include "files/files.h"
 #include "pipeline/worker.h"
 
-ScWindow *window;
+ScShell *window;
 bool waits_for_workers;
 
 static GtkApplication *application;
@@ -56,12 +56,12 @@ do_nothing (G_GNUC_UNUSED ScFileJob *job, G_GNUC_UNUSED GError **error)
 }
 
 static void
-come_back (G_GNUC_UNUSED ScWindow *own, ScFileJob *job)
+come_back (G_GNUC_UNUSED ScShell *own, ScFileJob *job)
 {
   *(bool *) job->data = true;
 }
 
-/* Errands are done in order, and one may send another. */
+/* File jobs are done in order, and one may send another. */
 static void
 finish_file_jobs (void)
 {
@@ -82,7 +82,7 @@ settle (void)
 
   finish_file_jobs ();
 
-  WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (sc_window_view (window)))
+  WAIT_FOR (!sc_pipeline_is_busy (models ()->pipeline)
             && (!waits_for_workers || !sc_workers_owe_answers ()));
   gtk_widget_add_tick_callback (GTK_WIDGET (window), count_frame, &frames, NULL);
   WAIT_FOR (frames == 3);
@@ -95,10 +95,11 @@ open_window (const char *path, const char *a, const char *b)
   g_autoptr (ScPipeline) pipeline =
       sc_pipeline_new (source, (ScSide[]){ side_of (a), side_of (b) });
 
-  sc_source_open (source, path, 0);
+  if (path != NULL)
+    sc_source_open (source, path, 0);
   window = sc_window_new (application, pipeline);
   /* They would keep a core busy behind every test. */
-  g_object_set (sc_window_view (window), "show-curves", FALSE, NULL);
+  g_object_set (models ()->display, "show-curves", FALSE, NULL);
   gtk_window_present (GTK_WINDOW (window));
   settle ();
 }
@@ -111,15 +112,23 @@ close_window (void)
   WAIT_FOR (!sc_workers_owe_answers ());
 }
 
-static GtkWidget *
-search (GtkWidget *from, const char *name)
+ScModels *
+models (void)
 {
+  return sc_shell_models (window);
+}
+
+static GtkWidget *
+search (GtkWidget *from, const char *name, bool in_sight)
+{
+  if (in_sight && !gtk_widget_get_mapped (from))
+    return NULL;
   if (g_str_equal (gtk_widget_get_name (from), name))
     return from;
   for (GtkWidget *child = gtk_widget_get_first_child (from); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     {
-      GtkWidget *found = search (child, name);
+      GtkWidget *found = search (child, name, in_sight);
 
       if (found != NULL)
         return found;
@@ -133,8 +142,9 @@ widget (const char *name)
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
   GtkWidget *found = NULL;
 
-  for (const GList *item = windows; found == NULL && item != NULL; item = item->next)
-    found = search (item->data, name);
+  for (int in_sight = 1; in_sight >= 0; in_sight--)
+    for (const GList *item = windows; found == NULL && item != NULL; item = item->next)
+      found = search (item->data, name, in_sight);
   if (found == NULL)
     g_error ("no widget %s", name);
   return found;
@@ -155,6 +165,51 @@ act (const char *detailed_action)
   g_assert_true (g_action_parse_detailed_name (detailed_action, &name, &target, NULL));
   g_assert_true (g_action_group_has_action (G_ACTION_GROUP (window), name));
   g_action_group_activate_action (G_ACTION_GROUP (window), name, target);
+  settle ();
+}
+
+void
+act_on (const char *action, const char *path)
+{
+  act (format ("%s-at('%s')", action, path));
+}
+
+void
+press (const char *name)
+{
+  g_signal_emit_by_name (widget (name), "clicked");
+  settle ();
+}
+
+void
+show_tab (const char *tabs, const char *name)
+{
+  gtk_stack_set_visible_child_name (widget (tabs), name);
+  settle ();
+}
+
+void
+answer (const char *response)
+{
+  GtkWindow *question = widget ("question");
+
+  adw_message_dialog_response (ADW_MESSAGE_DIALOG (question), response);
+  gtk_window_destroy (question);
+}
+
+void
+settle_survey (void)
+{
+  settle ();
+  WAIT_FOR (sc_findings_survey_is_current (models ()->findings));
+  settle ();
+}
+
+void
+scan (const char *action)
+{
+  act (action);
+  WAIT_FOR (!sc_scanner_is_busy (sc_playback_scanner (models ()->playback)));
   settle ();
 }
 
@@ -203,6 +258,27 @@ move_to (const char *name, double x, double y)
   gtk_native_get_surface_transform (GTK_NATIVE (window), &left, &top);
   return format ("search --onlyvisible --pid %d --name '%s' mousemove --window %%1 %d %d",
                  getpid (), "Spotcheck", (int) (in_window.x + left), (int) (in_window.y + top));
+}
+
+const char *
+at (double x, double y)
+{
+  return move_to ("canvas", on_canvas (x, y).x, on_canvas (x, y).y);
+}
+
+bool
+drag (double from_x, double from_y, double to_x, double to_y)
+{
+  return xdotool (at (from_x, from_y)) && xdotool ("mousedown 1") && xdotool (at (to_x, to_y))
+         && xdotool ("mouseup 1");
+}
+
+bool
+keys (const char *names)
+{
+  return xdotool (format ("search --onlyvisible --pid %d --name Spotcheck windowfocus --sync",
+                          getpid ()))
+         && xdotool (format ("key %s", names));
 }
 
 cairo_surface_t *
@@ -263,7 +339,7 @@ count_colour (uint32_t colour, ScPoint view_position, int reach)
 ScPoint
 on_canvas (double x, double y)
 {
-  const ScViewport view = sc_canvas_viewport (sc_window_canvas (window));
+  const ScViewport view = sc_canvas_viewport (sc_shell_canvas (window));
 
   return sc_viewport_to_view (&view, (ScPoint){ x, y });
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "support/support.h"
-#include "window.h"
+#include "window/window.h"
 
-extern ScWindow *window;
+extern ScShell *window;
 extern bool waits_for_workers; /* in settle() */
 
 /* Returns false without a display. */
@@ -32,11 +32,21 @@ holds (bool condition)
   return condition;
 }
 
-/* By its name. */
+ScModels *models (void);
+/* By its name; one that is in sight, if there is one. */
 void *widget (const char *name);
 const char *label_text (const char *name);
 
 void act (const char *detailed_action);
+/* The action NAME-at, for a file. */
+void act_on (const char *action, const char *path);
+void press (const char *name);
+void show_tab (const char *tabs, const char *name);
+void answer (const char *response);
+/* Waits for the survey too. */
+void settle_survey (void);
+/* Runs an action that scans, to its end. */
+void scan (const char *action);
 void type_into (const char *name, const char *text);
 void choose (const char *name, const char *item);
 
@@ -45,6 +55,12 @@ bool xdotool (const char *arguments);
 
 /* The xdotool command that moves the pointer to a position in a widget. */
 const char *move_to (const char *name, double x, double y);
+
+/* The same to a place in the frame. */
+const char *at (double x, double y);
+bool drag (double from_x, double from_y, double to_x, double to_y);
+/* Without a window manager, nothing else gives the window the keyboard. */
+bool keys (const char *names);
 
 /* What the canvas draws. */
 cairo_surface_t *grab_canvas (void);

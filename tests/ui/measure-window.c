@@ -1,5 +1,5 @@
-/* measure-window FILE SIDE_A SIDE_B: how long the real window takes to answer, at 1920 × 1080, with
- * the frame tiled to the benchmark's size. FILE may also be a tracker event. */
+/* measure-window FILE SIDE_A SIDE_B [VIEW]: how long the real window takes to answer, at 1920 ×
+ * 1080, with the frame tiled to the benchmark's size. FILE may also be a tracker event. */
 #include "core/number.h"
 #include "core/system.h"
 #include "io/event-file.h"
@@ -18,7 +18,7 @@ static bool is_event;
 static ScPipeline *
 pipeline (void)
 {
-  return sc_view_pipeline (sc_window_view (window));
+  return models ()->pipeline;
 }
 
 static bool
@@ -36,6 +36,12 @@ a_is_current (void)
 static bool
 compared (void)
 {
+  if (sc_setup_view (models ()->setup) == SC_VIEW_TUNE)
+    return !sc_pipeline_side_is_busy (pipeline (), SC_SIDE_B)
+           && (!sc_pipeline_runs_b (pipeline ())
+               || (sc_pipeline_comparison (pipeline ()) != NULL
+                   && sc_pipeline_comparison (pipeline ())->results[SC_SIDE_B]
+                          == sc_models_result (models ())));
   return is_event ? !sc_pipeline_is_busy (pipeline ())
                   : sc_pipeline_comparison (pipeline ()) != NULL;
 }
@@ -62,13 +68,13 @@ slide (int run)
 static void
 pan (int run)
 {
-  sc_canvas_pan (sc_window_canvas (window), run % 2 ? 5 : -5, 0);
+  sc_canvas_pan (sc_shell_canvas (window), run % 2 ? 5 : -5, 0);
 }
 
 static void
 zoom (int run)
 {
-  ScCanvas *canvas = sc_window_canvas (window);
+  ScCanvas *canvas = sc_shell_canvas (window);
 
   sc_canvas_zoom (canvas, sc_canvas_viewport (canvas).zoom * (run % 2 ? 0.5 : 2), NULL);
 }
@@ -76,7 +82,7 @@ zoom (int run)
 static void
 contrast (int run)
 {
-  sc_view_set_contrast (sc_window_view (window), (ScContrast){ 0, 20 + run });
+  sc_display_set_contrast (models ()->display, (ScContrast){ 0, 20 + run });
 }
 
 static void
@@ -120,7 +126,7 @@ main (int argc, char **argv)
   struct rusage usage;
 
   sc_init_memory ();
-  if (argc != 4 || !driver_init ())
+  if (argc < 4 || !driver_init ())
     return 2;
   is_event = sc_is_event_file (argv[1]);
   if (is_event)
@@ -131,6 +137,11 @@ main (int argc, char **argv)
   WAIT_FOR (gtk_widget_get_width (GTK_WIDGET (window)) > 1900);
   settle ();
   g_print ("%s\n", label_text ("verdict"));
+  if (argc > 4)
+    {
+      act (format ("view::%s", argv[4]));
+      type_into ("a-snr-entry", "3.3");
+    }
   g_signal_connect (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", painted, NULL);
   measure ("slider to side A drawn", slide, a_is_current);
   measure ("slider to both sides drawn", slide, compared);

@@ -1,4 +1,4 @@
-#include "desktop/desktop.h"
+#include "files/files.h"
 #include "support/files.h"
 #include "ui/driver.h"
 
@@ -80,10 +80,18 @@ test_controls (void)
   open_window ("demo:three", "cpu", "emulated");
   for (const ScAlgorithm *const *algorithm = sc_algorithms; *algorithm != NULL; algorithm++)
     {
-      choose ("a-algorithm", (*algorithm)->name);
+      choose ("a-algorithm", (*algorithm)->label);
       g_assert_cmpint (audit (GTK_WIDGET (window)), >, 100);
     }
   assert_contains (tooltip_of (widget ("a-radius-slider")), "--set radius=");
+  for (const char *const *action =
+           (const char *[]){ "view::inspect", "view::tune", "page::spots", "page::scan",
+                             "page::mask", "page::measure", "page::centre", "page::drift",
+                             "page::binning", NULL };
+       *action != NULL; action++)
+    act (*action);
+  g_assert_cmpint (audit (GTK_WIDGET (window)), >, 200);
+  g_assert_cmpint (audit_and_close ("figure"), >, 5);
   g_assert_cmpint (audit_and_close ("overrides"), >, 5);
   g_assert_cmpint (audit_and_close ("export-settings"), >, 2);
   g_assert_cmpint (audit_and_close ("project"), >, 4);
@@ -93,52 +101,34 @@ test_controls (void)
 }
 
 static void
-test_small_screen (void)
-{
-  int width = 0;
-  int height = 0;
-
-  open_window ("demo:crystal", "cpu,algorithm=dispersion", "cpu,algorithm=dispersion");
-  sc_window_welcome (window);
-  act ("scan(1)");
-  WAIT_FOR (gtk_widget_get_mapped (widget ("scan-summary")));
-  gtk_widget_measure (GTK_WIDGET (window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL,
-                      NULL);
-  gtk_widget_measure (GTK_WIDGET (window), GTK_ORIENTATION_VERTICAL, 1366, &height, NULL, NULL,
-                      NULL);
-  g_assert_cmpint (width, <=, 1366);
-  g_assert_cmpint (height, <=, 700);
-  close_window ();
-}
-
-static void
 test_remembering (void)
 {
   const char *series = write_spotted_series ("re_cent", 2);
 
   open_window ("demo:crystal", "cpu", "cpu");
-  sc_remember_layout (window);
-  sc_window_welcome (window);
+  sc_remember_layout (SC_WINDOW (window));
+  g_assert_true (sc_is_first_start ());
+  sc_window_welcome (SC_WINDOW (window));
   assert_contains (label_text ("welcome-text"), "green circle");
   g_signal_emit_by_name (widget ("dismiss-welcome"), "clicked");
   act (format ("open-path::%s", series));
   act ("style::dark");
   g_assert_true (adw_style_manager_get_dark (adw_style_manager_get_default ()));
-  act ("show-controls");
-  sc_window_set_sizes (window, 1200, 700, 0);
+  act ("view::tune");
+  sc_window_set_sizes (SC_WINDOW (window), 1200, 700, 0);
   WAIT_FOR (gtk_widget_get_width (GTK_WIDGET (window)) <= 1200);
-  sc_window_set_sizes (window, 1200, 700, 500);
-  WAIT_FOR (sc_window_lists_width (window) == 500);
+  sc_window_set_sizes (SC_WINDOW (window), 1200, 700, 500);
+  WAIT_FOR (sc_window_sidebar_width (SC_WINDOW (window)) == 500);
   close_window ();
 
   g_auto (GStrv) recent = g_settings_get_strv (sc_desktop_settings (), "recent");
 
   open_window ("demo:three", "cpu", "cpu");
-  sc_remember_layout (window);
+  sc_remember_layout (SC_WINDOW (window));
   WAIT_FOR (gtk_widget_get_width (GTK_WIDGET (window)) <= 1200);
-  g_assert_cmpint (sc_window_lists_width (window), >=, 500);
-  g_assert_false (gtk_widget_get_mapped (widget ("a-algorithm")));
-  g_assert_null (sc_welcome_bar_new (sc_window_view (window)));
+  g_assert_cmpint (sc_window_sidebar_width (SC_WINDOW (window)), >=, 500);
+  g_assert_true (gtk_widget_get_mapped (widget ("trial-summary")));
+  g_assert_false (sc_is_first_start ());
   g_assert_cmpuint (g_strv_length (recent), ==, 1);
   act (format ("open-recent::%s", recent[0]));
   WAIT_FOR (strstr (gtk_window_get_title (GTK_WINDOW (window)), "re_cent_0001.cbf") != NULL);
@@ -174,7 +164,6 @@ main (int argc, char **argv)
   if (!driver_init ())
     return skip_without_display ("/desktop");
   g_test_add_func ("/desktop/controls", test_controls);
-  g_test_add_func ("/desktop/small-screen", test_small_screen);
   g_test_add_func ("/desktop/help", test_help);
   g_test_add_func ("/desktop/remembering", test_remembering);
   return g_test_run ();

@@ -1,12 +1,6 @@
 #include "support/files.h"
 #include "ui/driver.h"
 
-static ScView *
-view (void)
-{
-  return sc_window_view (window);
-}
-
 static void
 test_differences (const void *engine)
 {
@@ -22,18 +16,18 @@ test_differences (const void *engine)
   do
     act ("step-difference(1)");
   while (strstr (label_text ("seed-story"), "sliding window") == NULL
-         && sc_view_selected_difference (view ()) < 20);
+         && sc_selection_difference (models ()->selection) < 20);
   assert_contains (label_text ("seed-story"), "A lacks it: it passes every cut");
   assert_contains (label_text ("seed-figures"), "pT");
 
   /* The helix runs through the seed's points, and a click on one selects it again. */
-  const ScEventScene scene = sc_view_event_scene (view ());
+  const ScEventScene scene = sc_models_event_scene (models ());
   const ScSeed seed = *scene.selected;
   const ScPoint top = sc_plane_place (scene.event, SC_PLANE_XY, &scene.event->points[seed.top]);
 
   g_assert_cmpint (count_colour (0x1a1a1a, on_canvas (top.x, top.y), 1), >, 0);
   g_assert_cmpuint (sc_event_scene_pick (&scene, SC_PLANE_XY, top, 0.01)->top, ==, seed.top);
-  gtk_notebook_set_current_page (widget ("lists"), -1);
+  show_tab ("event-tabs", "fits");
   act ("fit::broken-line");
   assert_contains (label_text ("fits-text"), "tolerance of 1e-06: 0");
   assert_contains (label_text ("grid-summary"), "66 × 4 cells");
@@ -71,7 +65,7 @@ test_switching (void)
   WAIT_FOR (strstr (label_text ("verdict"), "0 seeds") != NULL);
   act (format ("open-path::%s", write_file ("bad.txt", "lxyz 1 2\n", 9)));
   assert_contains (label_text ("error"), "line 1");
-  g_assert_cmpuint (sc_view_event_scene (view ()).event->count, ==, 3);
+  g_assert_cmpuint (sc_models_event_scene (models ()).event->count, ==, 3);
   close_window ();
 }
 
@@ -91,12 +85,13 @@ test_failed_fit_is_shown (void)
   engine.execute = fail_to_fit;
   open_window ("demo:event", "cpu", "cpu");
 
-  ScSide side = *sc_view_side (view ());
+  ScSide side = *sc_setup_current (models ()->setup);
 
   side.engine = &engine;
-  sc_view_set_side (view (), SC_SIDE_B, &side);
+  sc_setup_set_side (models ()->setup, SC_SIDE_B, &side);
   settle ();
-  sc_view_select_seed (view (), sc_view_event_scene (view ()).seedings[SC_SIDE_A]->seeds);
+  sc_selection_select_seed (models ()->selection,
+                            sc_models_event_scene (models ()).seedings[SC_SIDE_A]->seeds);
   settle ();
   assert_contains (label_text ("seed-story"), "side B failed: device lost");
   close_window ();

@@ -3,23 +3,13 @@
 static void
 show_page (const char *name)
 {
-  act ("tool::line");
-  act ("focus-image");
-  gtk_stack_set_visible_child_name (widget ("measure-pages"), name);
-  settle ();
-}
-
-static void
-press (const char *name)
-{
-  g_signal_emit_by_name (widget (name), "clicked");
-  settle ();
+  act (format ("page::%s", name));
 }
 
 static const ScFrame *
 shown (void)
 {
-  return sc_view_scene (sc_window_view (window)).picture->frame;
+  return sc_models_scene (models ()).picture->frame;
 }
 
 static void
@@ -30,7 +20,7 @@ test_centre (void)
   press ("use-symmetry");
   assert_contains (label_text ("centre-caveat"), "beamstop");
   choose ("calibrant", "CeO₂");
-  sc_view_pick_ring (sc_window_view (window), (ScPoint){ 630, 388 });
+  sc_editor_pick_ring (models ()->editor, (ScPoint){ 630, 388 });
   settle ();
   assert_contains (label_text ("centre-text"), "Header: 400.00, 400.00");
   assert_contains (label_text ("centre-text"), "1.913 Å");
@@ -48,14 +38,14 @@ static void
 test_binning (void)
 {
   open_window ("demo:short", "cpu", "emulated");
-  show_page ("bin");
-  g_object_set (sc_window_view (window), "bin-x", 3, "bin-y", 2, NULL);
+  show_page ("binning");
+  g_object_set (models ()->playback, "bin-x", 3, "bin-y", 2, NULL);
   settle ();
   assert_contains (label_text ("bin-text"), "become 33 × 50");
   assert_contains (label_text ("bin-text"), "largest error 0,");
-  sc_view_set_pointer (sc_window_view (window), (ScPoint){ 16, 25 });
+  sc_selection_set_pointer (models ()->selection, SC_PLANE_XY, (ScPoint){ 16, 25 });
   assert_contains (label_text ("readout"), "x 49");
-  gtk_expander_set_expanded (widget ("shapes"), TRUE);
+  show_page ("mask");
   type_into ("shape-numbers", "48 50 48 50");
   g_assert_cmpint (PIXEL (shown (), 16, 25), ==, SC_MASKED);
   g_assert_cmpint (PIXEL (shown (), 17, 25), !=, SC_MASKED);
@@ -75,13 +65,12 @@ test_hidden_page_catches_up (void)
       show_page ("drift");
       for (int step = 0; step <= round / 2; step++)
         {
-          g_object_set (sc_window_view (window), "bin-x", 7 + step, NULL);
+          g_object_set (models ()->playback, "bin-x", 7 + step, NULL);
           settle ();
         }
-      g_object_set (sc_window_view (window), "bin-x", factor, NULL);
+      g_object_set (models ()->playback, "bin-x", factor, NULL);
       settle ();
-      gtk_stack_set_visible_child_name (widget ("measure-pages"), "bin");
-      settle ();
+      show_page ("binning");
       assert_contains (label_text ("bin-text"), format ("become %d × 100", 100 / factor));
     }
   close_window ();
@@ -106,7 +95,7 @@ test_response (void)
   open_window ("demo:target", "cpu,algorithm=susan", "emulated,algorithm=susan");
   assert_contains (label_text ("verdict"), "144 spots");
   act ("map::response");
-  g_assert_cmpfloat (sc_view_scene (sc_window_view (window)).map->max, ==, 1);
+  g_assert_cmpfloat (sc_models_scene (models ()).map->max, ==, 1);
   close_window ();
 }
 

@@ -1,48 +1,15 @@
 /* A shift at the beamline in the real window: scanning, masking, measuring, keeping and being
  * steered. */
-#include "exchange/exchange.h"
-#include "remote.h"
+#include "files/files.h"
 #include "render/rings.h"
 #include "support/hdf5-files.h"
 #include "ui/driver.h"
-
-static ScView *
-view (void)
-{
-  return sc_window_view (window);
-}
+#include "window/remote.h"
 
 static ScSource *
 source (void)
 {
-  return sc_view_source (view ());
-}
-
-static void
-act_on (const char *action, const char *path)
-{
-  act (format ("%s-at('%s')", action, path));
-}
-
-static void
-scan (const char *action)
-{
-  act (action);
-  WAIT_FOR (!sc_scanner_is_busy (sc_view_scanner (view ())));
-  settle ();
-}
-
-static const char *
-at (double x, double y)
-{
-  return move_to ("canvas", on_canvas (x, y).x, on_canvas (x, y).y);
-}
-
-static bool
-drag (double from_x, double from_y, double to_x, double to_y)
-{
-  return xdotool (at (from_x, from_y)) && xdotool ("mousedown 1") && xdotool (at (to_x, to_y))
-         && xdotool ("mouseup 1");
+  return models ()->source;
 }
 
 static void
@@ -50,13 +17,14 @@ test_scan (void)
 {
   open_window (write_spotted_series ("run", 20), "cpu", "emulated,count_threshold=99");
   scan ("toggle-scan");
+  act ("page::scan");
   g_assert_cmpstr (label_text ("scan-summary"), ==, "4 hits in 20 (20.0%) · A and B agree");
   act ("step-hit(1)");
   act ("step-hit(1)");
   g_assert_cmpuint (sc_source_index (source ()), ==, 8);
   gtk_spin_button_set_value (widget ("hit-spots"), 14);
   assert_contains (label_text ("scan-summary"), "2 hits in 20 (10.0%)");
-  sc_view_parse_sides (view (), "cpu", "emulated,count_threshold=101");
+  sc_setup_parse_sides (models ()->setup, "cpu", "emulated,count_threshold=101");
   assert_contains (label_text ("scan-summary"), "Out of date");
   scan ("toggle-scan");
   assert_contains (label_text ("scan-summary"), "A and B differ on 15");
@@ -67,19 +35,22 @@ test_scan (void)
   act_on ("save-scan", scratch ("window.h5"));
   WAIT_FOR (g_file_test (scratch ("window.h5"), G_FILE_TEST_EXISTS));
   act ("open-path('demo:three')");
-  g_assert_null (sc_scanner_scan (sc_view_scanner (view ())));
+  g_assert_null (sc_scanner_scan (sc_playback_scanner (models ()->playback)));
   scan (format ("load-scan-at('%s')", scratch ("window.h5")));
   assert_contains (label_text ("error"), "open those first");
   act (format ("open-path('%s')", scratch ("run_0002.cbf")));
   scan (format ("load-scan-at('%s')", scratch ("window.h5")));
   g_assert_true (g_str_has_prefix (label_text ("scan-summary"), "2 hits in 20"));
-  if (xdotool (format ("%s click 1",
-                       move_to ("scan-plot", gtk_widget_get_width (widget ("scan-plot")) - 5, 30))))
+  if (xdotool (
+          format ("%s click 1",
+                  move_to ("scan-strip", gtk_widget_get_width (widget ("scan-strip")) - 5, 10))))
     {
       g_assert_cmpuint (sc_source_index (source ()), ==, 19);
-      g_object_set (view (), "grid-columns", 5, "grid-snakes", TRUE, NULL);
+      g_object_set (models ()->playback, "grid-columns", 5, "grid-snakes", TRUE, NULL);
       settle ();
-      xdotool (format ("%s click 1", move_to ("scan-plot", 60, 70)));
+      xdotool (
+          format ("%s click 1",
+                  move_to ("scan-plot", 60, gtk_widget_get_height (widget ("scan-plot")) * 0.37)));
       g_assert_cmpuint (sc_source_index (source ()), ==, 9);
     }
   close_window ();
@@ -94,16 +65,17 @@ test_cancel_and_close_in_mid_scan (void)
 
   open_window (write_repeated_series ("long", frame, (int) frames), "cpu", "emulated");
 
-  g_autoptr (ScScanner) scanner = g_object_ref (sc_view_scanner (view ()));
+  act ("page::scan");
+  g_autoptr (ScScanner) scanner = g_object_ref (sc_playback_scanner (models ()->playback));
 
-  sc_view_scan (view (), 2);
+  sc_playback_scan (models ()->playback, 2);
   WAIT_FOR (sc_scanner_progress (scanner).finished > 0);
   scan ("toggle-scan");
   assert_contains (label_text ("scan-summary"), "Unfinished");
 
   const uint32_t done = sc_scan_tally (sc_scanner_scan (scanner), 0).done;
 
-  sc_view_scan (view (), 2);
+  sc_playback_scan (models ()->playback, 2);
   WAIT_FOR (sc_scanner_scan (scanner) != NULL);
   g_assert_cmpuint (sc_scan_tally (sc_scanner_scan (scanner), 0).done, >=, done);
   close_window ();
@@ -115,9 +87,9 @@ static void
 test_play_and_sum (void)
 {
   open_window (write_spotted_series ("play", 6), "cpu", "emulated");
-  g_object_set (view (), "play-rate", 100, "playing", TRUE, NULL);
+  g_object_set (models ()->playback, "play-rate", 100, "playing", TRUE, NULL);
   WAIT_FOR (sc_source_index (source ()) >= 4);
-  g_object_set (view (), "playing", FALSE, NULL);
+  g_object_set (models ()->playback, "playing", FALSE, NULL);
   act ("step-frame(-10)");
   gtk_spin_button_set_value (widget ("combined-frames"), 4);
   settle ();
@@ -148,13 +120,12 @@ test_drawing (void)
       assert_contains (label_text ("verdict"), "agree: 10 spots");
       act ("tool::band");
       drag (30, 20, 30, 14);
-      g_assert_cmpuint (sc_shapes_count (sc_view_shapes (view ())), ==, 4);
+      g_assert_cmpuint (sc_shapes_count (sc_setup_shapes (models ()->setup)), ==, 4);
       g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 34, 20), ==, SC_MASKED);
       act ("undo");
       act ("undo");
       assert_contains (label_text ("verdict"), "agree: 12 spots");
       act ("redo");
-      gtk_expander_set_expanded (widget ("shapes"), TRUE);
       g_signal_emit_by_name (widget ("remove-shape"), "clicked");
       settle ();
       assert_contains (label_text ("verdict"), "agree: 12 spots");
@@ -180,12 +151,13 @@ test_measuring (void)
       g_assert_cmpfloat_with_epsilon (sc_source_picture (source ())->frame->geometry.beam_x_px,
                                       33.5, 0.15);
       assert_contains (label_text ("readout"), "beam 33.");
-      sc_view_set_rings (
-          view (),
-          (ScRings){ 1, { sc_geometry_resolution (sc_view_scene (view ()).geometry, 43, 22) } });
+      sc_display_set_rings (
+          models ()->display,
+          (ScRings){ 1,
+                     { sc_geometry_resolution (sc_models_scene (models ()).geometry, 43, 22) } });
       drag (43, 22, 53, 22);
-      g_assert_cmpfloat_with_epsilon (sc_view_scene (view ()).rings.d[0], 0.9795 * 250 / 0.172 / 20,
-                                      1);
+      g_assert_cmpfloat_with_epsilon (sc_models_scene (models ()).rings.d[0],
+                                      0.9795 * 250 / 0.172 / 20, 1);
     }
   close_window ();
 }
@@ -193,17 +165,8 @@ test_measuring (void)
 static void
 type_shape (const char *numbers)
 {
-  gtk_expander_set_expanded (widget ("shapes"), TRUE);
+  act ("page::mask");
   type_into ("shape-numbers", numbers);
-}
-
-static void
-answer (const char *response)
-{
-  GtkWindow *question = widget ("question");
-
-  adw_message_dialog_response (ADW_MESSAGE_DIALOG (question), response);
-  gtk_window_destroy (question);
 }
 
 static guint
@@ -220,16 +183,15 @@ test_keeping (void)
 
   open_window ("demo:three", "cpu", "emulated");
   type_shape ("1 1 5 5");
-  gtk_window_close (GTK_WINDOW (window));
-  answer ("cancel");
   act_on ("open-workspace", sample);
   WAIT_FOR (count_windows () == others + 2);
-  g_assert_true (sc_view_has_unsaved_mask (view ()));
+  g_assert_true (sc_editor_is_unsaved (models ()->editor));
   answer ("risky");
   WAIT_FOR (sc_source_index (source ()) == 6);
   settle ();
-  g_assert_cmpfloat (sc_canvas_viewport (sc_window_canvas (window)).zoom, ==, 2.5);
+  g_assert_cmpfloat (sc_canvas_viewport (sc_shell_canvas (window)).zoom, ==, 2.5);
   g_assert_cmpint (PIXEL (sc_source_picture (source ())->frame, 737, 810), ==, SC_MASKED);
+  act ("page::scan");
   g_assert_cmpfloat (gtk_spin_button_get_value (widget ("hit-spots")), ==, 25);
   act_on ("save-workspace", scratch ("kept.json"));
   act_on ("export-picture", scratch ("kept.svg"));
@@ -243,16 +205,16 @@ test_keeping (void)
   act_on ("export-mask-dials", scratch ("kept.phil"));
   WAIT_FOR (g_file_test (scratch ("kept.phil"), G_FILE_TEST_EXISTS));
   settle ();
-  g_assert_true (sc_view_has_unsaved_mask (view ()));
+  g_assert_true (sc_editor_is_unsaved (models ()->editor));
   act_on ("save-mask", scratch ("kept-mask.json"));
-  WAIT_FOR (!sc_view_has_unsaved_mask (view ()));
+  WAIT_FOR (!sc_editor_is_unsaved (models ()->editor));
   close_window ();
 }
 
 static const ScSide *
 side_b (void)
 {
-  return sc_pipeline_side (sc_view_pipeline (view ()), SC_SIDE_B);
+  return sc_setup_side (models ()->setup, SC_SIDE_B);
 }
 
 static void
@@ -278,10 +240,10 @@ test_case_of_a_plugin (void)
   assert_contains (label_text ("verdict"), "plugin differ");
 
   /* Side A still explains a pixel when B has failed. */
-  sc_view_parse_sides (view (), "cpu", "plugin:/nonexistent.so");
+  sc_setup_parse_sides (models ()->setup, "cpu", "plugin:/nonexistent.so");
   settle ();
-  sc_canvas_point (sc_window_canvas (window), on_canvas (1, 1));
-  sc_canvas_inspect (sc_window_canvas (window), true);
+  sc_canvas_point (sc_shell_canvas (window), on_canvas (1, 1));
+  sc_canvas_inspect (sc_shell_canvas (window), true);
   WAIT_FOR (strstr (label_text ("explanation"), "Pass 1") != NULL);
   close_window ();
 }
@@ -327,11 +289,11 @@ test_remote (void)
           "load_image %s\nslab 5\ncontrast_max 77\ncontrast_min 3\ndefine_type 0 color magenta "
           "radius 3\nload_spots 1\n20.5 10.5 0\nend_of_pack\nsave_image %s\nraise_window Image\n",
           write_dectris ("remote", 3, 3), scratch ("never.jpg")));
-  WAIT_FOR (sc_source_index (source ()) == 4 && sc_view_scene (view ()).sent_marks != NULL);
+  WAIT_FOR (sc_source_index (source ()) == 4 && sc_models_scene (models ()).sent_marks != NULL);
   settle ();
   assert_pattern (sc_source_picture (source ())->frame, 4, 50, 30);
-  g_assert_true (sc_view_scene (view ()).contrast.low == 3
-                 && sc_view_scene (view ()).contrast.high == 77);
+  g_assert_true (sc_models_scene (models ()).contrast.low == 3
+                 && sc_models_scene (models ()).contrast.high == 77);
   g_assert_cmpint (count_colour (0xe000e0, on_canvas (20, 10), 70), >, 0);
   send_lines (listener, "stride 2\nincrement_slabs\nincrement_files\nslabs 2\n");
   WAIT_FOR (sc_source_picture (source ())->frame->combined == 2);
@@ -339,7 +301,7 @@ test_remote (void)
   send_lines (listener, "slab 7\nslabs 3\n");
   WAIT_FOR (sc_source_picture (source ())->frame->combined == 3
             && sc_source_index (source ()) == 6);
-  g_assert_null (sc_view_scene (view ()).sent_marks);
+  g_assert_null (sc_models_scene (models ()).sent_marks);
   send_lines (listener, "load_image /nowhere/at/all.cbf\n");
   WAIT_FOR (strstr (label_text ("error"), "/nowhere/at/all.cbf") != NULL);
   g_assert_false (g_file_test (scratch ("never.jpg"), G_FILE_TEST_EXISTS));
@@ -351,6 +313,7 @@ test_following (void)
 {
   open_window (write_spotted_series ("live", 3), "cpu", "emulated");
   act ("following");
+  act ("page::scan");
   write_spotted_series ("live", 9);
   WAIT_FOR (strstr (label_text ("scan-summary"), "2 hits in 9") != NULL);
   g_assert_cmpuint (sc_source_index (source ()), ==, 8);

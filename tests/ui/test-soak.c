@@ -34,7 +34,21 @@ static const char *const actions[] = {
   "show-magnifier",
   "show-curves",
   "show-kernel-settings",
-  "show-controls",
+  "show-sidebar",
+  "view::inspect",
+  "view::tune",
+  "view::tune",
+  "view::compare",
+  "view::compare",
+  "keep",
+  "revert",
+  "figure",
+  "close-scan",
+  "contrast(1)",
+  "contrast-visible",
+  "contrast-scale::log",
+  "focus-image",
+  "tool::select",
   "map::counts",
   "map::counts",
   "map::snr",
@@ -47,12 +61,6 @@ static const char *const actions[] = {
   "overrides",
 };
 
-static ScView *
-view (void)
-{
-  return sc_window_view (window);
-}
-
 static void
 activate (const char *detailed_action)
 {
@@ -62,6 +70,17 @@ activate (const char *detailed_action)
   g_action_parse_detailed_name (detailed_action, &name, &target, NULL);
   g_assert_true (g_action_group_has_action (G_ACTION_GROUP (window), name));
   g_action_group_activate_action (G_ACTION_GROUP (window), name, target);
+}
+
+/* Whether it opens a file chooser or a question. */
+static bool
+asks_for_more (GtkWidget *button)
+{
+  const char *label = gtk_button_get_label (GTK_BUTTON (button));
+
+  return g_str_equal (gtk_widget_get_name (button), "export-plot")
+         || (label != NULL
+             && (g_str_has_suffix (label, "…") || g_str_has_prefix (label, "Show Me")));
 }
 
 /* The sliders, choices, switches and pages that are in sight. Engines are chosen apart, since the
@@ -75,10 +94,9 @@ collect (GtkWidget *item, GPtrArray *controls)
   if (GTK_IS_SCALE (item) || GTK_IS_DROP_DOWN (item) || GTK_IS_CHECK_BUTTON (item)
       || GTK_IS_EXPANDER (item)
       || (GTK_IS_BUTTON (item) && GTK_IS_STACK_SWITCHER (gtk_widget_get_parent (item)))
-      || (GTK_IS_BUTTON (item) && gtk_widget_is_ancestor (item, widget ("lists"))
+      || (GTK_IS_BUTTON (item) && gtk_widget_is_ancestor (item, widget ("sidebar"))
           && gtk_widget_get_ancestor (item, GTK_TYPE_MENU_BUTTON) == NULL
-          && gtk_widget_get_ancestor (item, GTK_TYPE_DROP_DOWN) == NULL
-          && g_strcmp0 (gtk_actionable_get_action_name (GTK_ACTIONABLE (item)), "win.shrink") != 0))
+          && gtk_widget_get_ancestor (item, GTK_TYPE_DROP_DOWN) == NULL && !asks_for_more (item)))
     g_ptr_array_add (controls, item);
   for (GtkWidget *child = gtk_widget_get_first_child (item); child != NULL;
        child = gtk_widget_get_next_sibling (child))
@@ -108,19 +126,19 @@ use_any_control (void)
 static void
 use_image (void)
 {
-  const ScPicture *picture = sc_view_scene (view ()).picture;
+  const ScPicture *picture = sc_models_scene (models ()).picture;
   const ScPoint at = { below (320), below (440) };
   char circle[32];
 
   g_snprintf (circle, sizeof circle, "%.0f %.0f 9", at.x, at.y);
-  sc_canvas_point (sc_window_canvas (window), at);
+  sc_canvas_point (sc_shell_canvas (window), at);
   if (picture != NULL && below (3) == 0)
-    sc_view_take_shapes (view (),
-                         sc_shapes_add_text (sc_view_shapes (view ()), SC_SHAPE_CIRCLE, circle,
-                                             picture->frame, NULL),
-                         NULL);
+    sc_editor_take_shapes (models ()->editor,
+                           sc_shapes_add_text (sc_setup_shapes (models ()->setup), SC_SHAPE_CIRCLE,
+                                               circle, picture->frame, NULL),
+                           0, NULL);
   else
-    sc_canvas_inspect (sc_window_canvas (window), true);
+    sc_canvas_inspect (sc_shell_canvas (window), true);
 }
 
 static void
@@ -137,8 +155,9 @@ static void
 take_step (void)
 {
   const ScSideId id = below (SC_N_SIDES);
-  ScSide side = *sc_pipeline_side (sc_view_pipeline (view ()), id);
-  GtkNotebook *lists = widget ("lists");
+  ScSide side = *sc_setup_side (models ()->setup, id);
+  static const char *const pages[] = { "view", "view",    "view",   "view",  "spots",  "scan",
+                                       "mask", "measure", "centre", "drift", "binning" };
   const uint32_t choice = below (20);
 
   if (choice < 7)
@@ -146,13 +165,13 @@ take_step (void)
   else if (choice < 13)
     use_any_control ();
   else if (choice < 14 && sc_side_set_engine (&side, any_engine (), NULL))
-    sc_view_set_side (view (), id, &side);
+    sc_setup_set_side (models ()->setup, id, &side);
   else if (choice < 15)
-    sc_source_open (sc_view_source (view ()), any_document (), 0);
+    sc_source_open (models ()->source, any_document (), 0);
   else if (choice < 17)
     use_image ();
   else if (choice < 19)
-    gtk_notebook_set_current_page (lists, below (gtk_notebook_get_n_pages (lists)));
+    activate (format ("page::%s", ANY (pages)));
   else
     close_sheets ();
 }
@@ -160,14 +179,14 @@ take_step (void)
 static uint32_t
 check_when_idle (void)
 {
-  g_object_set (view (), "playing", FALSE, "following", FALSE, NULL);
-  WAIT_FOR (!sc_pipeline_is_busy (sc_view_pipeline (view ())));
+  g_object_set (models ()->playback, "playing", FALSE, "following", FALSE, NULL);
+  WAIT_FOR (!sc_pipeline_is_busy (models ()->pipeline));
 
-  g_autofree char *verdict = sc_judgement_text (sc_pipeline_judgement (sc_view_pipeline (view ())));
+  g_autofree char *verdict = sc_judgement_text (sc_pipeline_judgement (models ()->pipeline));
 
-  if (verdict != NULL)
+  if (verdict != NULL && sc_setup_view (models ()->setup) == SC_VIEW_COMPARE)
     assert_contains (label_text ("verdict"), verdict);
-  return assert_up_to_date (sc_view_pipeline (view ()));
+  return assert_up_to_date (models ()->pipeline);
 }
 
 static void
@@ -185,7 +204,7 @@ test_soak (void)
         {
           if (!g_main_context_iteration (NULL, FALSE))
             g_usleep (2000);
-          assert_not_stale (sc_view_pipeline (view ()));
+          assert_not_stale (models ()->pipeline);
         }
       if (step % 25 == 0)
         checked += check_when_idle ();

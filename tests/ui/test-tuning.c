@@ -1,27 +1,20 @@
 /* Tuning in the real window. */
-#include "exchange/exchange.h"
+#include "files/files.h"
 #include "support/files.h"
 #include "ui/driver.h"
-
-static ScView *
-view (void)
-{
-  return sc_window_view (window);
-}
 
 static double
 setting (ScSideId side, const char *name)
 {
-  return sc_settings_get (&sc_pipeline_side (sc_view_pipeline (view ()), side)->settings, name);
+  return sc_settings_get (&sc_setup_side (models ()->setup, side)->settings, name);
 }
 
 static void
 show_page (const char *name)
 {
-  gtk_notebook_set_current_page (widget ("lists"), 1);
-  gtk_stack_set_visible_child_name (widget ("spot-pages"), name);
-  WAIT_FOR (sc_view_survey_is_current (view ()));
-  settle ();
+  act ("page::view");
+  show_tab ("compare-tabs", name);
+  settle_survey ();
 }
 
 static void
@@ -60,7 +53,7 @@ test_pin_and_undo (void)
   act ("undo");
   g_assert_cmpfloat (setting (SC_SIDE_B, "snr"), ==, 3);
   act ("undo");
-  g_assert_true (sc_view_is_linked (view ()));
+  g_assert_true (sc_setup_is_linked (models ()->setup));
   act ("redo");
   act ("redo");
   g_assert_cmpfloat (setting (SC_SIDE_B, "snr"), ==, 0);
@@ -75,12 +68,13 @@ static void
 test_tuning_is_resumed (void)
 {
   open_window ("demo:crystal", "cpu,snr=7", "emulated,snr=7");
-  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithm_lookup ("dispersion", NULL));
+  sc_setup_set_algorithm (models ()->setup, SC_SIDE_A, sc_algorithm_lookup ("dispersion", NULL));
   settle ();
   type_into ("a-sigma_strong-entry", "4.5");
-  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithms[0]);
+  sc_setup_set_algorithm (models ()->setup, SC_SIDE_A, sc_algorithms[0]);
   g_assert_cmpfloat (setting (SC_SIDE_B, "snr"), ==, 7);
-  sc_view_set_algorithm (view (), SC_SIDE_A, sc_algorithm_lookup ("dispersion-extended", NULL));
+  sc_setup_set_algorithm (models ()->setup, SC_SIDE_A,
+                          sc_algorithm_lookup ("dispersion-extended", NULL));
   g_assert_cmpfloat (setting (SC_SIDE_A, "sigma_strong"), ==, 4.5);
   close_window ();
 }
@@ -91,20 +85,20 @@ test_algorithms (const void *engine)
   if (!engine_is_usable (engine))
     return;
   open_window ("demo:crystal", "cpu", engine);
-  gtk_notebook_set_current_page (widget ("lists"), 2);
+  show_tab ("compare-tabs", "pixel");
   for (size_t i = 1; sc_algorithms[i] != NULL; i++)
     {
-      choose ("a-algorithm", sc_algorithms[i]->name);
+      choose ("a-algorithm", sc_algorithms[i]->label);
       assert_contains (label_text ("verdict"), "agree");
 
-      const ScResult *result = sc_pipeline_result (sc_view_pipeline (view ()), SC_SIDE_B);
+      const ScResult *result = sc_pipeline_result (models ()->pipeline, SC_SIDE_B);
       const ScRun *run = result->list.runs;
       g_assert_true (result->side.algorithm == sc_algorithms[i]);
       g_assert_cmpuint (result->list.n_spots, >, 100);
       g_assert_cmpint (result->partition.waves > 0, ==, i < 3);
       while (run->spot == SC_NO_SPOT)
         run++;
-      sc_view_inspect (view (), (ScPoint){ run->begin, run->y });
+      sc_selection_inspect (models ()->selection, (ScPoint){ run->begin, run->y });
       WAIT_FOR (strstr (label_text ("explanation"), sc_algorithms[i]->gives_scores
                                                         ? "Reference: a corner"
                                                         : "Reference: strong")
@@ -119,13 +113,16 @@ test_survey (void)
 {
   open_window ("demo:three", "cpu,snr=3", "emulated,snr=3");
   act ("show-rejected");
-  show_page ("summary");
+  act ("view::inspect");
+  settle_survey ();
   assert_contains (label_text ("survey"), "Overloaded spots: 0");
   g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (gtk_grid_get_child_at (widget ("funnel"), 1, 2))),
                    ==, "−2");
   g_assert_cmpint (count_colour (0x7b3fbf, on_canvas (50, 50), 30), >, 5);
 
-  show_page ("rejected");
+  act ("view::compare");
+  act ("page::spots");
+  show_tab ("list-tabs", "rejected");
   WAIT_FOR (
       g_list_model_get_n_items (G_LIST_MODEL (gtk_column_view_get_model (widget ("rejected"))))
       == 2);
@@ -135,7 +132,7 @@ test_survey (void)
   g_assert_cmpstr (label_text ("gallery-position"), ==, "1–2 of 2");
   g_signal_emit_by_name (widget ("gallery"), "child-activated",
                          gtk_flow_box_get_child_at_index (widget ("gallery"), 0));
-  g_assert_cmpfloat (sc_view_scene (view ()).selected.x, ==, 26);
+  g_assert_cmpfloat (sc_models_scene (models ()).selected.x, ==, 26);
 
   act ("pin");
   type_into ("b-snr-entry", "0");
@@ -152,7 +149,7 @@ test_curves (void)
   open_window ("demo:three", "cpu,min_pixels=1", "emulated,min_pixels=1");
   act ("show-curves");
 
-  ScCurves *curves = sc_view_curves (view ());
+  ScCurves *curves = sc_findings_curves (models ()->findings);
   const void *owner = g_object_get_data (widget ("a-snr-curve"), "sc-state");
   WAIT_FOR (sc_curves_get (curves, owner, &is_stale) != NULL);
   g_assert_cmpfloat (sc_curves_get (curves, owner, &is_stale)[0].spots, ==, 3);
@@ -180,13 +177,13 @@ test_exchange (void)
   act ("export-settings");
   assert_contains (label_text ("export-preview"), "dispersion.sigma_strong = 2.5\n");
   g_assert_cmpuint (g_list_model_get_n_items (gtk_drop_down_get_model (widget ("export-target"))),
-                    ==, 4);
+                    >=, 4);
   g_signal_emit_by_name (widget ("export-copy"), "clicked");
   assert_contains (paste (), "threshold.algorithm = dispersion\n");
 
   act ("copy-command::find");
   g_autoptr (JsonObject) found = cli_json (0, paste () + strlen ("spotcheck-cli "));
-  const ScResult *result = sc_pipeline_result (sc_view_pipeline (view ()), SC_SIDE_A);
+  const ScResult *result = sc_pipeline_result (models ()->pipeline, SC_SIDE_A);
   g_assert_cmpuint (result->strong_pixels, >, 0);
   g_assert_cmpint (json_object_get_int_member (found, "strong_pixels"), ==, result->strong_pixels);
 

@@ -1,3 +1,4 @@
+#include "compare/compare-parts.h"
 #include "support/hdf5-files.h"
 #include "ui/driver.h"
 
@@ -9,13 +10,13 @@
 static ScScene
 scene (void)
 {
-  return sc_view_scene (sc_window_view (window));
+  return sc_models_scene (models ());
 }
 
 static double
 zoom (void)
 {
-  return sc_canvas_viewport (sc_window_canvas (window)).zoom;
+  return sc_canvas_viewport (sc_shell_canvas (window)).zoom;
 }
 
 static void
@@ -59,7 +60,7 @@ test_differences (void)
 
   act ("mode::split");
   ScPoint right = on_canvas (61, 720);
-  right.x += sc_canvas_viewport (sc_window_canvas (window)).width + 4;
+  right.x += sc_canvas_viewport (sc_shell_canvas (window)).width + 4;
   g_assert_cmpint (count_colour (ONLY_A, on_canvas (61, 720), 5), >, 20);
   g_assert_cmpint (count_colour (ONLY_A, right, 5), ==, 0);
 
@@ -74,7 +75,7 @@ test_waves (void)
 {
   open_window ("demo:tall", "cpu", "emulated,waves=8,snr=3,fault=raw-main-loop");
 
-  const ScPoint gutter = { sc_canvas_viewport (sc_window_canvas (window)).width + 100,
+  const ScPoint gutter = { sc_canvas_viewport (sc_shell_canvas (window)).width + 100,
                            on_canvas (0, 64).y };
   g_assert_cmpint (count_colour (0xd55e00, gutter, 20), >, 20);
   g_assert_cmpint (count_colour (0xd55e00, (ScPoint){ gutter.x, on_canvas (0, 192).y }, 20), ==, 0);
@@ -143,15 +144,15 @@ test_pointer (void)
     edge.x--;
   if (xdotool (move_to ("canvas", edge.x - 1, edge.y)))
     {
-      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 49    y 50    value 10"));
+      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 49  y 50 · 10"));
       xdotool (move_to ("canvas", edge.x, edge.y));
-      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 50    y 50    value 20"));
+      WAIT_FOR (g_str_has_prefix (label_text ("readout"), "x 50  y 50 · 20"));
 
       const double before = zoom ();
       xdotool (format ("%s click --repeat 8 --delay 5 4",
                        move_to ("canvas", on_canvas (26, 25).x, on_canvas (26, 25).y)));
       WAIT_FOR (zoom () > 4 * before);
-      assert_contains (label_text ("readout"), "x 26    y 25");
+      assert_contains (label_text ("readout"), "x 26  y 25");
       g_assert_cmpint (count_colour (0xffffff, on_canvas (26, 25), 10), >, 0);
 
       const ScPoint was = on_canvas (26, 25);
@@ -185,6 +186,9 @@ test_colours (void)
     }
 
   const double high = scene ().contrast.high;
+
+  gtk_menu_button_popup (widget ("contrast"));
+  settle ();
   if (xdotool (format ("%s click 1",
                        move_to ("histogram", gtk_widget_get_width (widget ("histogram")) - 8, 20))))
     {
@@ -199,9 +203,7 @@ static void
 test_sorted_list (void)
 {
   open_window ("demo:crystal", "cpu", "emulated");
-  gtk_notebook_set_current_page (widget ("lists"), 1);
-
-  gtk_stack_set_visible_child_name (widget ("spot-pages"), "list");
+  act ("page::spots");
 
   GtkColumnView *table = widget ("spots");
   GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (table));
@@ -216,7 +218,7 @@ test_sorted_list (void)
   gtk_column_view_sort_by_column (table, intensity, GTK_SORT_DESCENDING);
   gtk_single_selection_set_selected (rows, 0);
   g_assert_cmpfloat (scene ().selected.x, ==, brightest->x);
-  g_assert_cmpfloat (sc_canvas_viewport (sc_window_canvas (window)).centre.y, ==, brightest->y);
+  g_assert_cmpfloat (sc_canvas_viewport (sc_shell_canvas (window)).centre.y, ==, brightest->y);
   close_window ();
 }
 
@@ -258,6 +260,7 @@ test_files_and_errors (void)
   act ("step-frame(1)");
   assert_contains (label_text ("error"), "series_data_000002.h5");
   assert_pattern (scene ().picture->frame, 0, 50, 30);
+  g_assert_cmpfloat (gtk_spin_button_get_value (widget ("frame")), ==, 1);
   act ("step-frame(1)");
   assert_pattern (scene ().picture->frame, 2, 50, 30);
   close_window ();
@@ -287,7 +290,8 @@ test_siblings_and_header (void)
   act ("step-frame(1)");
   assert_contains (gtk_window_get_title (GTK_WINDOW (window)), "shot_11.cbf");
 
-  gtk_notebook_set_current_page (widget ("lists"), 5);
+  act ("view::inspect");
+  show_tab ("inspect-tabs", "header");
   WAIT_FOR (strstr (header_text (), "<b>bold</b> & more") != NULL);
   assert_contains (header_text (), "Saturation from\tCount_cutoff");
 
@@ -329,19 +333,19 @@ test_hunt (const void *engine)
     return;
   open_window ("demo:short", "cpu", "cpu");
   act ("show-disagreement");
-  sc_view_parse_sides (sc_window_view (window), "cpu",
-                       format ("%s,fault=%s", (char *) engine,
-                               sc_side_faults (&scene ().results[SC_SIDE_B]->side) == 3
-                                   ? "raw-main-loop+square-32"
-                                   : "none"));
+  sc_setup_parse_sides (models ()->setup, "cpu",
+                        format ("%s,fault=%s", (char *) engine,
+                                sc_side_faults (&scene ().results[SC_SIDE_B]->side) == 3
+                                    ? "raw-main-loop+square-32"
+                                    : "none"));
   WAIT_FOR (strstr (label_text ("diagnosis"), "exactly by raw-main-loop+square-32") != NULL);
 
-  gtk_notebook_set_current_page (widget ("lists"), 2);
+  show_tab ("compare-tabs", "pixel");
   act ("step-difference(1)");
   WAIT_FOR (strstr (label_text ("explanation"), "← differs") != NULL);
 
   /* The view is still zoomed in elsewhere, and has to follow the wave. */
-  gtk_notebook_set_current_page (widget ("lists"), 3);
+  show_tab ("compare-tabs", "waves");
 
   GtkSingleSelection *rows = GTK_SINGLE_SELECTION (gtk_column_view_get_model (widget ("waves")));
   WAIT_FOR (g_list_model_get_n_items (G_LIST_MODEL (rows)) == 32);
@@ -358,7 +362,7 @@ test_hunt (const void *engine)
                     g_str_equal (engine, "cuda") ? "Wave 10, pass 2" : "real GPU")
             != NULL);
 
-  sc_window_shrink (window, scratch ("hunt.h5"));
+  sc_diagnosis_page_shrink (widget ("diagnosis-page"), scratch ("hunt.h5"));
   WAIT_FOR (g_str_has_prefix (label_text ("shrunk"), "Saved hunt.h5"));
   choose ("b-fault", "No fault");
   drop_file (scratch ("hunt.h5"));
@@ -377,7 +381,7 @@ test_click_and_maps (void)
       WAIT_FOR (strstr (label_text ("explanation"), "Pixel 50,50: 20") != NULL);
       assert_contains (label_text ("explanation"), "too small (min_pixels)");
     }
-  gtk_notebook_set_current_page (widget ("lists"), 3);
+  show_tab ("compare-tabs", "waves");
   act ("show-waves");
   assert_contains (label_text ("coverage"), "main loop never runs");
   assert_contains (label_text ("coverage"), "46340");
@@ -397,7 +401,7 @@ test_spot_list_side (void)
   assert_contains (label_text ("verdict"), "1 matched, 1 only in A, 1 only in B");
   g_assert_cmpint (count_colour (ONLY_B, on_canvas (80, 20), 30), >, 10);
   act ("mode::split");
-  sc_view_inspect (sc_window_view (window), (ScPoint){ 50, 50 });
+  sc_selection_inspect (models ()->selection, (ScPoint){ 50, 50 });
   WAIT_FOR (strstr (label_text ("explanation"), "lists spots") != NULL);
   close_window ();
 }
@@ -418,7 +422,7 @@ test_closing_frees (void)
 {
   open_window ("demo:crystal", "cpu", "emulated");
 
-  ScPipeline *pipeline = sc_view_pipeline (sc_window_view (window));
+  ScPipeline *pipeline = models ()->pipeline;
   g_object_add_weak_pointer (G_OBJECT (pipeline), (void **) &pipeline);
   gtk_range_set_value (widget ("a-snr-slider"), 30);
   close_window ();

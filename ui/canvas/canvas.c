@@ -1,15 +1,18 @@
 #include "canvas/canvas.h"
 
-#include "parts.h"
+#include "analysis/measure/spot.h"
+#include "widgets/parts.h"
 
 #define BLINK_MS 650
 #define REVEAL_ZOOM 12
+/* In screen pixels. */
 #define PICK_REACH 6
+#define SPOT_REACH 12
 
 struct _ScCanvas
 {
   GtkWidget parent;
-  ScView *view;
+  ScModels *models;
   ScPlane plane;
   ScViewport viewport;
   bool fitted;
@@ -28,20 +31,21 @@ static guint zoomed_signal;
 G_DEFINE_FINAL_TYPE (ScCanvas, sc_canvas, GTK_TYPE_WIDGET)
 
 /* From the sides and not their results, so that the image doesn't jump while they are computed. */
-static int32_t
-gutter_width (ScCanvas *self)
+int32_t
+sc_canvas_gutter_width (ScCanvas *self)
 {
-  ScPipeline *pipeline = sc_view_pipeline (self->view);
+  ScPipeline *pipeline = self->models->pipeline;
   const bool has_waves = sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_A))
                          || sc_side_has_waves (sc_pipeline_side (pipeline, SC_SIDE_B));
 
-  return has_waves && (sc_view_scene (self->view).layers & SC_LAYER_WAVES) ? SC_GUTTER_WIDTH : 0;
+  return has_waves && (sc_models_scene (self->models).layers & SC_LAYER_WAVES) ? SC_GUTTER_WIDTH
+                                                                               : 0;
 }
 
 static ScPoint
 in_pane (ScCanvas *self, ScPoint at)
 {
-  if (sc_view_mode (self->view) == SC_MODE_SPLIT && at.x >= self->viewport.width + SC_SPLIT_GAP)
+  if (sc_models_mode (self->models) == SC_MODE_SPLIT && at.x >= self->viewport.width + SC_SPLIT_GAP)
     at.x -= self->viewport.width + SC_SPLIT_GAP;
   return at;
 }
@@ -68,33 +72,41 @@ sc_canvas_point (ScCanvas *self, ScPoint at)
   const bool on_frame = local.x < self->viewport.width && pixel.x >= 0 && pixel.y >= 0
                         && pixel.x < self->frame_width && pixel.y < self->frame_height;
 
-  const ScEvent *event = sc_view_event_scene (self->view).event;
+  const ScEvent *event = sc_models_event_scene (self->models).event;
 
   /* Of an event's two planes, only the one under the pointer reports it. */
   if (isnan (at.x) && isnan (self->pointer.x))
     return;
   self->pointer = at;
   if (event != NULL)
-    sc_view_set_event_pointer (
-        self->view, self->plane,
+    sc_selection_set_pointer (
+        self->models->selection, self->plane,
         sc_plane_coordinates (event, self->plane, sc_canvas_to_frame (self, at)));
   else
-    sc_view_set_pointer (self->view, on_frame ? pixel : (ScPoint){ NAN, NAN });
+    sc_selection_set_pointer (self->models->selection, self->plane,
+                              on_frame ? pixel : (ScPoint){ NAN, NAN });
 }
 
 /* Brings the viewport in line with the widget's size, the mode and the frame. */
 static void
 settle (ScCanvas *self)
 {
-  const int32_t room = gtk_widget_get_width (GTK_WIDGET (self)) - gutter_width (self);
+  const int32_t room = gtk_widget_get_width (GTK_WIDGET (self)) - sc_canvas_gutter_width (self);
 
   self->viewport.width =
-      MAX (sc_view_mode (self->view) == SC_MODE_SPLIT ? (room - SC_SPLIT_GAP) / 2 : room, 1);
+      MAX (sc_models_mode (self->models) == SC_MODE_SPLIT ? (room - SC_SPLIT_GAP) / 2 : room, 1);
   self->viewport.height = MAX (gtk_widget_get_height (GTK_WIDGET (self)), 1);
   if (self->frame_width == 0)
     return;
+  /* A fitted frame leaves room for the gutter's heading, which would hide the first wave. */
+  const int32_t margins = sc_canvas_gutter_width (self) > 0
+                              ? MIN (2 * SC_GUTTER_HEADING, self->viewport.height - 1)
+                              : 0;
+
+  self->viewport.height -= margins;
   if (self->fitted)
     sc_viewport_fit (&self->viewport, self->frame_width, self->frame_height);
+  self->viewport.height += margins;
   sc_viewport_confine (&self->viewport, self->frame_width, self->frame_height);
 }
 
@@ -156,14 +168,31 @@ sc_canvas_place (ScCanvas *self, double zoom, ScPoint centre)
   self->wanted = (ScViewport){ .zoom = zoom, .centre = centre };
 }
 
+/* Outside Compare a click means the spot beside it, and the key the nearest of all. */
+static ScPoint
+snap_to_spot (ScCanvas *self, ScPoint pixel, bool at_pointer)
+{
+  const ScResult *result = sc_models_result (self->models);
+
+  if (result == NULL || sc_setup_view (self->models->setup) == SC_VIEW_COMPARE
+      || sc_spot_near (result, pixel.x, pixel.y, 0) != NULL)
+    return pixel;
+
+  const ScSpot *spot =
+      sc_spot_near (result, pixel.x, pixel.y,
+                    (at_pointer ? SPOT_REACH : self->viewport.height) / self->viewport.zoom);
+
+  return spot != NULL ? (ScPoint){ spot->x, spot->y } : pixel;
+}
+
 void
 sc_canvas_inspect (ScCanvas *self, bool at_pointer)
 {
   const ScPoint pixel =
-      at_pointer ? sc_view_pointer (self->view)
+      at_pointer ? sc_selection_pointer (self->models->selection)
                  : (ScPoint){ round (self->viewport.centre.x), round (self->viewport.centre.y) };
 
-  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScEventScene scene = sc_models_event_scene (self->models);
 
   if (scene.event != NULL)
     {
@@ -172,22 +201,22 @@ sc_canvas_inspect (ScCanvas *self, bool at_pointer)
           at_pointer ? sc_canvas_to_frame (self, self->pointer) : self->viewport.centre,
           PICK_REACH / self->viewport.zoom);
 
-      sc_view_select_seed (self->view, seed);
+      sc_selection_select_seed (self->models->selection, seed);
     }
   else if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < self->frame_width
            && pixel.y < self->frame_height)
-    sc_view_inspect (self->view, pixel);
+    sc_selection_inspect (self->models->selection, snap_to_spot (self, pixel, at_pointer));
 }
 
 /* A seed is only brought into view if it is out of sight. */
 static void
 reveal (ScCanvas *self)
 {
-  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScEventScene scene = sc_models_event_scene (self->models);
   const ScPoint at =
       scene.selected != NULL
           ? sc_plane_place (scene.event, self->plane, &scene.event->points[scene.selected->middle])
-          : sc_view_scene (self->view).selected;
+          : sc_models_scene (self->models).selected;
   const ScPoint shown = sc_viewport_to_view (&self->viewport, at);
 
   if (scene.event != NULL && shown.x >= 0 && shown.y >= 0 && shown.x < self->viewport.width
@@ -203,7 +232,7 @@ reveal (ScCanvas *self)
 static void
 reveal_wave (ScCanvas *self)
 {
-  const ScScene scene = sc_view_scene (self->view);
+  const ScScene scene = sc_models_scene (self->models);
   const ScResult *result = sc_scene_wave_result (&scene);
 
   if (result == NULL || scene.focus.wave >= sc_partition_busy_waves (result->partition))
@@ -240,7 +269,9 @@ hold (ScCanvas *self, const ScScene *scene)
   sc_is_news (self, "sc-comparison", scene->comparison, (GDestroyNotify) sc_comparison_unref);
   sc_is_news (self, "sc-shapes", scene->shapes, (GDestroyNotify) sc_shapes_unref);
   sc_is_news (self, "sc-survey",
-              scene->rejected != NULL || scene->ice != NULL ? sc_view_survey (self->view) : NULL,
+              scene->rejected != NULL || scene->ice != NULL
+                  ? sc_findings_survey (self->models->findings)
+                  : NULL,
               (GDestroyNotify) sc_survey_unref);
 }
 
@@ -248,12 +279,11 @@ hold (ScCanvas *self, const ScScene *scene)
 static void
 view_changed (ScCanvas *self)
 {
-  const ScScene scene = sc_view_scene (self->view);
+  const ScScene scene = sc_models_scene (self->models);
   const ScPicture *picture = scene.picture;
-  const int32_t layout = gutter_width (self) + (int32_t) sc_view_mode (self->view);
-  const bool is_placed =
-      self->wanted.zoom != 0 && !sc_source_is_loading (sc_view_source (self->view));
-  const ScEvent *event = sc_view_event_scene (self->view).event;
+  const int32_t layout = sc_canvas_gutter_width (self) + (int32_t) sc_models_mode (self->models);
+  const bool is_placed = self->wanted.zoom != 0 && !sc_source_is_loading (self->models->source);
+  const ScEvent *event = sc_models_event_scene (self->models).event;
   uint32_t width = picture != NULL ? picture->frame->width : 0;
   uint32_t height = picture != NULL ? picture->frame->height : 0;
   ScScene plain = scene;
@@ -264,7 +294,7 @@ view_changed (ScCanvas *self)
   if (scene.comparison != NULL && scene.comparison->agree)
     plain.comparison = NULL;
   if (event == NULL && !is_placed && layout == self->last_layout
-      && sc_view_mode (self->view) == SC_MODE_OVERLAY && sc_scene_equal (&plain, &self->last))
+      && sc_models_mode (self->models) == SC_MODE_OVERLAY && sc_scene_equal (&plain, &self->last))
     return;
   self->last = plain;
   hold (self, &plain);
@@ -285,7 +315,7 @@ view_changed (ScCanvas *self)
                                   : self->wanted.centre;
       self->wanted.zoom = 0;
     }
-  if (sc_view_mode (self->view) != SC_MODE_BLINK)
+  if (sc_models_mode (self->models) != SC_MODE_BLINK)
     g_clear_handle_id (&self->blink_source, g_source_remove);
   else if (self->blink_source == 0)
     self->blink_source = g_timeout_add (BLINK_MS, blink, self);
@@ -297,7 +327,7 @@ paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t 
 {
   const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
 
-  ScEventScene of_event = sc_view_event_scene (self->view);
+  ScEventScene of_event = sc_models_event_scene (self->models);
 
   scene.shown = of_event.shown = shown;
   if (of_event.event != NULL)
@@ -307,7 +337,7 @@ paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t 
     sc_scene_paint (&scene, &self->viewport, scale, self->surface, left * scale);
   if (shown != SC_SHOW_BOTH)
     sc_draw_side_caption (cr, (ScSideId) shown,
-                          sc_pipeline_side (sc_view_pipeline (self->view), (ScSideId) shown),
+                          sc_pipeline_side (self->models->pipeline, (ScSideId) shown),
                           &self->viewport, left);
 }
 
@@ -315,7 +345,7 @@ static void
 paint (ScCanvas *self, const ScScene *scene, int32_t width)
 {
   const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  const ScMode mode = sc_view_mode (self->view);
+  const ScMode mode = sc_models_mode (self->models);
   cairo_t *cr = cairo_create (self->surface);
 
   cairo_scale (cr, scale, scale);
@@ -331,7 +361,7 @@ paint (ScCanvas *self, const ScScene *scene, int32_t width)
   if (mode == SC_MODE_SPLIT)
     paint_pane (self, *scene, SC_SHOW_B, self->viewport.width + SC_SPLIT_GAP, cr);
   cairo_translate (cr, width - SC_GUTTER_WIDTH, 0);
-  if (gutter_width (self) > 0 && scene->picture != NULL)
+  if (sc_canvas_gutter_width (self) > 0 && scene->picture != NULL)
     sc_paint_gutter (scene, &self->viewport, cr, SC_GUTTER_WIDTH, 0);
   cairo_destroy (cr);
 }
@@ -341,12 +371,12 @@ static void
 sc_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ScCanvas *self = SC_CANVAS (widget);
-  const ScScene scene = sc_view_scene (self->view);
+  const ScScene scene = sc_models_scene (self->models);
   const int32_t scale = gtk_widget_get_scale_factor (widget);
   const int32_t width = gtk_widget_get_width (widget);
   const int32_t height = gtk_widget_get_height (widget);
 
-  if ((scene.picture == NULL && sc_view_event_scene (self->view).event == NULL)
+  if ((scene.picture == NULL && sc_models_event_scene (self->models).event == NULL)
       || width <= SC_GUTTER_WIDTH + 2 * SC_SPLIT_GAP || height == 0)
     return;
   if (self->surface == NULL || cairo_image_surface_get_width (self->surface) != width * scale
@@ -396,7 +426,7 @@ sc_canvas_dispose (GObject *object)
 
   g_clear_handle_id (&self->blink_source, g_source_remove);
   g_clear_pointer (&self->surface, cairo_surface_destroy);
-  g_clear_object (&self->view);
+  g_clear_object (&self->models);
   G_OBJECT_CLASS (sc_canvas_parent_class)->dispose (object);
 }
 
@@ -422,24 +452,26 @@ sc_canvas_init (ScCanvas *self)
 }
 
 GtkWidget *
-sc_canvas_new (ScView *view, ScPlane plane)
+sc_canvas_new (ScModels *models, ScPlane plane)
 {
   ScCanvas *self =
       g_object_new (SC_TYPE_CANVAS, "name", plane == SC_PLANE_XY ? "canvas" : "side-canvas",
                     "hexpand", TRUE, "vexpand", TRUE, "focusable", TRUE, "width-request", 320,
                     "height-request", plane == SC_PLANE_XY ? 200 : 190, NULL);
 
-  self->view = g_object_ref (view);
+  self->models = g_object_ref (models);
   self->plane = plane;
   sc_describe (GTK_WIDGET (self),
                plane == SC_PLANE_XY
                    ? _ ("Detector image with both sides’ spots, or the event from the front")
                    : _ ("The event from the side"),
                NULL);
-  sc_canvas_add_gestures (self, view);
-  g_signal_connect_object (view, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view, "reveal-wave", G_CALLBACK (reveal_wave), self, G_CONNECT_SWAPPED);
+  sc_canvas_add_gestures (self, models);
+  g_signal_connect_object (models, "changed", G_CALLBACK (view_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (models->selection, "reveal", G_CALLBACK (reveal), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (models->selection, "reveal-wave", G_CALLBACK (reveal_wave), self,
+                           G_CONNECT_SWAPPED);
   view_changed (self);
   return GTK_WIDGET (self);
 }

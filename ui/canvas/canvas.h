@@ -1,19 +1,22 @@
 /* The image with its overlays, in one pane or two, and the wave gutter. */
 #pragma once
 
-#include "view.h"
+#include "model/models.h"
 
 #include <gtk/gtk.h>
 
 #define SC_TYPE_CANVAS (sc_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (ScCanvas, sc_canvas, SC, CANVAS, GtkWidget)
 
-/* Emits "zoomed" when the zoom changes. */
+/* Emits "zoomed" when the zoom, the place or what is drawn changes. */
 /* It shows the frame, or that @plane of an event. */
-GtkWidget *sc_canvas_new (ScView *view, ScPlane plane);
+GtkWidget *sc_canvas_new (ScModels *models, ScPlane plane);
 
 /* The view of one pane, in the widget's units. */
 ScViewport sc_canvas_viewport (ScCanvas *self);
+
+/* 0 without waves. */
+int32_t sc_canvas_gutter_width (ScCanvas *self);
 
 /* The frame then stays fitted as the window changes size. */
 void sc_canvas_fit (ScCanvas *self);
@@ -37,7 +40,18 @@ void sc_canvas_point (ScCanvas *self, ScPoint at);
 void sc_canvas_inspect (ScCanvas *self, bool at_pointer);
 
 /* Adds dragging, scrolling, pinching and the arrow keys. */
-void sc_canvas_add_gestures (ScCanvas *canvas, ScView *view);
+void sc_canvas_add_gestures (ScCanvas *canvas, ScModels *models);
 
 /* A few pixels around the pointer, with their values, for a corner of the canvas. */
-GtkWidget *sc_magnifier_new (ScView *view);
+GtkWidget *sc_magnifier_new (ScModels *models);
+
+/* What floats over the canvas. */
+GtkWidget *sc_legend_new (ScModels *models, ScCanvas *canvas);
+GtkWidget *sc_readout_new (ScModels *models);
+GtkWidget *sc_contrast_panel_new (ScModels *models);
+GtkWidget *sc_histogram_new (ScModels *models);
+
+/* The canvas with all of that, its tools, and for an event a second one. */
+GType sc_canvas_stage_get_type (void);
+/* The one that the zoom keys act on. */
+ScCanvas *sc_stage_canvas (GtkWidget *stage);

@@ -23,7 +23,7 @@ distance_to_ring (const ScPanel *panel, double inverse_d_squared, ScPoint at)
 void
 sc_tools_grip (ScTools *tools)
 {
-  const ScScene scene = sc_view_scene (tools->view);
+  const ScScene scene = sc_models_scene (tools->models);
   const ScRings rings = sc_scene_rings (&scene);
   double ice[SC_MAX_ICE_RINGS];
   const uint32_t n_ice = sc_scene_ice_rings (&scene, ice);
@@ -70,7 +70,7 @@ fit_distance (ScGeometry *geometry, double inverse_d_squared, ScPoint at)
 void
 sc_tools_drag_geometry (ScTools *tools, ScPoint at)
 {
-  const ScScene scene = sc_view_scene (tools->view);
+  const ScScene scene = sc_models_scene (tools->models);
   const bool has_beam = !isnan (tools->geometry.beam_x_px + tools->geometry.beam_y_px);
   ScGeometry geometry = tools->geometry;
   ScRings rings = sc_scene_rings (&scene);
@@ -79,7 +79,7 @@ sc_tools_drag_geometry (ScTools *tools, ScPoint at)
     {
       rings.d[tools->ring] = sc_round_to_digits (
           fmin (sc_geometry_resolution (&geometry, at.x, at.y), SC_UP_TO_THE_BEAM_A), 3);
-      sc_view_set_rings (tools->view, rings);
+      sc_display_set_rings (tools->models->display, rings);
       return;
     }
   if (tools->grip == SC_GRIP_ICE)
@@ -91,5 +91,5 @@ sc_tools_drag_geometry (ScTools *tools, ScPoint at)
       geometry.beam_y_px =
           round (100 * (has_beam ? geometry.beam_y_px + at.y - tools->start.y : at.y + 0.5)) / 100;
     }
-  sc_view_preview_geometry (tools->view, &geometry);
+  sc_display_preview_geometry (tools->models->display, &geometry);
 }

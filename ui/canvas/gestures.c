@@ -2,7 +2,7 @@
 #include "canvas/canvas.h"
 
 #include "canvas/tools.h"
-#include "parts.h"
+#include "widgets/parts.h"
 
 #define WHEEL_FACTOR 1.25
 #define TOUCHPAD_UNITS_A_NOTCH 12.0
@@ -44,7 +44,7 @@ drag_began (Gestures *self, double x, double y, GtkGestureSingle *gesture)
 {
   self->start = (ScPoint){ x, y };
   self->dragged = (ScPoint){ 0, 0 };
-  self->uses_tool = sc_view_tool (self->tools.view) != SC_TOOL_PAN
+  self->uses_tool = sc_editor_tool (self->tools.models->editor) != SC_TOOL_PAN
                     && gtk_gesture_single_get_current_button (gesture) <= GDK_BUTTON_PRIMARY;
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
   if (self->uses_tool)
@@ -109,6 +109,8 @@ key_pressed (Gestures *self, guint key)
   const double dx = (key == GDK_KEY_Left) - (key == GDK_KEY_Right);
   const double dy = (key == GDK_KEY_Up) - (key == GDK_KEY_Down);
 
+  if (key == GDK_KEY_Delete || key == GDK_KEY_BackSpace)
+    sc_editor_remove (self->tools.models->editor, sc_editor_selected (self->tools.models->editor));
   if (key == GDK_KEY_Return && !sc_tools_finish (&self->tools))
     sc_canvas_inspect (self->canvas, false);
   if (dx == 0 && dy == 0)
@@ -121,14 +123,16 @@ key_pressed (Gestures *self, guint key)
 static void
 tool_changed (Gestures *self)
 {
-  const ScTool tool = sc_view_tool (self->tools.view);
+  const ScTool tool = sc_editor_tool (self->tools.models->editor);
 
   if (self->tools.is_pressed)
-    sc_view_preview_geometry (self->tools.view, NULL);
+    sc_display_preview_geometry (self->tools.models->display, NULL);
   self->tools.is_pressed = false;
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), tool == SC_TOOL_PAN ? "crosshair"
-                                                              : tool == SC_TOOL_GEOMETRY ? "move"
-                                                                                         : "cell");
+  if (tool == SC_TOOL_GEOMETRY || tool == SC_TOOL_SELECT)
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), "move");
+  else
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas),
+                                     tool == SC_TOOL_PAN ? "crosshair" : "cell");
 }
 
 static void *
@@ -138,11 +142,11 @@ add (Gestures *self, void *controller, const char *signal, GCallback callback)
 }
 
 void
-sc_canvas_add_gestures (ScCanvas *canvas, ScView *view)
+sc_canvas_add_gestures (ScCanvas *canvas, ScModels *models)
 {
   Gestures *self = sc_part_state (GTK_WIDGET (canvas), sizeof *self);
 
-  *self = (Gestures){ .canvas = canvas, .tools.view = view, .pointer = { NAN, NAN } };
+  *self = (Gestures){ .canvas = canvas, .tools.models = models, .pointer = { NAN, NAN } };
 
   void *motion =
       add (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (pointer_moved));
@@ -160,6 +164,7 @@ sc_canvas_add_gestures (ScCanvas *canvas, ScView *view)
   add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
        G_CALLBACK (scrolled));
   add (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (key_pressed));
-  sc_part_watch (GTK_WIDGET (canvas), view, "notify::tool", G_CALLBACK (tool_changed), self);
+  sc_part_watch (GTK_WIDGET (canvas), models->editor, "notify::tool", G_CALLBACK (tool_changed),
+                 self);
   tool_changed (self);
 }

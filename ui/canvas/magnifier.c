@@ -1,5 +1,5 @@
 #include "canvas/canvas.h"
-#include "parts.h"
+#include "widgets/parts.h"
 
 #define PIXELS 9
 #define ZOOM 27
@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   GtkWidget *area;
   ScPoint centre; /* stays when the pointer leaves */
 } Magnifier;
@@ -17,7 +17,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
   const Magnifier *self = data;
   const int32_t scale = gtk_widget_get_scale_factor (GTK_WIDGET (area));
-  ScScene scene = sc_view_scene (self->view);
+  ScScene scene = sc_models_scene (self->models);
 
   if (scene.picture == NULL)
     return;
@@ -45,25 +45,26 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 static void
 update (Magnifier *self)
 {
-  if (!isnan (sc_view_pointer (self->view).x))
-    self->centre = sc_view_pointer (self->view);
+  if (!isnan (sc_selection_pointer (self->models->selection).x))
+    self->centre = sc_selection_pointer (self->models->selection);
   gtk_widget_queue_draw (self->area);
 }
 
 GtkWidget *
-sc_magnifier_new (ScView *view)
+sc_magnifier_new (ScModels *models)
 {
-  GtkWidget *area = g_object_new (
-      GTK_TYPE_DRAWING_AREA, "name", "magnifier", "content-width", SIZE, "content-height", SIZE,
-      "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_END, "margin-start", 8, "margin-bottom", 8,
-      "can-target", FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  GtkWidget *area = g_object_new (GTK_TYPE_DRAWING_AREA, "name", "magnifier", "content-width", SIZE,
+                                  "content-height", SIZE, "halign", GTK_ALIGN_END, "valign",
+                                  GTK_ALIGN_END, "margin-end", 8, "margin-bottom", 48, "can-target",
+                                  FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   Magnifier *self = sc_part_state (area, sizeof *self);
 
-  *self = (Magnifier){ view, area, { NAN, NAN } };
+  *self = (Magnifier){ models, area, { NAN, NAN } };
   sc_describe (area, _ ("Magnifier"), NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
-  g_object_bind_property (view, "show-magnifier", area, "visible", G_BINDING_SYNC_CREATE);
-  sc_part_watch (area, view, "pointer-moved", G_CALLBACK (update), self);
-  sc_part_watch (area, view, "changed", G_CALLBACK (update), self);
+  g_object_bind_property (models->display, "show-magnifier", area, "visible",
+                          G_BINDING_SYNC_CREATE);
+  sc_part_watch (area, models->selection, "pointer-moved", G_CALLBACK (update), self);
+  sc_part_watch (area, models, "changed", G_CALLBACK (update), self);
   return area;
 }

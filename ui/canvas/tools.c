@@ -17,6 +17,7 @@ sc_tool_hint (ScTool tool)
     [SC_TOOL_CIRCLE] = N_ ("Drag from the centre outwards; Esc ends"),
     [SC_TOOL_POLYGON] = N_ ("Click each corner, then the first again; Esc ends"),
     [SC_TOOL_BAND] = N_ ("Drag from one resolution to another; Esc ends"),
+    [SC_TOOL_SELECT] = N_ ("Drag a shape or its handles; Delete removes it; Esc ends"),
     [SC_TOOL_LINE] = N_ ("Drag along a row of spots; Esc ends"),
     [SC_TOOL_AREA] = N_ ("Drag from corner to corner; Esc ends"),
     [SC_TOOL_GEOMETRY] =
@@ -37,7 +38,7 @@ screen_distance (const ScTools *tools, ScPoint a, ScPoint b)
 static ScPoint
 on_detector (const ScTools *tools, ScPoint at)
 {
-  const ScPicture *picture = sc_view_scene (tools->view).picture;
+  const ScPicture *picture = sc_models_scene (tools->models).picture;
 
   return picture != NULL ? (ScPoint){ sc_unbinned_x (picture->frame, at.x),
                                       sc_unbinned_y (picture->frame, at.y) }
@@ -47,7 +48,7 @@ on_detector (const ScTools *tools, ScPoint at)
 static double
 resolution_at (const ScTools *tools, ScPoint at)
 {
-  const ScGeometry *geometry = sc_view_scene (tools->view).geometry;
+  const ScGeometry *geometry = sc_models_scene (tools->models).geometry;
   const double d = sc_geometry_resolution (geometry, at.x, at.y);
 
   return isnan (d) ? NAN
@@ -60,20 +61,19 @@ resolution_at (const ScTools *tools, ScPoint at)
 static void
 add_shape (const ScTools *tools, ScShape shape)
 {
-  const ScFrame *frame = sc_view_scene (tools->view).picture->frame;
+  const ScFrame *frame = sc_models_scene (tools->models).picture->frame;
   g_autoptr (GError) error = NULL;
-  ScShapes *longer = sc_shapes_add (sc_view_shapes (tools->view), shape, sc_unbinned_width (frame),
-                                    sc_unbinned_height (frame), &error);
+  ScShapes *longer = sc_shapes_add (sc_setup_shapes (tools->models->setup), shape,
+                                    sc_unbinned_width (frame), sc_unbinned_height (frame), &error);
 
-  sc_view_set_draft (tools->view, (ScShape){ 0 });
-  sc_view_take_shapes (tools->view, longer, error);
+  sc_editor_take_shapes (tools->models->editor, longer, sc_shapes_count (longer) - 1, error);
 }
 
 /* A polygon's draft has its corners, and then one that follows the pointer. */
 static void
 move_corner (const ScTools *tools, ScPoint at, bool adds_one)
 {
-  const ScShape draft = sc_view_scene (tools->view).draft;
+  const ScShape draft = sc_models_scene (tools->models).draft;
   double numbers[2 * SC_MAX_CORNERS + 2];
   uint32_t count = MAX (draft.count, 2) - 2;
 
@@ -84,16 +84,16 @@ move_corner (const ScTools *tools, ScPoint at, bool adds_one)
       numbers[count++] = floor (at.x) + 0.5;
       numbers[count++] = floor (at.y) + 0.5;
     }
-  sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_POLYGON, numbers, count });
+  sc_editor_set_draft (tools->models->editor, (ScShape){ SC_SHAPE_POLYGON, numbers, count });
 }
 
 bool
 sc_tools_finish (ScTools *tools)
 {
-  ScShape draft = sc_view_scene (tools->view).draft;
+  ScShape draft = sc_models_scene (tools->models).draft;
 
   if (draft.count == 0 || draft.kind != SC_SHAPE_POLYGON
-      || sc_view_scene (tools->view).picture == NULL)
+      || sc_models_scene (tools->models).picture == NULL)
     return false;
   draft.count -= 2;
   if (draft.count >= 6)
@@ -105,7 +105,7 @@ sc_tools_finish (ScTools *tools)
 static void
 click_corner (ScTools *tools, ScPoint at)
 {
-  const ScShape draft = sc_view_scene (tools->view).draft;
+  const ScShape draft = sc_models_scene (tools->models).draft;
   const double *n = draft.numbers;
   const double slack = tools->zoom / 2;
 
@@ -121,50 +121,61 @@ click_corner (ScTools *tools, ScPoint at)
 void
 sc_tools_press (ScTools *tools, ScPoint at, double zoom)
 {
-  tools->is_pressed = sc_view_scene (tools->view).picture != NULL;
+  tools->is_pressed = sc_models_scene (tools->models).picture != NULL;
   tools->start = at;
   tools->zoom = zoom;
-  if (tools->is_pressed && sc_view_tool (tools->view) == SC_TOOL_GEOMETRY)
+  tools->holds_shape = false;
+  if (tools->is_pressed && sc_editor_tool (tools->models->editor) == SC_TOOL_GEOMETRY)
     sc_tools_grip (tools);
+  else if (tools->is_pressed && sc_editor_tool (tools->models->editor) <= SC_TOOL_SELECT
+           && sc_models_scene (tools->models).draft.count == 0)
+    sc_tools_grip_shape (tools, on_detector (tools, at), resolution_at (tools, at));
 }
 
 void
 sc_tools_move (ScTools *tools, ScPoint at)
 {
-  const ScScene scene = sc_view_scene (tools->view);
-  const ScTool tool = sc_view_tool (tools->view);
+  const ScScene scene = sc_models_scene (tools->models);
+  const ScTool tool = sc_editor_tool (tools->models->editor);
   const ScPoint start = on_detector (tools, tools->start);
   const ScPoint end = on_detector (tools, at);
   const ScPoint from = { floor (start.x + 0.5), floor (start.y + 0.5) };
   const ScPoint to = { floor (end.x + 0.5), floor (end.y + 0.5) };
 
+  if (tools->is_pressed && tools->holds_shape && scene.picture != NULL)
+    {
+      if (scene.draft.count > 0 || screen_distance (tools, at, tools->start) >= CLICK_REACH)
+        sc_tools_drag_shape (tools, start, end, resolution_at (tools, at));
+      return;
+    }
   if (tool == SC_TOOL_POLYGON && scene.draft.count > 0)
     move_corner (tools, end, false);
   if (!tools->is_pressed || scene.picture == NULL)
     return;
   if (tool == SC_TOOL_RECTANGLE)
-    sc_view_set_draft (tools->view,
-                       (ScShape){ SC_SHAPE_RECTANGLE,
-                                  (double[]){ fmin (from.x, to.x), fmin (from.y, to.y),
-                                              fmax (from.x, to.x), fmax (from.y, to.y) },
-                                  4 });
+    sc_editor_set_draft (tools->models->editor,
+                         (ScShape){ SC_SHAPE_RECTANGLE,
+                                    (double[]){ fmin (from.x, to.x), fmin (from.y, to.y),
+                                                fmax (from.x, to.x), fmax (from.y, to.y) },
+                                    4 });
   else if (tool == SC_TOOL_CIRCLE)
-    sc_view_set_draft (
-        tools->view,
+    sc_editor_set_draft (
+        tools->models->editor,
         (ScShape){
             SC_SHAPE_CIRCLE,
             (double[]){ from.x, from.y, fmax (round (hypot (end.x - from.x, end.y - from.y)), 1) },
             3 });
   else if (tool == SC_TOOL_BAND && !isnan (resolution_at (tools, at)))
-    sc_view_set_draft (tools->view, (ScShape){ SC_SHAPE_BAND,
-                                               (double[]){ resolution_at (tools, tools->start),
-                                                           resolution_at (tools, at) },
-                                               2 });
+    sc_editor_set_draft (
+        tools->models->editor,
+        (ScShape){ SC_SHAPE_BAND,
+                   (double[]){ resolution_at (tools, tools->start), resolution_at (tools, at) },
+                   2 });
   else if (tool == SC_TOOL_LINE || tool == SC_TOOL_AREA)
-    sc_view_set_probe (tools->view,
-                       (ScProbe){ tool == SC_TOOL_LINE ? SC_PROBE_LINE : SC_PROBE_RECTANGLE,
-                                  { from.x, from.y, to.x, to.y },
-                                  scene.probe.width });
+    sc_display_set_probe (tools->models->display,
+                          (ScProbe){ tool == SC_TOOL_LINE ? SC_PROBE_LINE : SC_PROBE_RECTANGLE,
+                                     { from.x, from.y, to.x, to.y },
+                                     scene.probe.width });
   else if (tool == SC_TOOL_GEOMETRY
            && (screen_distance (tools, at, tools->start) >= 1
                || scene.geometry != &scene.picture->frame->geometry))
@@ -175,7 +186,7 @@ sc_tools_move (ScTools *tools, ScPoint at)
 void
 sc_tools_release (ScTools *tools, ScPoint at)
 {
-  const ScTool tool = sc_view_tool (tools->view);
+  const ScTool tool = sc_editor_tool (tools->models->editor);
   const bool is_click = screen_distance (tools, at, tools->start) < CLICK_REACH;
 
   if (!tools->is_pressed)
@@ -183,26 +194,28 @@ sc_tools_release (ScTools *tools, ScPoint at)
   sc_tools_move (tools, at);
   tools->is_pressed = false;
 
-  const ScScene scene = sc_view_scene (tools->view);
+  const ScScene scene = sc_models_scene (tools->models);
 
   /* An event can open during a drag. */
   if (scene.picture == NULL)
     return;
-  if (tool == SC_TOOL_POLYGON)
+  if (tools->holds_shape)
+    sc_tools_drop_shape (tools);
+  else if (tool == SC_TOOL_POLYGON)
     click_corner (tools, on_detector (tools, at));
   else if (tool == SC_TOOL_RING)
-    sc_view_pick_ring (tools->view, on_detector (tools, at));
+    sc_editor_pick_ring (tools->models->editor, on_detector (tools, at));
   else if (tool == SC_TOOL_GEOMETRY)
-    sc_view_commit_geometry (tools->view);
+    sc_display_commit_geometry (tools->models->display);
   else if (tool == SC_TOOL_BAND && scene.draft.count == 0)
-    g_signal_emit_by_name (tools->view, "failed",
-                           _ ("A resolution band needs the wavelength, distance, pixel size and "
-                              "beam centre; set them in Geometry and Saturation"));
-  else if (tool > SC_TOOL_BAND && is_click)
-    sc_view_set_probe (tools->view, (ScProbe){ .width = scene.probe.width });
+    sc_model_fail (tools->models,
+                   _ ("A resolution band needs the wavelength, distance, pixel size and "
+                      "beam centre; set them in Geometry and Saturation"));
+  else if (tool > SC_TOOL_SELECT && is_click)
+    sc_display_set_probe (tools->models->display, (ScProbe){ .width = scene.probe.width });
   else if (scene.draft.count > 0
            && (!is_click || (tool == SC_TOOL_RECTANGLE && tools->zoom > CLICK_REACH)))
     add_shape (tools, scene.draft);
   else
-    sc_view_set_draft (tools->view, (ScShape){ 0 });
+    sc_editor_set_draft (tools->models->editor, (ScShape){ 0 });
 }

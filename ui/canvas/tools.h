@@ -1,7 +1,7 @@
 /* What the view's tool makes of the pointer. Positions are in the frame. */
 #pragma once
 
-#include "view.h"
+#include "model/models.h"
 
 typedef enum
 {
@@ -13,11 +13,13 @@ typedef enum
 /* Start with only @view set. */
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   bool is_pressed;
   ScPoint start;
   double zoom;
 
+  bool holds_shape; /* the selected one, by its @handle or if that is UINT32_MAX as a whole */
+  uint32_t handle;
   ScGrip grip;
   uint32_t ring;
   double ice;          /* 1/d² */
@@ -36,5 +38,11 @@ bool sc_tools_finish (ScTools *tools);
 void sc_tools_grip (ScTools *tools);
 void sc_tools_drag_geometry (ScTools *tools, ScPoint at);
 
-/* How to use a tool, for the status bar. */
+/* These move and resize a shape of the mask. Their positions are on the detector, and @d is the
+ * resolution there. */
+void sc_tools_grip_shape (ScTools *tools, ScPoint at, double d);
+void sc_tools_drag_shape (ScTools *tools, ScPoint from, ScPoint to, double d);
+void sc_tools_drop_shape (ScTools *tools);
+
+/* How to use a tool, for the read-out. */
 const char *sc_tool_hint (ScTool tool);

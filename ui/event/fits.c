@@ -1,13 +1,13 @@
 /* Histograms of the fitted seeds. */
 #include "analysis/track/fit-survey.h"
-#include "chart.h"
 #include "core/number.h"
-#include "event/event-parts.h"
-#include "parts.h"
+#include "event/event.h"
+#include "widgets/chart.h"
+#include "widgets/parts.h"
 
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   GtkWidget *page, *charts[SC_N_FIT_FIGURES], *text;
   ScWorker *fitter;
 } Page;
@@ -70,6 +70,9 @@ answered (Page *self)
                       .first = h->first,
                       .step = h->step,
                       .axis = SC_AXIS_DECADES,
+                      .x_title = (const char *[]){ _ ("pT (GeV)"), "χ²",
+                                                   _ ("Relative difference") }[figure],
+                      .y_title = _ ("Seeds"),
                       .has_bars = true,
                       .series = { { h->counts[SC_SIDE_A], SC_BLUE, is_paired ? "A" : NULL },
                                   { is_paired ? h->counts[SC_SIDE_B] : NULL, SC_ORANGE, "B" } } });
@@ -79,7 +82,7 @@ answered (Page *self)
 static void
 update (Page *self)
 {
-  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScEventScene scene = sc_models_event_scene (self->models);
   Job job = { .method = scene.method };
 
   const Job *last = sc_worker_newest (self->fitter);
@@ -95,7 +98,7 @@ update (Page *self)
 }
 
 GtkWidget *
-sc_fits_page_new (ScView *view)
+sc_fits_page_new (ScModels *models)
 {
   const char *const titles[] = { _ ("pT (GeV)"), _ ("χ² of circle and line"),
                                  _ ("A − B, relative, of the parameter that differs most") };
@@ -108,22 +111,21 @@ sc_fits_page_new (ScView *view)
                                    _ ("A track that may kink at each hit (--method broken-line)")),
                     NULL),
       NULL);
-  GtkWidget *page = sc_scrolled_page_new ("fits", content);
+  GtkWidget *page = sc_scroller_new (content, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self = (Page){ .view = view,
+  *self = (Page){ .models = models,
                   .page = page,
                   .text = sc_paragraph_new ("fits-text"),
                   .fitter = sc_part_worker (page, "sc-fitter", G_CALLBACK (answered), self) };
   for (ScFitFigure figure = 0; figure < SC_N_FIT_FIGURES; figure++)
     {
       self->charts[figure] = sc_chart_new ("fit-histogram", titles[figure]);
-      sc_box_append (content, sc_label_new (titles[figure], "caption-heading"),
-                     self->charts[figure], NULL);
+      gtk_box_append (GTK_BOX (content), self->charts[figure]);
     }
   gtk_widget_add_css_class (self->text, "caption");
   gtk_box_append (GTK_BOX (content), self->text);
   sc_part_watch (page, page, "map", G_CALLBACK (update), self);
-  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
+  sc_part_watch (page, models, "changed", G_CALLBACK (update), self);
   return page;
 }

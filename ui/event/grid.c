@@ -1,7 +1,7 @@
 /* The φ–z grid, which is how seeding is partitioned, with each cell's work and differences. */
 #include "core/number.h"
-#include "event/event-parts.h"
-#include "parts.h"
+#include "event/event.h"
+#include "widgets/parts.h"
 
 #define LEFT 44
 #define TOP 6
@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   GtkWidget *area, *summary;
   uint32_t rows, columns; /* each may stand for several bins */
 } Page;
@@ -27,7 +27,7 @@ typedef struct
 static const ScSeeding *
 seeding_of (const Page *self)
 {
-  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScEventScene scene = sc_models_event_scene (self->models);
   const ScSeeding *b = scene.seedings[SC_SIDE_B];
 
   return b != NULL && !b->side.engine->is_foreign ? b : scene.seedings[SC_SIDE_A];
@@ -50,7 +50,7 @@ static Cell *
 count_cells (Page *self)
 {
   const ScSeeding *seeding = seeding_of (self);
-  const ScSeedComparison *comparison = sc_view_event_scene (self->view).comparison;
+  const ScSeedComparison *comparison = sc_models_event_scene (self->models).comparison;
 
   if (seeding == NULL)
     return NULL;
@@ -103,7 +103,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
   Page *self = data;
   g_autofree Cell *cells = count_cells (self);
-  const ScSeed *selected = sc_view_event_scene (self->view).selected;
+  const ScSeed *selected = sc_models_event_scene (self->models).selected;
   Cell most = { .doublets = 1, .differences = 1 };
 
   if (cells == NULL)
@@ -196,7 +196,7 @@ clicked (Page *self, G_GNUC_UNUSED int presses, double x, double y)
   Cell cell;
 
   if (cell_at (self, x, y, &cell))
-    sc_view_select_seed (self->view, cell.first);
+    sc_selection_select_seed (self->models->selection, cell.first);
 }
 
 static void
@@ -222,7 +222,7 @@ update (Page *self)
 }
 
 GtkWidget *
-sc_grid_page_new (ScView *view)
+sc_grid_page_new (ScModels *models)
 {
   GtkWidget *area =
       g_object_new (GTK_TYPE_DRAWING_AREA, "name", "grid", "vexpand", TRUE, "has-tooltip", TRUE,
@@ -231,12 +231,12 @@ sc_grid_page_new (ScView *view)
   GtkWidget *page = sc_box_new (GTK_ORIENTATION_VERTICAL, 6, summary, area, NULL);
   Page *self = sc_part_state (page, sizeof *self);
 
-  *self = (Page){ .view = view, .area = area, .summary = summary };
+  *self = (Page){ .models = models, .area = area, .summary = summary };
   gtk_widget_add_css_class (page, "report");
   sc_describe (area, _ ("The φ–z grid, with its work and differences"), NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
   g_signal_connect_swapped (area, "query-tooltip", G_CALLBACK (describe_cell), self);
   sc_part_control (area, gtk_gesture_click_new (), "pressed", G_CALLBACK (clicked), self);
-  sc_part_watch (page, view, "changed", G_CALLBACK (update), self);
+  sc_part_watch (page, models, "changed", G_CALLBACK (update), self);
   return page;
 }

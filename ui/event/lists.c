@@ -1,6 +1,6 @@
-#include "event/event-parts.h"
-#include "lists/record-list.h"
-#include "parts.h"
+#include "event/event.h"
+#include "widgets/parts.h"
+#include "widgets/record-list.h"
 
 static double
 field_of (const ScSeeding *seeding, const ScSeed *seed, uint32_t field)
@@ -19,9 +19,9 @@ seed_key (const void *records, uint32_t index, uint32_t column)
 }
 
 static const void *
-current_seeding (ScView *view)
+current_seeding (ScModels *models)
 {
-  return sc_view_event_scene (view).seedings[sc_view_side_id (view)];
+  return sc_models_event_scene (models).seedings[sc_setup_side_id (models->setup)];
 }
 
 static void *
@@ -37,16 +37,16 @@ count_seeds (const void *records)
 }
 
 static void
-reveal_seed (ScView *view, const void *records, uint32_t index)
+reveal_seed (ScModels *models, const void *records, uint32_t index)
 {
   const ScSeeding *seeding = records;
 
-  if (seeding->event == sc_view_event_scene (view).event)
-    sc_view_select_seed (view, &seeding->seeds[index]);
+  if (seeding->event == sc_models_event_scene (models).event)
+    sc_selection_select_seed (models->selection, &seeding->seeds[index]);
 }
 
 GtkWidget *
-sc_seeds_page_new (ScView *view)
+sc_seeds_page_new (ScModels *models)
 {
   static const ScColumn columns[] = { { N_ ("Bottom"), 0, 6, NULL },
                                       { N_ ("Middle"), 0, 6, NULL },
@@ -67,8 +67,8 @@ sc_seeds_page_new (ScView *view)
     .reveal = reveal_seed,
   };
 
-  return sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_seed_box_new (view),
-                     sc_record_list_new (&klass, view), NULL);
+  return sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_seed_box_new (models),
+                     sc_record_list_new (&klass, models), NULL);
 }
 
 static double
@@ -83,9 +83,9 @@ difference_key (const void *records, uint32_t index, uint32_t column)
 }
 
 static const void *
-current_comparison (ScView *view)
+current_comparison (ScModels *models)
 {
-  return sc_view_event_scene (view).comparison;
+  return sc_models_event_scene (models).comparison;
 }
 
 static void *
@@ -101,14 +101,14 @@ count_differences (const void *records)
 }
 
 static void
-reveal_difference (ScView *view, const void *records, uint32_t index)
+reveal_difference (ScModels *models, const void *records, uint32_t index)
 {
-  if (records == current_comparison (view))
-    sc_view_select_difference (view, index);
+  if (records == current_comparison (models))
+    sc_selection_select_difference (models->selection, index);
 }
 
 GtkWidget *
-sc_seed_differences_page_new (ScView *view)
+sc_seed_differences_page_new (ScModels *models)
 {
   static const ScColumn columns[] = { { N_ ("Kind"), 0, 8, sc_match_word },
                                       { N_ ("Bottom"), 0, 6, NULL },
@@ -128,9 +128,9 @@ sc_seed_differences_page_new (ScView *view)
     .unref = (GDestroyNotify) sc_seed_comparison_unref,
     .count = count_differences,
     .reveal = reveal_difference,
-    .selected = sc_view_selected_difference,
+    .selected = sc_current_difference,
   };
 
-  return sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_seed_box_new (view),
-                     sc_record_list_new (&klass, view), NULL);
+  return sc_box_new (GTK_ORIENTATION_VERTICAL, 0, sc_seed_box_new (models),
+                     sc_record_list_new (&klass, models), NULL);
 }

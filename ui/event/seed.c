@@ -2,12 +2,12 @@
 #include "core/number.h"
 #include "core/parallel.h"
 #include "core/table.h"
-#include "event/event-parts.h"
-#include "parts.h"
+#include "event/event.h"
+#include "widgets/parts.h"
 
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   GtkWidget *box, *story, *figures;
   ScWorker *fitter;
 } Box;
@@ -132,7 +132,7 @@ answered (Box *self)
 static void
 update (Box *self)
 {
-  const ScEventScene scene = sc_view_event_scene (self->view);
+  const ScEventScene scene = sc_models_event_scene (self->models);
   const bool has_seed = scene.selected != NULL
                         && (scene.seedings[SC_SIDE_A] != NULL || scene.seedings[SC_SIDE_B] != NULL);
   const Job *last = sc_worker_newest (self->fitter);
@@ -154,14 +154,14 @@ update (Box *self)
 }
 
 GtkWidget *
-sc_seed_box_new (ScView *view)
+sc_seed_box_new (ScModels *models)
 {
   GtkWidget *box =
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "visible",
                     FALSE, "css-classes", (const char *[]){ "report", NULL }, NULL);
   Box *self = sc_part_state (box, sizeof *self);
 
-  *self = (Box){ .view = view,
+  *self = (Box){ .models = models,
                  .box = box,
                  .story = sc_paragraph_new ("seed-story"),
                  .figures = g_object_new (GTK_TYPE_LABEL, "name", "seed-figures", "xalign", 0.0,
@@ -169,7 +169,7 @@ sc_seed_box_new (ScView *view)
                                           (const char *[]){ "monospace", NULL }, NULL),
                  .fitter = sc_part_worker (box, "sc-fitter", G_CALLBACK (answered), self) };
   sc_box_append (box, self->story, self->figures, NULL);
-  sc_part_watch (box, view, "changed", G_CALLBACK (update), self);
+  sc_part_watch (box, models, "changed", G_CALLBACK (update), self);
   sc_part_watch (box, box, "map", G_CALLBACK (update), self);
   return box;
 }

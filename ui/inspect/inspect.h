@@ -1,15 +1,20 @@
-/* The parts that say why: the diagnosis, the pixel inspector and the waves. */
+/* Inspect: what is on this frame? Its pages for measuring and image operations serve every view. */
 #pragma once
 
-#include "view.h"
+#include "files/shell.h"
 
-#include <gtk/gtk.h>
+GType sc_inspect_page_get_type (void);
+GType sc_inspect_headline_get_type (void);
 
-GtkWidget *sc_diagnosis_box_new (ScView *view);
+GType sc_lists_page_get_type (void);
+GType sc_profiles_page_get_type (void);
+GType sc_centre_page_get_type (void);
+GType sc_drift_page_get_type (void);
+GType sc_binning_page_get_type (void);
+void sc_show_projection (ScShell *window);
 
-/* Shrinks the present disagreement to a case at @path, and reports in the box. */
-void sc_diagnosis_box_shrink (GtkWidget *box, const char *path);
-
-GtkWidget *sc_pixel_page_new (ScView *view);
-GtkWidget *sc_waves_page_new (ScView *view);
-GtkWidget *sc_timeline_new (ScView *view);
+/* The pages' parts. */
+GType sc_spot_card_get_type (void);
+GtkWidget *sc_header_page_new (ScModels *models);
+GtkWidget *sc_spot_list_page_new (ScModels *models);
+GtkWidget *sc_rejected_page_new (ScModels *models);

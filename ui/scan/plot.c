@@ -1,34 +1,35 @@
 /* A scan as a plot or a heat map. Where a cell stands for several frames it shows the highest, and
  * a click goes to that one. */
+#include "widgets/plot.h"
 #include "batch/digest.h"
 #include "core/number.h"
-#include "parts.h"
-#include "scan/scan-parts.h"
+#include "scan/scan.h"
+#include "widgets/parts.h"
 
-#define PLOT_HEIGHT 72
-#define MAP_HEIGHT 190
-#define LEFT 52
-#define TOP 5
-#define AXIS 13
+#define LEFT 44
+#define TOP 18
+#define AXIS 30
+#define RIGHT 10
+#define COLOUR_BAR 52
 #define FLAG 3
 #define WHEEL_FACTOR 1.5
 #define LEAST_SHOWN 10
-#define HIT_COLOUR 0x009e73U
 #define MISS_COLOUR 0x9a9996U
-#define DIFFER_COLOUR 0xd55e00U
 #define FAILED_COLOUR 0xe01b24U
 #define CURSOR_COLOUR 0x3584e4U
 #define HEAT (&sc_colour_maps[2])
 
 typedef struct
 {
-  ScView *view;
+  ScModels *models;
   GtkWidget *area;
-  ScMetric metric;
+  bool is_strip;
   uint32_t first, shown; /* the frames that the plot is zoomed to; none for all */
   double pointer_x;
 
   /* As last drawn. */
+  ScMetric metric;
+  cairo_rectangle_t box;
   ScScanGrid grid;
   ScScanCell *cells;
   double cell_width, cell_height, highest;
@@ -37,17 +38,22 @@ typedef struct
 static bool
 is_map (const Plot *self)
 {
-  return sc_view_scan_look (self->view).grid_columns > 0;
+  return !self->is_strip && sc_playback_scan_look (self->models->playback).grid_columns > 0;
 }
 
 static void
 lay_out (Plot *self, ScScan *scan, int32_t width, int32_t height)
 {
-  const ScScanLook look = sc_view_scan_look (self->view);
-  const uint32_t count = MAX (sc_source_count (sc_view_source (self->view)), 1);
-  uint32_t room_x = (uint32_t) MAX (width - LEFT - 1, 1);
-  const uint32_t room_y = (uint32_t) MAX (height - TOP - (is_map (self) ? 1 : AXIS), 1);
+  const ScScanLook look = sc_playback_scan_look (self->models->playback);
+  const uint32_t count = MAX (sc_source_count (self->models->source), 1);
+  const uint32_t room_x = (uint32_t) MAX (
+      width - (self->is_strip ? 2 : LEFT + (is_map (self) ? COLOUR_BAR : RIGHT)), 1);
+  const uint32_t room_y = (uint32_t) MAX (height - (self->is_strip ? 2 * FLAG : TOP + AXIS), 1);
   ScScanGrid *grid = &self->grid;
+
+  self->metric = sc_playback_metric (self->models->playback);
+  self->box =
+      (cairo_rectangle_t){ self->is_strip ? 1 : LEFT, self->is_strip ? 1 : TOP, room_x, room_y };
 
   if (self->first + self->shown > count || is_map (self))
     self->first = self->shown = 0;
@@ -55,16 +61,10 @@ lay_out (Plot *self, ScScan *scan, int32_t width, int32_t height)
                         .count = self->shown > 0 ? self->shown : count,
                         .snakes = look.grid_snakes };
   grid->columns = is_map (self) ? MIN (look.grid_columns, count) : grid->count;
-  /* A map with more rows than there is room for keeps its shape. */
-  if (sc_scan_grid_rows (grid) > room_y)
-    room_x = (uint32_t) CLAMP ((uint64_t) grid->columns * room_y / sc_scan_grid_rows (grid),
-                               MIN (LEFT, room_x), room_x);
   grid->width = MIN (grid->columns, room_x);
   grid->height = MIN (sc_scan_grid_rows (grid), room_y);
   self->cell_width = (double) room_x / grid->width;
   self->cell_height = (double) room_y / grid->height;
-  if (is_map (self) && fmin (self->cell_width, self->cell_height) >= 2)
-    self->cell_width = self->cell_height = floor (fmin (self->cell_width, self->cell_height));
   self->cells = sc_scan_digest (scan, grid, self->metric, look.hit_spots);
   g_object_set_data_full (G_OBJECT (self->area), "sc-cells", self->cells, g_free);
   self->highest = 0;
@@ -80,7 +80,7 @@ box_of (const Plot *self, uint32_t cell)
   const double left = round (column * self->cell_width);
   const double top = round (row * self->cell_height);
 
-  return (cairo_rectangle_t){ LEFT + left, TOP + top,
+  return (cairo_rectangle_t){ self->box.x + left, self->box.y + top,
                               round ((column + 1) * self->cell_width) - left,
                               round ((row + 1) * self->cell_height) - top };
 }
@@ -93,48 +93,107 @@ fill (cairo_t *cr, uint32_t colour, double alpha, cairo_rectangle_t box)
   cairo_fill (cr);
 }
 
-/* Solid up to the lowest of a cell's frames, and pale from there to the highest. */
-static void
-draw_bars (const Plot *self, cairo_t *cr)
+/* A trial's scan has its baseline as the second side. */
+static ScScanCell *
+digest_baseline (Plot *self, ScScan *scan)
 {
-  const double base = TOP + round (self->cell_height);
-  const double scale = (self->cell_height - FLAG - 1) / (self->highest > 0 ? self->highest : 1);
-  const double hit_line = round (base - sc_view_scan_look (self->view).hit_spots * scale);
+  if (self->metric != SC_METRIC_SPOTS || sc_scan_n_metrics (scan) < SC_N_METRICS
+      || sc_setup_view (self->models->setup) != SC_VIEW_TUNE)
+    return NULL;
+
+  ScScanCell *cells = sc_scan_digest (scan, &self->grid, SC_METRIC_SPOTS_B, 0);
+
+  for (uint32_t i = 0; i < self->grid.width; i++)
+    self->highest = fmax (self->highest, cells[i].highest);
+  return cells;
+}
+
+static bool
+marks_disagreement (const Plot *self, const ScScanCell *cell)
+{
+  return cell->has_disagreement && sc_setup_view (self->models->setup) == SC_VIEW_COMPARE;
+}
+
+/* Solid up to the lowest of a cell's frames, and pale from there to the highest. Returns the height
+ * of its top. */
+static double
+draw_bars (Plot *self, ScScan *scan, cairo_t *cr)
+{
+  g_autofree ScScanCell *baseline = digest_baseline (self, scan);
+  const double base = self->box.y + self->box.height;
+  const double scale =
+      fmax (self->box.height - FLAG - 1, 1) / (self->highest > 0 ? self->highest : 1);
 
   for (uint32_t i = 0; i < self->grid.width; i++)
     {
       const ScScanCell *cell = &self->cells[i];
       const cairo_rectangle_t box = box_of (self, i);
       const double width = box.width - (self->cell_width >= 4);
+      const uint32_t colour = cell->has_hit ? SC_GREEN : MISS_COLOUR;
 
-      if (cell->highest > 0)
-        fill (cr, cell->has_hit ? HIT_COLOUR : MISS_COLOUR, 0.55,
-              (cairo_rectangle_t){ box.x, base, width, -ceil (cell->highest * scale) });
+      if (!isnan (cell->highest))
+        fill (cr, colour, 0.55,
+              (cairo_rectangle_t){ box.x, base, width, -fmax (ceil (cell->highest * scale), 1) });
       if (cell->lowest > 0)
-        fill (cr, cell->has_hit ? HIT_COLOUR : MISS_COLOUR, 0.7,
+        fill (cr, colour, 0.7,
               (cairo_rectangle_t){ box.x, base, width, -ceil (cell->lowest * scale) });
-      if (cell->has_disagreement)
-        fill (cr, DIFFER_COLOUR, 1, (cairo_rectangle_t){ box.x, TOP - 1, fmax (width, 2), FLAG });
+      if (baseline != NULL && !isnan (baseline[i].highest))
+        fill (cr, SC_BLUE, 1,
+              (cairo_rectangle_t){ box.x, base - ceil (baseline[i].highest * scale) - 1, box.width,
+                                   2 });
+      if (marks_disagreement (self, cell))
+        fill (cr, SC_ORANGE, 1,
+              (cairo_rectangle_t){ box.x, self->box.y - 1, fmax (width, 2), FLAG });
       if (cell->has_failure)
         fill (cr, FAILED_COLOUR, 1, (cairo_rectangle_t){ box.x, base, fmax (width, 2), FLAG + 1 });
     }
-  sc_use_plot_ink (self->area, cr, 0.5);
-  cairo_rectangle (cr, LEFT, base, self->grid.width * self->cell_width, 1);
-  for (int32_t x = 0; self->metric == SC_METRIC_SPOTS && hit_line >= TOP
-                      && x < self->grid.width * self->cell_width;
-       x += 6)
-    cairo_rectangle (cr, LEFT + x, hit_line, 3, 1);
-  cairo_fill (cr);
-  sc_use_plot_ink (self->area, cr, 0.8);
-  sc_plot_text (cr, sc_format_count (self->grid.first + 1).text, LEFT, base + AXIS - 1, 0);
-  sc_plot_text (cr, sc_format_count (self->grid.first + self->grid.count).text,
-                LEFT + self->grid.width * self->cell_width, base + AXIS - 1, 1);
+  sc_set_colour (cr, SC_BLUE, 1);
+  if (baseline != NULL && !self->is_strip)
+    sc_plot_text (cr, _ ("Baseline"), self->box.x + self->box.width, SC_PLOT_FONT, 1);
+  return self->box.height / scale;
 }
 
 static void
-draw_map (const Plot *self, cairo_t *cr)
+draw_colour_bar (const Plot *self, GtkWidget *area, cairo_t *cr, const uint32_t *table)
 {
-  const double height = round (self->grid.height * self->cell_height);
+  const double left = self->box.x + self->box.width + 6;
+
+  for (int32_t y = 0; y < self->box.height; y++)
+    fill (cr, table[(size_t) ((SC_COLOUR_STEPS - 1) * (1 - y / self->box.height))], 1,
+          (cairo_rectangle_t){ left, self->box.y + y, 8, 1 });
+  sc_use_plot_ink (area, cr, 0.8);
+  sc_plot_text (cr, sc_format_figure (sc_round_to_digits (self->highest, 3)).text, left + 11,
+                self->box.y + SC_PLOT_FONT, 0);
+  sc_plot_text (cr, "0", left + 11, self->box.y + self->box.height, 0);
+}
+
+static void
+draw_centroid (const Plot *self, cairo_t *cr)
+{
+  const ScRanking *ranking = sc_playback_ranking (self->models->playback);
+
+  if (isnan (ranking->column))
+    return;
+  cairo_move_to (
+      cr, self->box.x + self->box.width * (ranking->column + 0.5) / self->grid.columns - 7,
+      self->box.y + self->box.height * (ranking->row + 0.5) / sc_scan_grid_rows (&self->grid));
+  cairo_rel_line_to (cr, 14, 0);
+  cairo_rel_move_to (cr, -7, -7);
+  cairo_rel_line_to (cr, 0, 14);
+  sc_set_colour (cr, 0xffffff, 1);
+  cairo_set_line_width (cr, 4);
+  cairo_stroke_preserve (cr);
+  sc_set_colour (cr, 0x000000, 1);
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+}
+
+static void
+draw_map (const Plot *self, GtkWidget *area, cairo_t *cr)
+{
+  const uint32_t rows = sc_scan_grid_rows (&self->grid);
+  const uint32_t step =
+      (uint32_t) sc_round_step (fmax (2.0 * SC_PLOT_FONT * rows / self->box.height, 1));
   uint32_t table[SC_COLOUR_STEPS];
 
   sc_colour_map_fill (HEAT, table);
@@ -149,42 +208,62 @@ draw_map (const Plot *self, cairo_t *cr)
               !isnan (cell->highest) ? table[(size_t) (share * (SC_COLOUR_STEPS - 1))]
                                      : MISS_COLOUR,
               isnan (cell->highest) ? 0.3 : 1, box);
-      if (cell->has_failure || cell->has_disagreement)
+      if (cell->has_failure || marks_disagreement (self, cell))
         fill (cr, cell->has_failure ? FAILED_COLOUR : HEAT->saturated, 1,
               (cairo_rectangle_t){ box.x, box.y, ceil (box.width / 3), ceil (box.height / 3) });
     }
-  for (int32_t y = SC_PLOT_FONT + 2; y < height - SC_PLOT_FONT - 2; y++)
-    fill (cr,
-          table[(size_t) ((SC_COLOUR_STEPS - 1)
-                          * (1 - (y - SC_PLOT_FONT - 2) / (height - 2 * SC_PLOT_FONT - 4)))],
-          1, (cairo_rectangle_t){ LEFT - 16, TOP + y, 10, 1 });
+  draw_centroid (self, cr);
+  draw_colour_bar (self, area, cr, table);
+  for (uint32_t row = step; row <= rows; row += step)
+    sc_plot_text (cr, sc_format_count (row).text, self->box.x - 4,
+                  self->box.y + self->box.height * (row - 0.5) / rows + 4, 1);
+}
+
+static const char *
+height_title (const Plot *self)
+{
+  return self->metric == SC_METRIC_RESOLUTION ? _ ("1 / resolution (1/Å)")
+                                              : sc_metric_label (self->metric);
 }
 
 static void
-draw (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+draw_axes (const Plot *self, GtkWidget *area, cairo_t *cr)
+{
+  const cairo_rectangle_t box = self->box;
+
+  sc_use_plot_ink (area, cr, 0.8);
+  sc_plot_draw_x_axis (cr, box, self->grid.first + 0.5, self->grid.first + self->grid.columns + 0.5,
+                       1);
+  sc_plot_text (cr, is_map (self) ? _ ("Column") : _ ("Frame"), box.x + box.width / 2,
+                box.y + box.height + AXIS - 3, 0.5);
+  sc_plot_text (cr, is_map (self) ? _ ("Row") : height_title (self), 2, SC_PLOT_FONT, 0);
+  if (is_map (self))
+    sc_plot_text (cr, height_title (self), box.x + box.width + COLOUR_BAR - 2, SC_PLOT_FONT, 1);
+}
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
   Plot *self = data;
-  ScScan *scan = sc_scanner_scan (sc_view_scanner (self->view));
-  const uint32_t index = sc_source_wanted_index (sc_view_source (self->view));
+  ScScan *scan = sc_scanner_scan (sc_playback_scanner (self->models->playback));
+  const uint32_t index = sc_source_wanted_index (self->models->source);
 
   self->cells = NULL;
   if (scan == NULL)
     return;
   lay_out (self, scan, width, height);
-  (is_map (self) ? draw_map : draw_bars) (self, cr);
-
-  const double top = sc_metric_height (self->metric, self->highest);
-  ScNumberText label = sc_format_figure (self->highest > 0 ? top : NAN);
-
-  if (top >= 1e6 && isfinite (top))
-    g_snprintf (label.text, sizeof label.text, "%.2g", top);
-  sc_use_plot_ink (self->area, cr, 0.8);
-  sc_plot_text (cr, label.text, LEFT - 4, TOP + SC_PLOT_FONT, 1);
-  sc_plot_text (cr, self->metric == SC_METRIC_RESOLUTION ? "∞" : "0", LEFT - 4,
-                TOP + round (self->grid.height * self->cell_height), 1);
+  if (is_map (self))
+    draw_map (self, GTK_WIDGET (area), cr);
+  else if (self->is_strip)
+    draw_bars (self, scan, cr);
+  else
+    sc_plot_draw_y_axis (GTK_WIDGET (area), cr, self->box, 0, draw_bars (self, scan, cr));
+  if (!self->is_strip)
+    draw_axes (self, GTK_WIDGET (area), cr);
+  sc_use_plot_ink (GTK_WIDGET (area), cr, 0.8);
   if (self->metric >= sc_scan_n_metrics (scan))
     sc_plot_text (cr, _ ("This scan is of side A alone"), width / 2.0, height / 2.0, 0.5);
-  if (index - self->grid.first >= self->grid.count)
+  if (area == NULL || index - self->grid.first >= self->grid.count)
     return;
 
   const cairo_rectangle_t box = box_of (self, sc_scan_grid_cell (&self->grid, index));
@@ -200,8 +279,10 @@ frame_at (const Plot *self, double x, double y)
   if (self->cells == NULL)
     return UINT32_MAX;
 
-  const double column = CLAMP (floor ((x - LEFT) / self->cell_width), 0, self->grid.width - 1);
-  const double row = CLAMP (floor ((y - TOP) / self->cell_height), 0, self->grid.height - 1);
+  const double column =
+      CLAMP (floor ((x - self->box.x) / self->cell_width), 0, self->grid.width - 1);
+  const double row =
+      CLAMP (floor ((y - self->box.y) / self->cell_height), 0, self->grid.height - 1);
 
   return self->cells[(size_t) (row * self->grid.width + column)].frame;
 }
@@ -212,7 +293,7 @@ dragged (Plot *self, G_GNUC_UNUSED GdkEventSequence *sequence, GtkGesture *gestu
   ScPoint at;
 
   if (gtk_gesture_get_point (gesture, NULL, &at.x, &at.y))
-    sc_source_seek (sc_view_source (self->view), frame_at (self, at.x, at.y));
+    sc_source_seek (self->models->source, frame_at (self, at.x, at.y));
 }
 
 static void
@@ -224,13 +305,13 @@ pointer_moved (Plot *self, double x)
 static gboolean
 scrolled (Plot *self, G_GNUC_UNUSED double dx, double dy)
 {
-  const uint32_t count = sc_source_count (sc_view_source (self->view));
+  const uint32_t count = sc_source_count (self->models->source);
 
   if (self->cells == NULL || is_map (self) || count <= LEAST_SHOWN)
     return GDK_EVENT_PROPAGATE;
 
   const double share =
-      CLAMP ((self->pointer_x - LEFT) / (self->grid.width * self->cell_width), 0, 1);
+      CLAMP ((self->pointer_x - self->box.x) / (self->grid.width * self->cell_width), 0, 1);
   const double before = self->shown > 0 ? self->shown : count;
   const double shown = round (CLAMP (before * pow (WHEEL_FACTOR, dy), LEAST_SHOWN, count));
 
@@ -243,7 +324,7 @@ scrolled (Plot *self, G_GNUC_UNUSED double dx, double dy)
 static gboolean
 describe_frame (Plot *self, int x, int y, G_GNUC_UNUSED gboolean keyboard, GtkTooltip *tooltip)
 {
-  ScScan *scan = sc_scanner_scan (sc_view_scanner (self->view));
+  ScScan *scan = sc_scanner_scan (sc_playback_scanner (self->models->playback));
   const uint32_t index = frame_at (self, x, y);
 
   if (scan == NULL || index == UINT32_MAX)
@@ -267,42 +348,63 @@ describe_frame (Plot *self, int x, int y, G_GNUC_UNUSED gboolean keyboard, GtkTo
 }
 
 static void
-update (Plot *self)
+print (FILE *file, const void *data)
 {
-  gtk_drawing_area_set_content_height (GTK_DRAWING_AREA (self->area),
-                                       is_map (self) ? MAP_HEIGHT : PLOT_HEIGHT);
-  gtk_widget_queue_draw (self->area);
+  const Plot *self = data;
+  ScScan *scan = sc_scanner_scan (sc_playback_scanner (self->models->playback));
+  ScScanGrid grid = self->grid;
+
+  grid.width = grid.columns;
+  grid.height = scan != NULL ? sc_scan_grid_rows (&grid) : 0;
+  fprintf (file, "point,\"%s\",\"%s\",\"%s\"\n", _ ("Column"), _ ("Row"),
+           sc_metric_label (self->metric));
+  for (uint32_t frame = grid.first; scan != NULL && frame < grid.first + grid.count; frame++)
+    {
+      fprintf (file, "%u,%u,%u", frame + 1, sc_scan_grid_cell (&grid, frame) % grid.columns + 1,
+               sc_scan_grid_cell (&grid, frame) / grid.columns + 1);
+      sc_plot_print_cell (file, sc_scan_get (scan, frame).metrics[self->metric]);
+      fputc ('\n', file);
+    }
 }
 
-void
-sc_scan_plot_set_metric (GtkWidget *plot, ScMetric metric)
+static GtkWidget *
+area_new (ScModels *models, bool is_strip)
 {
-  Plot *self = sc_part_of (plot);
-
-  self->metric = metric;
-  update (self);
-}
-
-GtkWidget *
-sc_scan_plot_new (ScView *view)
-{
-  GtkWidget *area = g_object_new (GTK_TYPE_DRAWING_AREA, "name", "scan-plot", "has-tooltip", TRUE,
-                                  "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  GtkWidget *area =
+      g_object_new (GTK_TYPE_DRAWING_AREA, "name", is_strip ? "scan-strip" : "scan-plot",
+                    "content-height", is_strip ? 30 : 210, "vexpand", !is_strip, "has-tooltip",
+                    TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   Plot *self = sc_part_state (area, sizeof *self);
   void *drag = sc_part_control (area, gtk_gesture_drag_new (), "begin", G_CALLBACK (dragged), self);
 
-  *self = (Plot){ .view = view, .area = area };
-  sc_describe (area, _ ("Plot of the scan"), NULL);
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, self, NULL);
+  *self = (Plot){ models, area, is_strip, .grid.columns = 1 };
   g_signal_connect_swapped (drag, "update", G_CALLBACK (dragged), self);
   g_signal_connect_swapped (area, "query-tooltip", G_CALLBACK (describe_frame), self);
   sc_part_control (area, gtk_event_controller_motion_new (), "motion", G_CALLBACK (pointer_moved),
                    self);
   sc_part_control (area, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
                    "scroll", G_CALLBACK (scrolled), self);
-  sc_part_watch (area, sc_view_scanner (view), "changed", G_CALLBACK (update), self);
-  sc_part_watch (area, sc_view_source (view), "changed", G_CALLBACK (update), self);
-  sc_part_watch (area, view, "notify", G_CALLBACK (update), self);
-  update (self);
+  sc_part_watch (area, models->playback, "changed", G_CALLBACK (gtk_widget_queue_draw), area);
+  sc_part_watch (area, models->source, "changed", G_CALLBACK (gtk_widget_queue_draw), area);
+  sc_part_watch (area, models->setup, "notify::view", G_CALLBACK (gtk_widget_queue_draw), area);
   return area;
+}
+
+GtkWidget *
+sc_scan_strip_new (ScModels *models)
+{
+  GtkWidget *area = area_new (models, true);
+
+  sc_describe (area, _ ("Plot of the scan"), NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw, sc_part_of (area), NULL);
+  return area;
+}
+
+GtkWidget *
+sc_scan_plot_new (ScModels *models)
+{
+  GtkWidget *area = area_new (models, false);
+
+  return sc_plot_new (area, _ ("Plot of the scan"),
+                      (ScPlotContent){ draw, print, sc_part_of (area) });
 }

@@ -3,9 +3,9 @@
 #include "core/number.h"
 
 static const char *const histogram_texts[SC_N_HISTOGRAMS][2] = {
-  { "resolution", N_ ("Spots against resolution (Å)") },
-  { "size", N_ ("Spot size (px)") },
-  { "intensity", N_ ("Spot intensity") },
+  { "resolution", N_ ("Spots by resolution") },
+  { "size", N_ ("Spots by size") },
+  { "intensity", N_ ("Spots by intensity") },
 };
 
 const char *

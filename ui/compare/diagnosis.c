@@ -1,0 +1,204 @@
+#include "compare/diagnosis.h"
+#include "compare/case.h"
+#include "compare/compare-parts.h"
+#include "pipeline/worker.h"
+#include "widgets/dialogs.h"
+#include "widgets/page.h"
+
+typedef struct
+{
+  ScPage parent;
+  ScModels *models;
+  ScWorker *diagnoser, *shrinker;
+} ScDiagnosisPage;
+
+typedef struct
+{
+  ScComparison *comparison;
+  char *path; /* of the case to make */
+  ScDiagnosis *diagnosis;
+  char *text;
+  GError *error;
+} Job;
+
+/* Lines after the first that stay unfolded. */
+#define EVIDENCE 2
+
+static const char page_key[] = "sc-shrinking-page";
+
+static void
+diagnose (void *data, GCancellable *cancellable)
+{
+  Job *job = data;
+  job->diagnosis = sc_diagnose (job->comparison, cancellable, &job->error);
+  job->text = job->diagnosis != NULL ? sc_diagnosis_text (job->diagnosis) : NULL;
+}
+
+static void
+shrink (void *data, GCancellable *cancellable)
+{
+  Job *job = data;
+  ScCase shrunk = { 0 };
+
+  if (!sc_check_output (job->path, SC_FILE_CASE, &job->error)
+      || !sc_shrink (job->comparison, &shrunk, cancellable, &job->error))
+    return;
+
+  g_autoptr (ScComparison) small = shrunk.comparison;
+  g_autofree char *name = g_filename_display_basename (job->path);
+
+  if (sc_case_save (&shrunk, job->path, &job->error))
+    job->text = g_strdup_printf (_ ("Saved %s, of %u × %u pixels."), name,
+                                 small->results[SC_SIDE_A]->frame->width,
+                                 small->results[SC_SIDE_A]->frame->height);
+}
+
+static Job *
+job_new (const ScComparison *comparison, const char *path)
+{
+  return g_memdup2 (&(Job){ sc_comparison_ref (comparison), .path = g_strdup (path) },
+                    sizeof (Job));
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_comparison_unref (job->comparison);
+  g_clear_pointer (&job->diagnosis, sc_diagnosis_free);
+  g_clear_error (&job->error);
+  g_free (job->path);
+  g_free (job->text);
+  g_free (job);
+}
+
+/* The findings that have a share against chance are the evidence. */
+static void
+show_findings (ScDiagnosisPage *self, const Job *answer)
+{
+  g_autofree char *sentence = g_strndup (answer->text, strcspn (answer->text, "\n"));
+  g_autoptr (GString) evidence = g_string_new (NULL);
+  g_autoptr (GString) rest = g_string_new (NULL);
+  uint32_t shown = 0;
+
+  for (guint i = 0; i < answer->diagnosis->findings->len; i++)
+    {
+      const ScFinding *finding = &g_array_index (answer->diagnosis->findings, ScFinding, i);
+      GString *list = !isnan (finding->share) && shown++ < EVIDENCE ? evidence : rest;
+
+      if (!g_str_equal (finding->text, sentence))
+        g_string_append_printf (list, "%s• %s", list->len > 0 ? "\n" : "", finding->text);
+    }
+  sc_label_update (sc_child (self, "diagnosis-headline"),
+                   sc_diagnosis_headline (answer->diagnosis));
+  sc_label_update (sc_child (self, "diagnosis"), sentence);
+  sc_label_update (sc_child (self, "evidence"), evidence->str);
+  sc_label_update (sc_child (self, "other-findings"), rest->str);
+  gtk_widget_set_visible (sc_child (self, "evidence"), evidence->len > 0);
+  gtk_widget_set_visible (sc_child (self, "more-findings"), rest->len > 0);
+}
+
+static void
+show_diagnosis (ScDiagnosisPage *self)
+{
+  const Job *answer = sc_worker_answer (self->diagnoser);
+
+  gtk_widget_set_visible (sc_child (self, "findings"), answer != NULL);
+  if (answer != NULL && answer->diagnosis != NULL)
+    {
+      show_findings (self, answer);
+      return;
+    }
+  sc_label_update (sc_child (self, "diagnosis-headline"),
+                   answer != NULL ? answer->error->message : _ ("Working out why…"));
+  sc_label_update (sc_child (self, "diagnosis"), "");
+  gtk_widget_set_visible (sc_child (self, "findings"), FALSE);
+}
+
+static void
+show_case (ScDiagnosisPage *self)
+{
+  const Job *answer = sc_worker_answer (self->shrinker);
+  const bool has_failed = answer != NULL && answer->error != NULL;
+  GtkWidget *label = sc_child (self, "shrunk");
+
+  if (answer == NULL)
+    sc_label_update (label, _ ("Shrinking…"));
+  else
+    sc_label_update (label, has_failed ? answer->error->message : answer->text);
+  sc_set_style (label, "error", has_failed);
+  gtk_widget_set_visible (label, TRUE);
+}
+
+/* It stays while a slider moves, so that the list below doesn't jump. */
+static void
+update (ScDiagnosisPage *self)
+{
+  const ScComparison *comparison = sc_pipeline_comparison (self->models->pipeline);
+  const bool differ = comparison != NULL && !comparison->agree;
+
+  if (!sc_is_news (self, "sc-comparison", comparison, (GDestroyNotify) sc_comparison_unref))
+    return;
+  if (comparison != NULL
+      && sc_is_news (self, "sc-frame", comparison->results[SC_SIDE_A]->frame,
+                     (GDestroyNotify) sc_frame_unref))
+    gtk_widget_set_visible (sc_child (self, "shrunk"), FALSE);
+  if (differ)
+    sc_worker_submit (self->diagnoser, (ScJobClass){ diagnose, NULL, job_free, SC_STILL_MS },
+                      job_new (comparison, NULL));
+  else
+    sc_worker_cancel (self->diagnoser);
+  if (comparison != NULL)
+    gtk_stack_set_visible_child (sc_child (self, "outcome"),
+                                 sc_child (self, differ ? "differing" : "agreeing"));
+  gtk_widget_set_sensitive (sc_child (self, "shrink"),
+                            differ && comparison->results[SC_SIDE_A]->side.engine != &sc_file_engine
+                                && comparison->results[SC_SIDE_B]->side.engine != &sc_file_engine);
+  show_diagnosis (self);
+}
+
+void
+sc_diagnosis_page_shrink (GtkWidget *page, const char *path)
+{
+  ScDiagnosisPage *self = (void *) page;
+
+  const ScComparison *comparison = sc_pipeline_comparison (self->models->pipeline);
+
+  if (comparison == NULL || path == NULL)
+    return;
+  sc_worker_submit (self->shrinker, (ScJobClass){ shrink, .free = job_free },
+                    job_new (comparison, path));
+  show_case (self);
+}
+
+static void
+case_chosen (GtkWindow *window, GListModel *files)
+{
+  g_autofree char *path = sc_first_path (files);
+
+  sc_diagnosis_page_shrink (g_object_get_data (G_OBJECT (window), page_key), path);
+}
+
+static void
+ask_for_case (ScDiagnosisPage *self)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  g_object_set_data (G_OBJECT (window), page_key, self);
+  sc_choose_files (window, _ ("Save the Case"), "case.h5", GTK_FILE_CHOOSER_ACTION_SAVE,
+                   case_chosen);
+}
+
+static void
+start (ScDiagnosisPage *self, ScModels *models)
+{
+  self->models = models;
+  self->diagnoser =
+      sc_part_worker (GTK_WIDGET (self), "diagnoser", G_CALLBACK (show_diagnosis), self);
+  self->shrinker = sc_part_worker (GTK_WIDGET (self), "shrinker", G_CALLBACK (show_case), self);
+  sc_page_watch (self, sc_child (self, "shrink"), "clicked", G_CALLBACK (ask_for_case));
+  sc_page_follow (self, models, G_CALLBACK (update));
+}
+
+SC_DEFINE_PAGE (ScDiagnosisPage, sc_diagnosis_page, "compare/diagnosis.ui")

@@ -1,0 +1,250 @@
+#include "model/findings.h"
+#include "pipeline/worker.h"
+
+struct _ScFindings
+{
+  ScModel parent;
+  ScPipeline *pipeline;
+  ScSetupModel *setup;
+  ScWorker *surveyors[SC_N_SIDES], *mapper, *checker;
+  ScResult *surveyed[SC_N_SIDES]; /* what each was last asked about */
+  ScSurvey *surveys[SC_N_SIDES];
+  ScCurves *curves;
+};
+
+typedef struct
+{
+  ScResult *result;
+  ScSideId id;
+  ScMap map;
+  ScSurvey *survey;
+  ScPicture *picture;
+  char *title;
+  bool disagrees;
+  GError *error;
+} Job;
+
+G_DEFINE_FINAL_TYPE (ScFindings, sc_findings, SC_TYPE_MODEL)
+
+static Job *
+job_new (const ScResult *result, ScSideId id, ScMap map)
+{
+  return g_memdup2 (&(Job){ sc_result_ref (result), id, .map = map }, sizeof (Job));
+}
+
+static void
+job_free (void *data)
+{
+  Job *job = data;
+
+  sc_result_unref (job->result);
+  g_clear_pointer (&job->survey, sc_survey_unref);
+  g_clear_pointer (&job->picture, sc_picture_unref);
+  g_clear_error (&job->error);
+  g_free (job->title);
+  g_free (job);
+}
+
+static void
+make_survey (void *job, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  ((Job *) job)->survey = sc_survey_new (((Job *) job)->result);
+}
+
+/* An overtaken survey is still the newest that there is, as while playing. */
+static void
+take_survey (void *owner, void *data, G_GNUC_UNUSED bool is_overtaken)
+{
+  ScFindings *self = owner;
+  Job *job = data;
+
+  g_clear_pointer (&self->surveys[job->id], sc_survey_unref);
+  self->surveys[job->id] = g_steal_pointer (&job->survey);
+  sc_model_changed (self);
+}
+
+/* A new frame is surveyed at once, and new settings when the sliders are still. */
+static void
+survey (ScFindings *self, ScSideId id, const ScResult *result)
+{
+  const ScResult *last = self->surveyed[id];
+
+  if (result == NULL || result == last)
+    return;
+  sc_worker_submit (self->surveyors[id],
+                    (ScJobClass){ make_survey, take_survey, job_free,
+                                  last != NULL && last->frame == result->frame ? SC_STILL_MS : 0 },
+                    job_new (result, id, SC_MAP_COUNTS));
+  g_clear_pointer (&self->surveyed[id], sc_result_unref);
+  self->surveyed[id] = sc_result_ref (result);
+}
+
+static void
+make_map (void *data, G_GNUC_UNUSED GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (ScFrame) image = sc_map_new (job->result, job->map, &job->title, &job->error);
+
+  job->picture = image != NULL ? sc_picture_new (image, &job->error) : NULL;
+}
+
+static void
+check (void *data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
+  ScSide side;
+
+  sc_side_parse ("cpu", &side, NULL);
+  sc_side_follow (&side, &job->result->side);
+
+  ScAnswer answer =
+      sc_answer_find (runner, &side, (ScQuestion){ job->result->frame, NULL }, cancellable, NULL);
+  g_autoptr (ScComparison) comparison =
+      answer.result != NULL ? sc_compare (answer.result, job->result) : NULL;
+
+  job->disagrees = comparison != NULL && !comparison->agree;
+  sc_answer_clear (&answer);
+}
+
+static void
+ask (ScWorker *worker, ScJobClass klass, const ScResult *result, ScMap map)
+{
+  const Job *last = sc_worker_newest (worker);
+
+  if (result == NULL && last != NULL)
+    sc_worker_cancel (worker);
+  else if (result != NULL && (last == NULL || last->result != result || last->map != map))
+    sc_worker_submit (worker, klass, job_new (result, SC_SIDE_A, map));
+}
+
+/* The map is of B, which is the side under suspicion, unless that has no mask. */
+void
+sc_findings_update (ScFindings *self, ScMap map)
+{
+  const ScSideId id = sc_setup_shown_id (self->setup);
+  const ScResult *shown = sc_pipeline_result (self->pipeline, id);
+  const ScResult *a = sc_pipeline_result (self->pipeline, SC_SIDE_A);
+  const ScResult *mapped = sc_pipeline_result (self->pipeline, SC_SIDE_B);
+  const bool is_unchecked = shown != NULL && shown->side.engine->runs_kernels
+                            && sc_setup_view (self->setup) != SC_VIEW_COMPARE;
+
+  if (!sc_pipeline_runs_b (self->pipeline) || (mapped != NULL && mapped->strong == NULL))
+    mapped = a;
+  survey (self, id, shown);
+  if (sc_setup_baseline (self->setup) != NULL)
+    survey (self, SC_SIDE_A, a);
+  ask (self->mapper, (ScJobClass){ make_map, .free = job_free },
+       map != SC_MAP_COUNTS ? mapped : NULL, map);
+  ask (self->checker, (ScJobClass){ check, NULL, job_free, 2 * SC_STILL_MS },
+       is_unchecked ? shown : NULL, SC_MAP_COUNTS);
+}
+
+const ScSurvey *
+sc_findings_survey (ScFindings *self)
+{
+  const ScSideId id = sc_setup_shown_id (self->setup);
+
+  if (sc_pipeline_failure (self->pipeline, id) != NULL)
+    return NULL;
+  return self->surveys[id] != NULL ? self->surveys[id] : self->surveys[1 - id];
+}
+
+bool
+sc_findings_survey_is_current (ScFindings *self)
+{
+  const ScSurvey *shown = sc_findings_survey (self);
+
+  return shown != NULL
+         && shown->result == sc_pipeline_result (self->pipeline, sc_setup_shown_id (self->setup));
+}
+
+const ScSurvey *
+sc_findings_baseline (ScFindings *self)
+{
+  return sc_setup_baseline (self->setup) != NULL ? self->surveys[SC_SIDE_A] : NULL;
+}
+
+const ScPicture *
+sc_findings_map (ScFindings *self, const char **title)
+{
+  const Job *answer = sc_worker_answer (self->mapper);
+  const ScPicture *map = answer != NULL ? answer->picture : NULL;
+
+  *title = map != NULL ? answer->title : NULL;
+  return map;
+}
+
+ScCurves *
+sc_findings_curves (ScFindings *self)
+{
+  return self->curves;
+}
+
+bool
+sc_findings_doubt_gpu (ScFindings *self)
+{
+  const Job *answer = sc_worker_answer (self->checker);
+
+  return answer != NULL && answer->disagrees;
+}
+
+static void
+answered (ScFindings *self, ScWorker *worker)
+{
+  const Job *answer = sc_worker_answer (worker);
+
+  if (answer == NULL)
+    return;
+  if (answer->error != NULL)
+    sc_model_fail (self, answer->error->message);
+  sc_model_changed (self);
+}
+
+static void
+sc_findings_finalize (GObject *object)
+{
+  ScFindings *self = SC_FINDINGS (object);
+
+  for (size_t id = 0; id < SC_N_SIDES; id++)
+    {
+      g_object_unref (self->surveyors[id]);
+      g_clear_pointer (&self->surveyed[id], sc_result_unref);
+      g_clear_pointer (&self->surveys[id], sc_survey_unref);
+    }
+  g_object_unref (self->mapper);
+  g_object_unref (self->checker);
+  g_object_unref (self->curves);
+  g_object_unref (self->setup);
+  g_object_unref (self->pipeline);
+  G_OBJECT_CLASS (sc_findings_parent_class)->finalize (object);
+}
+
+static void
+sc_findings_class_init (ScFindingsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sc_findings_finalize;
+}
+
+static void
+sc_findings_init (ScFindings *self)
+{
+  for (size_t id = 0; id < SC_N_SIDES; id++)
+    self->surveyors[id] = sc_worker_new (self);
+  self->mapper = sc_worker_new (NULL);
+  self->checker = sc_worker_new (NULL);
+  self->curves = sc_curves_new ();
+  g_signal_connect_object (self->mapper, "changed", G_CALLBACK (answered), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->checker, "changed", G_CALLBACK (answered), self,
+                           G_CONNECT_SWAPPED);
+}
+
+ScFindings *
+sc_findings_new (ScPipeline *pipeline, ScSetupModel *setup)
+{
+  ScFindings *self = g_object_new (SC_TYPE_FINDINGS, NULL);
+
+  self->pipeline = g_object_ref (pipeline);
+  self->setup = g_object_ref (setup);
+  return self;
+}

@@ -1,8 +1,0 @@
-/* Lets scripts written for adxv steer a window. */
-#pragma once
-
-#include "exchange/remote/listener.h"
-#include "window.h"
-
-/* The window keeps @listener. */
-void sc_window_obey (ScWindow *window, ScListener *listener);
