@@ -24,6 +24,6 @@ void sc_history_record (ScHistory *history, const ScSetup *setup, double now_ms)
 void sc_history_resume (const ScHistory *history, ScSideId id, const ScAlgorithm *algorithm,
                         ScSide *side);
 
-/* @step is −1 to undo and 1 to redo. */
+/* @step is −1 to undo and 1 to redo; 0 only keeps the next change from joining the last. */
 bool sc_history_can_step (const ScHistory *history, int32_t step);
 const ScSetup *sc_history_step (ScHistory *history, int32_t step);

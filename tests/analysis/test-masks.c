@@ -199,9 +199,13 @@ test_exports (void)
   assert_contains (xds, "UNTRUSTED_ELLIPSE= 671 731 771 831\n");
   assert_contains (xds, "UNTRUSTED_QUADRILATERAL= 1 1 12 1 12 6 1 6\n");
   assert_contains (xds, "EXCLUDE_RESOLUTION_RANGE= 3.9 3.6\n");
-  assert_contains (cli (2, format ("info demo:crystal --mask %s",
+  /* Each export loads again, and gives the same export. */
+  g_assert_cmpstr (cli (0, format ("mask demo:crystal --format dials --mask %s",
                                    write_file ("mask.phil", dials, strlen (dials)))),
-                   "only written");
+                   ==, dials);
+  g_assert_cmpstr (cli (0, format ("mask demo:crystal --format xds --mask %s",
+                                   write_file ("mask.inp", xds, strlen (xds)))),
+                   ==, xds);
 }
 
 static void

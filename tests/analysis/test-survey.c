@@ -142,6 +142,22 @@ test_sweep (void)
   assert_contains (cli (2, "sweep demo:three --vary sn=2:8"), "did you mean snr?");
 }
 
+/* The powder's header is 14 pixels off. */
+static void
+test_sharp_rings (void)
+{
+  g_autoptr (ScFrame) rings = load ("demo:powder", 0);
+  g_autoptr (ScFrame) lattice = load ("demo:crystal", 0);
+  g_autoptr (ScSurvey) powder = survey_of (rings, "cpu,snr=4");
+  g_autoptr (ScSurvey) crystal = survey_of (lattice, "cpu,snr=4");
+
+  g_assert_cmpuint (powder->rings.count, >=, 4);
+  g_assert_cmpfloat_with_epsilon (powder->rings.x, 406.75, 2);
+  g_assert_cmpstr (sc_survey_rings_word (powder), ==, "sharp rings");
+  g_assert_cmpuint (crystal->rings.count, ==, 0);
+  g_assert_cmpstr (sc_survey_rings_word (crystal), ==, "no ice");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -150,5 +166,6 @@ main (int argc, char **argv)
   g_test_add_func ("/survey/funnel-as-dials", test_funnel_as_dials);
   g_test_add_func ("/survey/funnel-adds-up", test_funnel_adds_up);
   g_test_add_func ("/survey/sweep", test_sweep);
+  g_test_add_func ("/survey/sharp-rings", test_sharp_rings);
   return g_test_run ();
 }

@@ -80,6 +80,24 @@ def unnamed(node):
     return [item for child in node if child is not None for item in unnamed(child)]
 
 
+def other_views():
+    xdotool("key", "ctrl+1", "n")
+    named(["label"], "3 spots")
+    named(["label"], "Selected spot")
+    xdotool("key", "ctrl+2")
+    tab_to(["slider"], "Count threshold")
+    xdotool("key", "--delay", "5", *["Right"] * 90)
+    named(["label"], "+0 −3")
+    tab_to(BUTTONS, "Keep")
+    xdotool("key", "space")
+    named(["label"], "Move a slider")
+    xdotool("key", "k")
+    tab_to(["text"], "Numbers of the shape")
+    xdotool("type", "1 1 9 9\n")
+    named(["label"], "1 shape")
+    assert not unnamed(pyatspi.Registry.getDesktop(0)), unnamed(pyatspi.Registry.getDesktop(0))
+
+
 def work():
     focus_window("Spotcheck")
     named(["label"], "agree: 829 spots")
@@ -89,7 +107,7 @@ def work():
     answer_chooser("Open Frames", "tall.h5")
     focus_window("tall.h5")
     tab_to(["slider"], "Signal to noise")
-    xdotool("key", "Home")
+    xdotool("key", "Left")
     named(["label"], "emulated GPU kernel agree")
     xdotool("key", "shift+Tab", "3", "Return")
     named(["label"], "agree: 3 spots")
@@ -110,6 +128,7 @@ def work():
     wait_for("the workspace", Path("kept.json").exists)
     assert "fault=raw-main-loop" in Path("kept.json").read_text()
     focus_window("tall.h5")
+    other_views()
     xdotool("key", "shift+F9", "ctrl+q")
 
 

@@ -253,9 +253,16 @@ move_to (const char *name, double x, double y)
   double left = 0;
   double top = 0;
 
-  g_assert_true (gtk_widget_compute_point (widget (name), GTK_WIDGET (window),
+  GtkNative *native = gtk_widget_get_native (widget (name));
+
+  g_assert_true (gtk_widget_compute_point (widget (name), GTK_WIDGET (native),
                                            &GRAPHENE_POINT_INIT (x, y), &in_window));
-  gtk_native_get_surface_transform (GTK_NATIVE (window), &left, &top);
+  gtk_native_get_surface_transform (native, &left, &top);
+  if (GTK_IS_POPOVER (native))
+    {
+      left += gdk_popup_get_position_x (GDK_POPUP (gtk_native_get_surface (native)));
+      top += gdk_popup_get_position_y (GDK_POPUP (gtk_native_get_surface (native)));
+    }
   return format ("search --onlyvisible --pid %d --name '%s' mousemove --window %%1 %d %d",
                  getpid (), "Spotcheck", (int) (in_window.x + left), (int) (in_window.y + top));
 }

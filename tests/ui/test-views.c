@@ -182,7 +182,7 @@ test_keys_after_slider (void)
       g_assert_cmpfloat (setting ("snr"), ==, moved);
       keys ("ctrl+z");
       g_assert_cmpfloat (setting ("snr"), ==, first);
-      xdotool (format ("%s click 1", move_to ("views", 10, 10)));
+      xdotool (format ("%s click 1", move_to ("tune-tabs", 10, -15)));
       keys ("space");
       g_assert_true (sc_playback_is_playing (models ()->playback));
       g_object_set (models ()->playback, "playing", FALSE, "combined-frames", 3, NULL);
@@ -233,6 +233,8 @@ test_mask (void)
 {
   open_in ("inspect", write_spotted_series ("mask", 2));
   act ("tool::circle");
+  g_assert_false (gtk_toggle_button_get_active (
+      GTK_TOGGLE_BUTTON (gtk_widget_get_first_child (widget ("frame-tools")))));
   if (drag (30, 20, 36, 20))
     {
       drag (30, 22, 40, 25);

@@ -190,10 +190,11 @@ sc_models_init (ScModels *self)
   self->presets = g_menu_new ();
 }
 
+/* After the actions have heard: a page that is made in between leaves GTK 4.8's toggles stuck. */
 static void
 watch (ScModels *self, void *instance, const char *signal, GCallback callback)
 {
-  g_signal_connect_object (instance, signal, callback, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (instance, signal, callback, self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void *

@@ -179,7 +179,11 @@ sc_setup_end_trial (ScSetupModel *self, bool keeps)
   ScSetup setup = with_side (self, self->side, &side);
 
   setup.baseline.engine = NULL;
+
+  /* It is a step of its own, however soon it follows the slider. */
+  sc_history_step (self->history, 0);
   change (self, setup);
+  sc_history_step (self->history, 0);
 }
 
 static void

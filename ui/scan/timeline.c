@@ -63,7 +63,7 @@ show_scan (ScTimeline *self)
                           scan != NULL && sc_playback_scan_is_stale (playback) ? 0.45 : 1);
   gtk_widget_set_visible (sc_child (self, "hits"), scan != NULL);
   gtk_button_set_label (sc_child (self, "hits"), hits);
-  gtk_widget_set_tooltip_text (sc_child (self, "hits"), summary);
+  gtk_widget_set_tooltip_text (sc_child (self, "hits"), *summary != '\0' ? summary : hits);
   if (g_strcmp0 (adw_split_button_get_label (sc_child (self, "scan")), label) == 0)
     return;
   adw_split_button_set_label (sc_child (self, "scan"), label);

@@ -1,9 +1,12 @@
 #include "widgets/record-list.h"
 
 #include "compare/verdict.h"
+#include "core/system.h"
 #include "widgets/parts.h"
 
 #define STILL_MS 250
+/* Records that never come to rest, as during a scan, are still shown this often. */
+#define LONGEST_WAIT_MS 1500
 
 typedef struct
 {
@@ -13,6 +16,7 @@ typedef struct
   ScRecordModel *model;
   GtkSingleSelection *selection;
   guint refill_source;
+  double waits_since_ms;
   bool updating;
 } List;
 
@@ -160,6 +164,10 @@ view_changed (List *self)
 {
   const bool stale = self->klass->current (self->models) != sc_record_model_records (self->model);
 
+  if (self->refill_source == 0)
+    self->waits_since_ms = sc_now_ms ();
+  else if (stale && sc_now_ms () - self->waits_since_ms > LONGEST_WAIT_MS)
+    return;
   stop_waiting (self);
   gtk_widget_set_opacity (self->stack, stale ? 0.5 : 1);
   if (!stale)

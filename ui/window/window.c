@@ -21,7 +21,7 @@ struct _ScWindow
   uint32_t document, titled_count;
 
   GtkWidget *file_name, *file_facts, *views, *opener, *tools, *exports, *main_menu, *sidebar,
-      *page_bar, *page_title;
+      *sidebar_holder, *page_bar, *page_title;
   GtkSpinner *spinner;
   GtkPaned *panes;
   GtkBox *centre;
@@ -138,7 +138,7 @@ show_pages (ScWindow *self)
 
   for (size_t i = 0; i < G_N_ELEMENTS (working_parts); i++)
     gtk_widget_set_visible (working_parts[i], !is_empty);
-  gtk_widget_set_visible (gtk_widget_get_parent (self->sidebar),
+  gtk_widget_set_visible (self->sidebar_holder,
                           !is_empty && gtk_widget_get_visible (self->sidebar));
   gtk_widget_set_visible (self->timeline, !is_empty && !is_event);
   gtk_widget_set_sensitive (self->views, !is_event);
@@ -277,6 +277,7 @@ sc_window_class_init (ScWindowClass *klass)
   gtk_widget_class_bind_template_child (widgets, ScWindow, exports);
   gtk_widget_class_bind_template_child (widgets, ScWindow, main_menu);
   gtk_widget_class_bind_template_child (widgets, ScWindow, sidebar);
+  gtk_widget_class_bind_template_child (widgets, ScWindow, sidebar_holder);
   gtk_widget_class_bind_template_child (widgets, ScWindow, page_bar);
   gtk_widget_class_bind_template_child (widgets, ScWindow, page_title);
   gtk_widget_class_bind_template_child (widgets, ScWindow, spinner);
@@ -327,9 +328,7 @@ sc_window_set_sizes (ScWindow *self, int32_t width, int32_t height, int32_t side
 int32_t
 sc_window_sidebar_width (ScWindow *self)
 {
-  return gtk_widget_get_visible (gtk_widget_get_parent (self->sidebar))
-             ? gtk_widget_get_width (self->sidebar)
-             : 0;
+  return gtk_widget_get_visible (self->sidebar_holder) ? gtk_widget_get_width (self->sidebar) : 0;
 }
 
 void
@@ -368,13 +367,14 @@ sc_window_new (GtkApplication *application, ScPipeline *pipeline)
       g_property_action_new ("show-sidebar", self->sidebar, "visible");
 
   self->models = models;
+
+  sc_add_window_actions (SC_SHELL (self));
   self->stage = show_page (self, self->screens, sc_canvas_stage_get_type);
   self->notices = sc_page_new (sc_notices_get_type (), models);
   self->timeline = sc_page_new (sc_timeline_get_type (), models);
   gtk_overlay_add_overlay (self->floor, self->notices);
   gtk_box_append (self->centre, self->timeline);
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (folding));
-  sc_add_window_actions (SC_SHELL (self));
   add_menus (self);
   sc_window_set_sizes (self, 0, 0, 0);
   sc_pace_frames (GTK_WIDGET (self), pipeline);
