@@ -226,17 +226,17 @@ draw_scale (const Sheet *self, uint32_t thinning)
   const double room = 120 * unit / painter->view.zoom;
   const double decade = pow (10, floor (log10 (room)));
   const double length = decade * (room >= 5 * decade ? 5 : room >= 2 * decade ? 2 : 1);
-  const double y = painter->view.height - 22 * unit;
+  const double y = 22 * unit;
   g_autofree char *bar =
       g_strdup_printf (self->plane == SC_PLANE_XY ? _ ("x–y · %g mm") : _ ("r–z · %g mm"), length);
   g_autofree char *note =
       g_strdup_printf (_ ("One seed in %u is drawn; zoom in for more"), thinning);
 
   sc_set_colour (painter->cr, POINT_COLOUR, 1);
-  cairo_rectangle (painter->cr, 70 * unit - length * painter->view.zoom / 2, y,
+  cairo_rectangle (painter->cr, 120 * unit - length * painter->view.zoom / 2, y,
                    length * painter->view.zoom, 2 * unit);
   cairo_fill (painter->cr);
-  sc_draw_label (painter, bar, (ScPoint){ 70 * unit, y + 3 * unit }, POINT_COLOUR);
+  sc_draw_label (painter, bar, (ScPoint){ 120 * unit, y + 3 * unit }, POINT_COLOUR);
   if (thinning > 1)
     sc_draw_label (painter, note, (ScPoint){ painter->view.width / 2.0, 2 * unit }, POINT_COLOUR);
 }

@@ -127,7 +127,7 @@ sc_waves_page_new (ScModels *models)
 {
   static const ScColumn columns[] = {
     { N_ ("Wave"), 0, 3, NULL },  { N_ ("Row"), 0, 4, NULL },    { N_ ("Main"), 0, 3, NULL },
-    { N_ ("Drain"), 0, 3, NULL }, { N_ ("Strong"), 0, 5, NULL }, { N_ ("Differ"), 0, 5, NULL },
+    { N_ ("Drain"), 0, 3, NULL }, { N_ ("Strong"), 0, 4, NULL }, { N_ ("Differ"), 0, 4, NULL },
   };
   static const ScRecordListClass klass = {
     .name = "waves",

@@ -16,8 +16,8 @@
 #define LEAST_EXCESS 0.15
 #define COUNT_SIGMAS 8
 
-#define SEARCH_REACH 160
-#define SEARCH_STEP 4
+#define SEARCH_REACH 162
+#define SEARCH_STEP 6
 #define SEARCH_SPOTS 800
 
 /* Counts are averaged as roots, which evens out their noise and tames the spots. */
@@ -25,6 +25,12 @@ typedef struct
 {
   double spots, n, sum, squares;
 } Shell;
+
+typedef struct
+{
+  float x[SEARCH_SPOTS], y[SEARCH_SPOTS];
+  uint32_t count;
+} Sample;
 
 static double
 radius_of_spacing (const ScGeometry *geometry, double d)
@@ -150,17 +156,16 @@ look_about (double x, double y, const ScFrame *frame, const ScSpotList *list, bo
 
 /* How many more pairs of spots share a radius than lie a little apart. */
 static int32_t
-sharpness (const ScSpotList *list, float x, float y, float bin)
+sharpness (const Sample *sample, float x, float y, float bin)
 {
-  const uint32_t stride = list->n_spots / SEARCH_SPOTS + 1;
   uint16_t counts[N_BINS / 2] = { 0 };
   int32_t pairs = 0;
 
-  for (uint32_t i = 0; i < list->n_spots; i += stride)
+  for (uint32_t i = 0; i < sample->count; i++)
     {
-      const float dx = (float) list->spots[i].x - x;
-      const float dy = (float) list->spots[i].y - y;
-      const float place = sqrtf (dx * dx + dy * dy) / bin;
+      const float dx = sample->x[i] - x;
+      const float dy = sample->y[i] - y;
+      const float place = sqrtf (dx * dx + dy * dy) * (1 / bin);
 
       if (!(place >= 2 && place < 0.5F * N_BINS - 2))
         continue;
@@ -177,12 +182,19 @@ search_centre (const ScSpotList *list, int32_t reach, int32_t step, float *x, fl
 {
   const float from[] = { *x, *y };
   int32_t best = INT32_MIN;
+  Sample sample = { .count = 0 };
+
+  for (uint32_t i = 0; i < list->n_spots; i += list->n_spots / SEARCH_SPOTS + 1)
+    {
+      sample.x[sample.count] = (float) list->spots[i].x;
+      sample.y[sample.count++] = (float) list->spots[i].y;
+    }
 
   for (int32_t dy = -reach; dy <= reach; dy += step)
     for (int32_t dx = -reach; dx <= reach; dx += step)
       {
         const int32_t pairs =
-            sharpness (list, from[0] + (float) dx, from[1] + (float) dy, (float) (step + BIN));
+            sharpness (&sample, from[0] + (float) dx, from[1] + (float) dy, (float) (step + BIN));
 
         if (pairs <= best)
           continue;

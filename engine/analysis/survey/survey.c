@@ -35,7 +35,7 @@ sc_fixed_bins (ScHistogramKind kind, const ScFrame *frame)
   double highest = 0;
 
   if (kind != SC_BY_RESOLUTION)
-    return (ScBins){ kind == SC_BY_SIZE ? 1 : 0, kind == SC_BY_SIZE ? 1 : 0.15, SC_MAX_BINS };
+    return (ScBins){ kind == SC_BY_SIZE ? 1 : 0, kind == SC_BY_SIZE ? 1 : 0.145, SC_MAX_BINS };
   for (uint32_t corner = 0; corner < 4; corner++)
     highest =
         fmax (highest, pow (sc_geometry_resolution (&frame->geometry, (corner & 1) * frame->width,
