@@ -23,6 +23,13 @@ config.set_quoted('SC_LIBDIR', get_option('libdir'))
 config.set_quoted('SC_LIBEXECDIR', get_option('libexecdir'))
 config.set_quoted('SC_LOCALEDIR', get_option('localedir'))
 config.set10('SC_HAVE_X86', have_x86)
+# Libraries that only one feature needs. Without one, that feature says what it lacks.
+optional_deps = []
+foreach name, package : {'BLOSC': 'blosc', 'LZF': 'liblzf'}
+  found = dependency(package, method: 'pkg-config', include_type: 'system', required: false)
+  config.set10('SC_HAVE_' + name, found.found())
+  optional_deps += found
+endforeach
 configure_file(output: 'config.h', configuration: config)
 
 add_project_arguments(

@@ -10,8 +10,10 @@ sc_options_name_workspace (const ScOptions *options)
 static void
 override_reading (ScOpenOptions *options, const ScOpenOptions *given)
 {
-  options->dataset = given->dataset != NULL ? given->dataset : options->dataset;
-  options->channel = given->channel != NULL ? given->channel : options->channel;
+  for (const ScTextOption *text = sc_text_options; text < sc_text_options + SC_N_TEXT_OPTIONS;
+       text++)
+    if (sc_text_option_get (text, given) != NULL)
+      sc_text_option_parse (text, sc_text_option_get (text, given), options, NULL);
   options->poni = given->poni.name != NULL ? given->poni : options->poni;
   for (const ScOverride *override = sc_overrides; override < sc_overrides + SC_N_OVERRIDES;
        override++)

@@ -54,7 +54,8 @@ describe_settings (GOptionContext *context)
 /* The options for reading, as they were typed. */
 typedef struct
 {
-  char *bin, *dataset, *channel, *poni, *poni_rows;
+  char *bin, *poni, *poni_rows;
+  char *texts[SC_N_TEXT_OPTIONS];
   char *overrides[SC_N_OVERRIDES];
   char *combines[SC_N_COMBINES];
 } Reading;
@@ -63,8 +64,8 @@ static void
 reading_clear (Reading *reading)
 {
   g_free (reading->bin);
-  g_free (reading->dataset);
-  g_free (reading->channel);
+  for (size_t i = 0; i < SC_N_TEXT_OPTIONS; i++)
+    g_free (reading->texts[i]);
   g_free (reading->poni);
   g_free (reading->poni_rows);
   for (size_t i = 0; i < SC_N_COMBINES; i++)
@@ -82,10 +83,6 @@ add_reading_options (GOptionContext *context, Reading *reading)
       g_option_group_new ("reading", _ ("Reading, and overriding what the file says:"),
                           _ ("Show options for datasets and geometry"), NULL, NULL);
   const GOptionEntry entries[] = {
-    { "dataset", 0, 0, G_OPTION_ARG_FILENAME, &reading->dataset,
-      N_ ("The HDF5 dataset that holds the frames"), "PATH" },
-    { "channel", 0, 0, G_OPTION_ARG_STRING, &reading->channel,
-      N_ ("The channel of multi-threshold data, by name or from 1"), "NAME" },
     { "poni", 0, 0, G_OPTION_ARG_FILENAME, &reading->poni,
       N_ ("Take the geometry from a pyFAI calibration"), "FILE" },
     { "poni-rows", 0, 0, G_OPTION_ARG_STRING, &reading->poni_rows,
@@ -94,6 +91,12 @@ add_reading_options (GOptionContext *context, Reading *reading)
   };
 
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  for (size_t i = 0; i < SC_N_TEXT_OPTIONS; i++)
+    g_option_group_add_entries (
+        group, (GOptionEntry[]){ { sc_text_options[i].flag, 0, 0, G_OPTION_ARG_FILENAME,
+                                   &reading->texts[i], sc_text_options[i].help,
+                                   sc_text_options[i].example },
+                                 G_OPTION_ENTRY_NULL });
   g_option_group_add_entries (group, entries);
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     g_option_group_add_entries (
@@ -107,8 +110,9 @@ static bool
 parse_reading (const Reading *reading, ScOpenOptions *open, GError **error)
 {
   *open = sc_open_options_default ();
-  open->dataset = g_intern_string (reading->dataset);
-  open->channel = g_intern_string (reading->channel);
+  for (size_t i = 0; i < SC_N_TEXT_OPTIONS; i++)
+    if (!sc_text_option_parse (&sc_text_options[i], reading->texts[i], open, error))
+      return false;
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     if (reading->overrides[i] != NULL
         && !sc_override_parse (&sc_overrides[i], reading->overrides[i], open, error))
@@ -257,6 +261,9 @@ apply_preset (ScOptions *options, GError **error)
         sc_error_name_file (error, options->settings_file);
       return false;
     }
+  /* That may also lie above the file's own, so it has to be known while reading. */
+  if (isnan (options->open.saturation_value))
+    options->open.saturation_value = sc_settings_get (&preset->settings, "max_trusted");
   sc_preset_add_assignments (preset, assignments);
   if (options->assignments != NULL)
     g_strv_builder_addv (assignments, (const char **) options->assignments);
@@ -284,7 +291,8 @@ notice_event (ScOptions *options)
 static void
 protect_inputs (ScOptions *options, const Reading *reading)
 {
-  const char *const named[] = { options->mask_file, options->settings_file, reading->poni };
+  const char *const named[] = { options->mask_file, options->settings_file, reading->poni,
+                                options->open.geometry };
 
   options->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) sc_in_use_free);
   for (size_t i = 0; i < G_N_ELEMENTS (named); i++)

@@ -43,6 +43,7 @@ foreach name : [
   'app/outputs',
   'app/saving',
   'app/status',
+  'batch/experiments',
   'batch/scan',
   'batch/stream',
   'compare/comparison',

@@ -21,8 +21,13 @@ sc_subject_load_with_sides (ScSubject *subject, const ScOptions *options, char *
 {
   if (!sc_subject_load (subject, options, error))
     return false;
-  return sc_sides_for_frame (subject->frame, (const char *const *) texts, count,
-                             sc_options_defaults (options), sides, error);
+
+  g_autoptr (ScFrame) stored = subject->frame;
+
+  subject->frame = sc_frame_set_apart (stored, error);
+  return subject->frame != NULL
+         && sc_sides_for_frame (subject->frame, (const char *const *) texts, count,
+                                sc_options_defaults (options), sides, error);
 }
 
 void

@@ -1,4 +1,5 @@
 #include "cli/events.h"
+#include "cli/series.h"
 #include "compare/diagnosis.h"
 #include "compare/verdict.h"
 #include "core/number.h"
@@ -109,7 +110,9 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   gboolean skip_diagnosis = FALSE;
+  g_autofree char *range = NULL;
   const GOptionEntry entries[] = {
+    SC_FRAMES_OPTION (&range),
     { "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, &skip_diagnosis,
       N_ ("Don’t work out why the sides differ"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -121,6 +124,8 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
 
   if (options.names_event)
     return sc_compare_event (&options, error);
+  if (range != NULL)
+    return sc_compare_series (&options, range, error);
 
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
   if (comparison == NULL)

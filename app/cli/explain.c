@@ -20,8 +20,8 @@ print_json (const ScExplanation *const *sides)
   ScJson json = { .file = stdout };
 
   sc_json_begin_object (&json, NULL);
-  sc_json_number (&json, "x", sc_unbinned_x (sides[0]->result->frame, sides[0]->x));
-  sc_json_number (&json, "y", sc_unbinned_y (sides[0]->result->frame, sides[0]->y));
+  sc_json_number (&json, "x", sc_to_stored (sides[0]->result->frame, sides[0]->x, sides[0]->y).x);
+  sc_json_number (&json, "y", sc_to_stored (sides[0]->result->frame, sides[0]->x, sides[0]->y).y);
   sc_json_number (&json, "value", sides[0]->value);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
@@ -81,11 +81,14 @@ sc_command_explain (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
 
   g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
+  if (comparison == NULL)
+    return SC_EXIT_ERROR;
+
+  const ScPoint place =
+      sc_from_stored (comparison->results[SC_SIDE_A]->frame, (double) at[0], (double) at[1]);
   g_autoptr (ScExplanation) a =
-      comparison != NULL
-          ? sc_explain (comparison->results[SC_SIDE_A], (uint32_t) at[0] / subject.frame->bin_x,
-                        (uint32_t) at[1] / subject.frame->bin_y, error)
-          : NULL;
+      sc_explain (comparison->results[SC_SIDE_A], (uint32_t) (place.x + 0.5),
+                  (uint32_t) (place.y + 0.5), error);
   g_autoptr (ScExplanation) b =
       a != NULL ? sc_explain (comparison->results[SC_SIDE_B], a->x, a->y, error) : NULL;
   if (b == NULL)

@@ -3,12 +3,29 @@
 #include "io/facts.h"
 
 static void
+print_rotation (ScJson *json, ScRotation rotation)
+{
+  const ScVector axis = sc_from_dials (rotation.axis);
+
+  if (!sc_rotation_turns (rotation))
+    {
+      sc_json_string (json, "rotation", NULL);
+      return;
+    }
+  sc_json_begin_object (json, "rotation");
+  sc_json_number (json, "start_deg", rotation.start_deg);
+  sc_json_number (json, "width_deg", rotation.width_deg);
+  sc_json_numbers (json, "axis", (double[]){ axis.x, axis.y, axis.z }, 3);
+  sc_json_end (json);
+}
+
+static void
 print_json (const ScSubject *subject, ScFrameTotals totals)
 {
   const ScHeader *header = subject->frame->header;
   ScJson json = { .file = stdout };
   ScFact facts[SC_N_FACTS];
-  ScPanel panel;
+  ScSurface surface;
 
   sc_frame_facts (subject->dataset, subject->index, subject->frame, totals, facts);
   sc_json_begin_object (&json, NULL);
@@ -16,7 +33,8 @@ print_json (const ScSubject *subject, ScFrameTotals totals)
   sc_json_string (&json, "format", sc_dataset_format (subject->dataset));
   for (size_t i = 0; i < SC_N_FACTS; i++)
     sc_json_number (&json, facts[i].key, facts[i].value);
-  sc_json_bool (&json, "has_resolution", sc_geometry_panel (&subject->frame->geometry, &panel));
+  sc_json_bool (&json, "has_resolution", sc_geometry_surface (&subject->frame->geometry, &surface));
+  print_rotation (&json, subject->frame->geometry.rotation);
   sc_json_string (&json, "mask_source", header->mask_source);
   sc_json_string (&json, "saturation_source", header->saturation_source);
   sc_json_begin_array (&json, "warnings");

@@ -126,7 +126,7 @@ sc_command_mask (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   if (arguments.format != NULL && format->print != NULL && arguments.output == NULL
       && !options.json)
-    format->print (stdout, shapes);
+    format->print (stdout, &(ScMaskExport){ shapes, subject.frame });
   else
     report (shapes, subject.frame, &hot, options.json);
   return SC_EXIT_DONE;

@@ -106,8 +106,13 @@ sc_command_measure (GOptionContext *context, char **argv, GError **error)
       || !sc_parse_count_option ("width", width_text, 1, SC_MAX_LINE_WIDTH, &width, error)
       || !sc_subject_load (&subject, &options, error))
     return SC_EXIT_ERROR;
-  for (size_t i = 0; i < G_N_ELEMENTS (points); i++)
-    points[i] = (i % 2 == 0 ? sc_binned_x : sc_binned_y) (subject.frame, points[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS (points); i += 2)
+    {
+      const ScPoint at = sc_from_stored (subject.frame, points[i], points[i + 1]);
+
+      points[i] = at.x;
+      points[i + 1] = at.y;
+    }
   if (rectangle != NULL)
     {
       print_area (subject.frame, points, options.json);

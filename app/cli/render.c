@@ -91,21 +91,25 @@ choose_view (ScImageExport *figure, const ScWorkspace *workspace, const Argument
 
   scale = MIN (scale, most_scale);
   figure->view = (ScViewport){ .width = (int32_t) size[0], .height = (int32_t) size[1] };
-  sc_viewport_fit (&figure->view, frame->width, frame->height);
+  const ScArrangement *arrangement =
+      sc_frame_arrangement (frame, workspace->look.layers & SC_LAYER_AS_STORED);
+
+  sc_viewport_fit (&figure->view, arrangement != NULL ? arrangement->width : frame->width,
+                   arrangement != NULL ? arrangement->height : frame->height);
   if (!isnan (workspace->zoom))
     figure->view.zoom = workspace->zoom;
   if (!isnan (workspace->zoom + workspace->centre.x))
     figure->view.centre = workspace->centre;
 
-  double centre[] = { sc_unbinned_x (frame, figure->view.centre.x),
-                      sc_unbinned_y (frame, figure->view.centre.y) };
+  double centre[2];
 
   if (!sc_parse_count_option ("scale", a->scale, 1, most_scale, &scale, error)
       || !parse_numbers ("zoom", a->zoom, &figure->view.zoom, 1, 0.001, SC_MAX_ZOOM, error)
       || !parse_numbers ("centre", a->centre, centre, 2, -1.0 * SC_MAX_SIDE, 2.0 * SC_MAX_SIDE,
                          error))
     return false;
-  figure->view.centre = (ScPoint){ sc_binned_x (frame, centre[0]), sc_binned_y (frame, centre[1]) };
+  if (a->centre != NULL)
+    figure->view.centre = sc_to_picture (arrangement, sc_from_stored (frame, centre[0], centre[1]));
   figure->scale = (int32_t) scale;
   return true;
 }

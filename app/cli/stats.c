@@ -19,7 +19,7 @@ json_funnel (ScJson *json, const ScFunnel *funnel, bool with_rejected)
     if (funnel->fates[i] != SC_FATE_KEPT)
       {
         sc_json_begin_object (json, NULL);
-        const ScSpot spot = sc_unbinned_spot (&funnel->components.spots[i], funnel->result->frame);
+        const ScSpot spot = sc_stored_spot (&funnel->components.spots[i], funnel->result->frame);
 
         sc_json_spot (json, &spot);
         sc_json_string (json, "reason", sc_fate_name (funnel->fates[i]));
@@ -97,8 +97,8 @@ print_rejected (const ScFunnel *funnel)
 
       if (funnel->fates[i] == SC_FATE_KEPT)
         continue;
-      sc_table_addf (table, "%.2f", sc_unbinned_x (funnel->result->frame, spot->x));
-      sc_table_addf (table, "%.2f", sc_unbinned_y (funnel->result->frame, spot->y));
+      sc_table_addf (table, "%.2f", sc_to_stored (funnel->result->frame, spot->x, spot->y).x);
+      sc_table_addf (table, "%.2f", sc_to_stored (funnel->result->frame, spot->x, spot->y).y);
       sc_table_addf (table, "%.0f", spot->intensity);
       sc_table_addf (table, "%u", spot->pixels);
       sc_table_add (table, reason);

@@ -1,5 +1,6 @@
 #include "batch/run.h"
 
+#include "batch/joined-side.h"
 #include "batch/scan-file.h"
 #include "batch/stream.h"
 #include "core/number.h"
@@ -23,6 +24,7 @@ typedef struct
 {
   const ScScanRun *run;
   ScStream stream;
+  ScJoinedSide *joined; /* may be NULL */
   atomic_uint found;
   atomic_bool stopped;
 
@@ -74,6 +76,9 @@ keep (const ScStreamed *frame, void *data)
         state->fatal = g_steal_pointer (&fatal);
       return false;
     }
+
+  if (frame->error == NULL && state->joined != NULL)
+    sc_joined_side_apply (state->joined, frame->results);
 
   const ScRecord record =
       frame->error == NULL
@@ -168,6 +173,14 @@ try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
   return true;
 }
 
+static bool
+report_joining (G_GNUC_UNUSED uint32_t finished, uint32_t total, void *data)
+{
+  const ScScanRun *run = data;
+
+  return run->report == NULL || run->report (&(ScScanProgress){ 0, total, NAN, NAN }, run->data);
+}
+
 bool
 sc_scan_run (const ScScanRun *run, GError **error)
 {
@@ -187,6 +200,22 @@ sc_scan_run (const ScScanRun *run, GError **error)
       && (!try_sides (run, has_b ? SC_N_SIDES : 1, error)
           || (state.saves_as_it_goes && !sc_scan_save (run->scan, run->path, error))))
     return false;
+  const ScSeriesRun series = { .dataset = run->dataset,
+                               .preparation = run->preparation,
+                               .begin = spec.begin,
+                               .end = spec.end,
+                               .threads = run->threads,
+                               .report = report_joining,
+                               .data = (void *) run };
+  g_autoptr (ScJoinedSide) joined = has_b && first < sc_scan_end (run->scan)
+                                        ? sc_joined_side_new (&series, run->sides, &failure)
+                                        : NULL;
+  if (failure != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return false;
+    }
+  state.joined = joined;
   state.stream = (ScStream){ run->dataset,
                              run->sides[SC_SIDE_A],
                              first,
@@ -197,7 +226,7 @@ sc_scan_run (const ScScanRun *run, GError **error)
                              has_b ? &run->sides[SC_SIDE_B] : NULL,
                              run->preparation,
                              is_finished,
-                             spec.frame_pixels };
+                             .frame_pixels = spec.frame_pixels };
   g_mutex_init (&state.lock);
   g_cond_init (&state.changed);
 

@@ -25,6 +25,9 @@ frame_checksum (const ScFrame *frame)
 
   for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
     sum = checksum (sum, &(float){ isnan (numbers[i]) ? -1 : (float) numbers[i] }, sizeof (float));
+  if (frame->sensor.gain != 1 || frame->sensor.pedestal != 0)
+    sum = checksum (sum, (float[]){ (float) frame->sensor.gain, (float) frame->sensor.pedestal },
+                    2 * sizeof (float));
   return sum;
 }
 
@@ -52,7 +55,7 @@ sc_scan_spec_take_reference (ScScanSpec *spec, ScDataset *dataset, const ScPrepa
     return false;
   spec->reference_frame = index;
   spec->reference_checksum = frame_checksum (frame);
-  spec->frame_pixels = sc_unbinned_width (frame) * sc_unbinned_height (frame);
+  spec->frame_pixels = sc_stored_width (frame) * sc_stored_height (frame);
   return true;
 }
 

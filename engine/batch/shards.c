@@ -17,9 +17,11 @@ sc_parse_frame_range (const char *text, uint32_t count, uint32_t *begin, uint32_
   uint64_t first = 1;
   uint64_t last = 0;
 
-  if (!parse_count (ends[0], 1, &first) || !parse_count (ends[ends[1] != NULL], first, &last))
+  if (!g_str_equal (text, "all")
+      && (!parse_count (ends[0], 1, &first) || !parse_count (ends[ends[1] != NULL], first, &last)))
     return sc_fail (error, SC_ERROR_ARGUMENT,
-                    _ ("--frames cannot be “%s”: it takes FIRST:LAST, counted from 1"), text);
+                    _ ("--frames cannot be “%s”: it takes all, or FIRST:LAST counted from 1"),
+                    text);
   if (MAX (first, last) > count)
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--frames cannot be “%s”: the last frame is %u"),
                     text, count);

@@ -63,7 +63,7 @@ find_in (const Worker *worker, ScStreamed *streamed)
   ScRunnerPair *pair = worker->pair;
   g_auto (ScPacked) packed = { 0 };
   const bool is_packed =
-      pair->count == 1 && sc_side_takes_packed (pair->sides)
+      pair->count == 1 && !stream->needs_pixels && sc_side_takes_packed (pair->sides)
       && sc_locate_prepared (stream->dataset, index, &stream->preparation, &packed);
   g_autoptr (ScFrame) frame =
       is_packed ? NULL : sc_read_finished (worker->twin, index, &stream->preparation, error);

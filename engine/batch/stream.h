@@ -34,6 +34,7 @@ typedef struct
   ScPreparation preparation;
   bool (*skips) (uint32_t index, void *data);
   size_t frame_pixels; /* for keeping all workers' frames within a bound on memory */
+  bool needs_pixels;   /* and masks, so no frame travels compressed */
 } ScStream;
 
 uint32_t sc_stream_workers (const ScStream *stream);

@@ -58,6 +58,10 @@ put_case (hid_t file, const ScCase *shrunk, const ScMask *right)
          && sc_h5_put_number (file, "/entry/" GROUP "y", shrunk->y)
          && sc_h5_put_number (file, "/entry/instrument/detector/saturation_value",
                               frame->saturation_value)
+         && sc_h5_put_number (file, "/entry/data/data_scale_factor",
+                              frame->sensor.gain != 1 ? 1 / frame->sensor.gain : NAN)
+         && sc_h5_put_number (file, "/entry/data/data_offset",
+                              frame->sensor.pedestal != 0 ? -frame->sensor.pedestal : NAN)
          && sc_h5_put_geometry (file, &frame->geometry)
          && put (file, "data/data", H5T_NATIVE_INT32, 2, dims, frame->pixels)
          && put (file, GROUP "expected_mask", H5T_NATIVE_UINT8, 2, dims, bytes)

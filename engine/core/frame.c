@@ -42,6 +42,7 @@ sc_frame_new_without_pixels (uint32_t width, uint32_t height)
   frame->bin_x = frame->bin_y = 1;
   frame->saturation_value = NAN;
   frame->geometry = sc_geometry_unknown ();
+  frame->sensor = SC_PLAIN_SENSOR;
   frame->header = sc_header_new ();
   return frame;
 }
@@ -65,8 +66,9 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
         tiled->stored[i] =
             frame->stored[i / width % frame->height * frame->width + i % width % frame->width];
     }
-  tiled->saturation_value = frame->saturation_value;
-  tiled->geometry = frame->geometry;
+  sc_frame_copy_setup (tiled, frame);
+  if (width != frame->width || height != frame->height)
+    tiled->geometry = sc_geometry_flat_at (&frame->geometry, 0, 0);
   sc_header_free (tiled->header);
   tiled->header = sc_header_copy (frame->header);
   for (uint32_t y = 0; y < tiled->height; y++)
@@ -74,6 +76,96 @@ sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, GError **e
       memcpy (sc_frame_row (tiled, y) + x, sc_frame_row (frame, y % frame->height),
               MIN (frame->width, tiled->width - x) * sizeof (int32_t));
   return tiled;
+}
+
+ScFrame *
+sc_frame_new_masked (const ScFrame *frame, uint32_t width, uint32_t height, GError **error)
+{
+  g_autoptr (ScFrame) blank = sc_frame_new (width, height, error);
+
+  if (blank == NULL)
+    return NULL;
+  if (frame->stored != NULL)
+    {
+      blank->stored = sc_try_alloc (sc_frame_size (blank), sizeof *blank->stored, error);
+      if (blank->stored == NULL)
+        return NULL;
+      memset (blank->stored, 0, sc_frame_size (blank) * sizeof *blank->stored);
+    }
+  for (size_t i = 0; i < sc_frame_size (blank); i++)
+    blank->pixels[i] = SC_MASKED;
+  sc_frame_copy_setup (blank, frame);
+  sc_frame_copy_origin (blank, frame);
+  sc_header_free (blank->header);
+  blank->header = sc_header_copy (frame->header);
+  return g_steal_pointer (&blank);
+}
+
+ScFrame *
+sc_frame_set_apart (const ScFrame *frame, GError **error)
+{
+  const ScDetector *detector = frame->geometry.detector;
+
+  if (detector == NULL || sc_frame_is_apart (frame))
+    return sc_frame_ref (frame);
+  if (g_atomic_pointer_get (&frame->apart) != NULL)
+    return sc_frame_ref (frame->apart);
+
+  ScFrame *apart = sc_frame_new_masked (frame, detector->grids[SC_SET_APART].width,
+                                        detector->grids[SC_SET_APART].height, error);
+  if (apart == NULL)
+    return NULL;
+  apart->is_never_negative = frame->is_never_negative;
+  sc_geometry_set_layout (&apart->geometry, SC_SET_APART);
+  for (const ScPanel *panel = detector->panels; panel < detector->panels + detector->count; panel++)
+    for (uint32_t y = panel->blocks[SC_AS_STORED].top; y < panel->blocks[SC_AS_STORED].bottom; y++)
+      {
+        const ScRegion *blocks = panel->blocks;
+        const size_t from = (size_t) y * frame->width + blocks[SC_AS_STORED].left;
+        const size_t to =
+            (size_t) (y - blocks[SC_AS_STORED].top + blocks[SC_SET_APART].top) * apart->width
+            + blocks[SC_SET_APART].left;
+        const size_t count = blocks[SC_AS_STORED].right - blocks[SC_AS_STORED].left;
+
+        memcpy (apart->pixels + to, frame->pixels + from, count * sizeof *frame->pixels);
+        if (frame->stored != NULL)
+          memcpy (apart->stored + to, frame->stored + from, count * sizeof *frame->stored);
+      }
+  if (!g_atomic_pointer_compare_and_exchange (&((ScFrame *) frame)->apart, NULL, apart))
+    sc_frame_unref (apart);
+  return sc_frame_ref (frame->apart);
+}
+
+uint32_t
+sc_stored_width (const ScFrame *frame)
+{
+  return sc_frame_is_apart (frame) ? frame->geometry.detector->grids[SC_AS_STORED].width
+                                   : frame->width * frame->bin_x + frame->spare_x;
+}
+
+uint32_t
+sc_stored_height (const ScFrame *frame)
+{
+  return sc_frame_is_apart (frame) ? frame->geometry.detector->grids[SC_AS_STORED].height
+                                   : frame->height * frame->bin_y + frame->spare_y;
+}
+
+ScPoint
+sc_to_stored (const ScFrame *frame, double x, double y)
+{
+  if (sc_frame_is_apart (frame))
+    return sc_detector_move (frame->geometry.detector, SC_SET_APART, (ScPoint){ x, y });
+  return (ScPoint){ frame->bin_x * x + (frame->bin_x - 1) / 2.0,
+                    frame->bin_y * y + (frame->bin_y - 1) / 2.0 };
+}
+
+ScPoint
+sc_from_stored (const ScFrame *frame, double x, double y)
+{
+  if (sc_frame_is_apart (frame))
+    return sc_detector_move (frame->geometry.detector, SC_AS_STORED, (ScPoint){ x, y });
+  return (ScPoint){ (x - (frame->bin_x - 1) / 2.0) / frame->bin_x,
+                    (y - (frame->bin_y - 1) / 2.0) / frame->bin_y };
 }
 
 ScFrame *
@@ -87,6 +179,14 @@ sc_frame_copy (const ScFrame *frame, GError **error)
 }
 
 void
+sc_frame_copy_setup (ScFrame *to, const ScFrame *from)
+{
+  to->saturation_value = from->saturation_value;
+  to->geometry = from->geometry;
+  to->sensor = from->sensor;
+}
+
+void
 sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
 {
   to->path = g_strdup (from->path);
@@ -94,6 +194,7 @@ sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
   to->index_in_file = from->index_in_file;
   to->array = from->array;
   to->index_in_array = from->index_in_array;
+  to->geometry_file = from->geometry_file;
   to->is_whole_file = from->is_whole_file;
   to->combined = from->combined;
   to->combined_by = from->combined_by;
@@ -121,9 +222,9 @@ sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width, uin
 
   if (part == NULL)
     return NULL;
-  part->saturation_value = frame->saturation_value;
+  sc_frame_copy_setup (part, frame);
   part->had_fractions = frame->had_fractions || frame->stored != NULL;
-  part->geometry = frame->geometry;
+  part->geometry = sc_geometry_flat_at (&frame->geometry, x + width / 2.0, y + height / 2.0);
   part->geometry.beam_x_px -= x;
   part->geometry.beam_y_px -= y;
   for (uint32_t row = 0; row < height; row++)
@@ -132,26 +233,27 @@ sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width, uin
 }
 
 ScFrame *
-sc_frame_scale (const ScFrame *frame, double scale, GError **error)
+sc_frame_join (ScFrame *const *parts, uint32_t count, GError **error)
 {
-  if (scale == 1)
-    return sc_frame_ref (frame);
+  const size_t size = sc_frame_size (parts[0]);
+  g_autoptr (ScFrame) joined =
+      sc_frame_new (parts[0]->width, (uint64_t) parts[0]->height * count, error);
+  bool has_stored = false;
 
-  ScFrame *scaled = sc_frame_new (frame->width, frame->height, error);
-  if (scaled == NULL)
+  if (joined == NULL)
     return NULL;
-  scaled->saturation_value = rint (frame->saturation_value * scale);
-  scaled->geometry = frame->geometry;
-  scaled->had_fractions = frame->stored != NULL;
-  for (size_t i = 0; i < sc_frame_size (frame); i++)
+  for (uint32_t i = 0; i < count; i++)
     {
-      const int32_t pixel = frame->pixels[i];
-
-      scaled->pixels[i] = pixel == SC_MASKED || pixel == SC_SATURATED
-                              ? pixel
-                              : sc_pixel_from_value (sc_frame_value (frame, i) * scale);
+      memcpy (joined->pixels + i * size, parts[i]->pixels, size * sizeof *joined->pixels);
+      joined->unwritten += parts[i]->unwritten;
+      has_stored |= parts[i]->stored != NULL;
     }
-  return scaled;
+  if (!has_stored)
+    return g_steal_pointer (&joined);
+  joined->stored = sc_try_alloc (size * count, sizeof *joined->stored, error);
+  for (size_t i = 0; joined->stored != NULL && i < size * count; i++)
+    joined->stored[i] = sc_frame_value (parts[i / size], i % size);
+  return joined->stored != NULL ? g_steal_pointer (&joined) : NULL;
 }
 
 ScFrame *
@@ -168,6 +270,7 @@ frame_clear (void *data)
   g_free (frame->pixels);
   g_free (frame->stored);
   g_free (frame->path);
+  g_clear_pointer (&frame->apart, sc_frame_unref);
   sc_header_free (frame->header);
 }
 
@@ -204,6 +307,9 @@ sc_frame_totals (const ScFrame *frame)
   ScFrameTotals totals = pixel_totals (frame->pixels, sc_frame_size (frame));
   long double sum = 0;
 
+  if (sc_frame_is_apart (frame))
+    totals.masked -= (uint32_t) (sc_frame_size (frame)
+                                 - (size_t) sc_stored_width (frame) * sc_stored_height (frame));
   if (frame->stored == NULL || isnan (totals.max))
     return totals;
   totals.max = -INFINITY;
@@ -217,11 +323,31 @@ sc_frame_totals (const ScFrame *frame)
   return totals;
 }
 
+SC_VECTORISED static bool
+any_negative (const int32_t *pixels, size_t count)
+{
+  int32_t found = 0;
+
+  for (size_t i = 0; i < count; i++)
+    found |= (pixels[i] < 0) & (pixels[i] != SC_MASKED);
+  return found != 0;
+}
+
+bool
+sc_frame_has_negatives (const ScFrame *frame)
+{
+  return !frame->is_never_negative
+         && (frame->pixels == NULL || any_negative (frame->pixels, sc_frame_size (frame)));
+}
+
 bool
 sc_frame_is_from_pixel_array (const ScFrame *frame)
 {
   static const char *const makes[] = { "pilatus", "eiger",   "jungfrau",   "dectris",
                                        "timepix", "medipix", "pixel array" };
+
+  if (frame->sensor.kind != SC_SENSOR_UNSTATED)
+    return frame->sensor.kind == SC_SENSOR_PIXEL_ARRAY;
 
   for (guint i = 0; i < frame->header->entries->len; i++)
     {

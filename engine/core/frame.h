@@ -6,10 +6,11 @@
 #include "core/header.h"
 #include "core/mask.h"
 #include "core/pixel.h"
+#include "core/sensor.h"
 
 #include <math.h>
 
-typedef struct
+typedef struct ScFrame
 {
   uint32_t width, height;
   int32_t *pixels;           /* row order; SC_MASKED and SC_SATURATED are markers */
@@ -19,17 +20,22 @@ typedef struct
   uint32_t spare_x, spare_y; /* those past its last block */
   double saturation_value;   /* the highest trusted count, or NAN */
   ScGeometry geometry;
+  ScSensor sensor;
+  bool is_never_negative; /* its reader knows so; false says nothing */
   ScHeader *header;
 
   /* Where it came from, if from a dataset. */
   char *path;
   uint32_t index, index_in_file;
-  const char *array;       /* interned: the HDF5 dataset that holds it, or NULL */
-  uint32_t index_in_array; /* a master file has several of those */
+  const char *array;         /* interned: the HDF5 dataset that holds it, or NULL */
+  uint32_t index_in_array;   /* a master file has several of those */
+  const char *geometry_file; /* interned: the .geom or .expt that describes it, or NULL */
   bool is_whole_file;
   uint32_t combined;       /* how many frames, from that one on, went into it; 0 for itself alone */
   const char *combined_by; /* then: how, for people (static, translated) */
   uint32_t unwritten;      /* pixels that are masked because the file has no data for them */
+
+  struct ScFrame *apart; /* kept by sc_frame_set_apart() */
 } ScFrame;
 
 typedef struct
@@ -46,7 +52,16 @@ ScFrame *sc_frame_new (uint64_t width, uint64_t height, GError **error);
 /* For a frame whose pixels only a device will see. */
 ScFrame *sc_frame_new_without_pixels (uint32_t width, uint32_t height);
 
+/* All masked, and otherwise like @frame. */
+ScFrame *sc_frame_new_masked (const ScFrame *frame, uint32_t width, uint32_t height,
+                              GError **error);
+
+/* The frame that finders and pictures take: with its panels set apart, if it has several. */
+ScFrame *sc_frame_set_apart (const ScFrame *frame, GError **error);
+
 ScFrame *sc_frame_copy (const ScFrame *frame, GError **error);
+/* The saturation value, the geometry and the sensor. */
+void sc_frame_copy_setup (ScFrame *to, const ScFrame *from);
 /* Where it came from, and how it was combined and binned. */
 void sc_frame_copy_origin (ScFrame *to, const ScFrame *from);
 /* For a frame that is not yet shared. @mask has its size. */
@@ -58,19 +73,21 @@ ScFrame *sc_frame_tile (const ScFrame *frame, uint64_t width, uint64_t height, G
 ScFrame *sc_frame_crop (const ScFrame *frame, uint32_t x, uint32_t y, uint32_t width,
                         uint32_t height, GError **error);
 
-/* The frame as finders see it: its stored values and its saturation value times @scale, rounded. */
-ScFrame *sc_frame_scale (const ScFrame *frame, double scale, GError **error);
-
 ScFrame *sc_frame_ref (const ScFrame *frame);
 void sc_frame_unref (ScFrame *frame);
+
+/* Frames of one size, each below the last. It takes nothing else from them. */
+ScFrame *sc_frame_join (ScFrame *const *parts, uint32_t count, GError **error);
 
 /* The frame as the image of a mask: its pixels that are anything but exactly 0. */
 ScMask *sc_frame_nonzero (const ScFrame *frame);
 
 ScFrameTotals sc_frame_totals (const ScFrame *frame);
 
-/* Whether its header names a pixel-array detector, such as a PILATUS, or describes such a sensor.
- */
+/* Whether a pixel that is not masked is below 0. */
+bool sc_frame_has_negatives (const ScFrame *frame);
+
+/* Whether its sensor is a pixel array, as a PILATUS's is, or its header suggests one. */
 bool sc_frame_is_from_pixel_array (const ScFrame *frame);
 
 static inline size_t
@@ -91,42 +108,17 @@ sc_frame_is_binned (const ScFrame *frame)
   return frame->bin_x > 1 || frame->bin_y > 1;
 }
 
-static inline uint32_t
-sc_unbinned_width (const ScFrame *frame)
+static inline bool
+sc_frame_is_apart (const ScFrame *frame)
 {
-  return frame->width * frame->bin_x + frame->spare_x;
+  return frame->geometry.detector != NULL && frame->geometry.layout == SC_SET_APART;
 }
 
-static inline uint32_t
-sc_unbinned_height (const ScFrame *frame)
-{
-  return frame->height * frame->bin_y + frame->spare_y;
-}
-
-/* From a position in the frame to one on the detector, which differ if it is binned, and back. */
-static inline double
-sc_unbinned_x (const ScFrame *frame, double x)
-{
-  return frame->bin_x * x + (frame->bin_x - 1) / 2.0;
-}
-
-static inline double
-sc_unbinned_y (const ScFrame *frame, double y)
-{
-  return frame->bin_y * y + (frame->bin_y - 1) / 2.0;
-}
-
-static inline double
-sc_binned_x (const ScFrame *frame, double x)
-{
-  return (x - (frame->bin_x - 1) / 2.0) / frame->bin_x;
-}
-
-static inline double
-sc_binned_y (const ScFrame *frame, double y)
-{
-  return (y - (frame->bin_y - 1) / 2.0) / frame->bin_y;
-}
+/* Users count pixels in the frame as it is stored, before it was binned or its panels set apart. */
+uint32_t sc_stored_width (const ScFrame *frame);
+uint32_t sc_stored_height (const ScFrame *frame);
+ScPoint sc_to_stored (const ScFrame *frame, double x, double y);
+ScPoint sc_from_stored (const ScFrame *frame, double x, double y);
 
 /* The stored value of a pixel that is neither masked nor saturated. */
 static inline double

@@ -1,6 +1,7 @@
 /* Where hexagonal ice makes powder rings. */
 #pragma once
 
+#include <glib.h>
 #include <stdint.h>
 
 /* The cell, in Å, in space group P6₃/mmc. */
@@ -12,6 +13,12 @@
 
 /* 1/d² in Å⁻² of each ring, rising. */
 const double *sc_ice_rings (uint32_t *count);
+
+/* The same out to any 1/d², as an array of doubles. */
+GArray *sc_ice_rings_up_to (double inverse_d_squared);
+
+/* How far a value is from the nearest of some rising ones; infinite if there are none. */
+double sc_distance_from_rings (const double *rings, uint32_t count, double inverse_d_squared);
 
 /* How far a value of 1/d² is from the nearest ring. */
 double sc_distance_from_ice (double inverse_d_squared);

@@ -32,6 +32,14 @@ sc_settings_get (const ScSettings *settings, const char *name)
   return index < 0 ? NAN : settings->values[index];
 }
 
+const char *
+sc_settings_text (const ScSettings *settings, const char *name)
+{
+  const double value = sc_settings_get (settings, name);
+
+  return isnan (value) ? "" : g_quark_to_string ((GQuark) value);
+}
+
 const ScSettingSpec *
 sc_settings_spec (const ScSettings *settings, const char *name)
 {
@@ -86,6 +94,8 @@ sc_setting_describe_range (const ScSettingSpec *spec)
 {
   if (spec->kind == SC_SETTING_SWITCH)
     return g_strdup (_ ("true or false, on or off"));
+  if (spec->kind == SC_SETTING_TEXT)
+    return g_strdup_printf (_ ("%s, or a list such as “%s”"), spec->unset_word, spec->example);
   if (spec->kind == SC_SETTING_FLAGS)
     {
       g_autofree char *names = g_strjoinv (", ", (char **) spec->flags);
@@ -150,6 +160,17 @@ parse_switch (const char *text, double *value)
          || g_ascii_strcasecmp (text, "off") == 0;
 }
 
+static bool
+parse_text (const ScSettingSpec *spec, const char *text, double *value)
+{
+  const bool is_unset = g_ascii_strcasecmp (text, spec->unset_word) == 0;
+
+  if (!is_unset && (strpbrk (text, ",\n") != NULL || !spec->takes_text (text)))
+    return false;
+  *value = is_unset ? NAN : (double) g_quark_from_string (text);
+  return true;
+}
+
 bool
 sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GError **error)
 {
@@ -157,6 +178,7 @@ sc_setting_parse (const ScSettingSpec *spec, const char *text, double *value, GE
   double parsed = 0;
 
   if (spec->kind == SC_SETTING_FLAGS    ? parse_flags (spec, trimmed, &parsed)
+      : spec->kind == SC_SETTING_TEXT   ? parse_text (spec, trimmed, &parsed)
       : spec->kind == SC_SETTING_SWITCH ? parse_switch (trimmed, &parsed)
                                         : parse_number (spec, trimmed, &parsed))
     {
@@ -174,6 +196,8 @@ sc_setting_format (const ScSettingSpec *spec, double value)
 {
   if (isnan (value))
     return g_strdup (spec->unset_word);
+  if (spec->kind == SC_SETTING_TEXT)
+    return g_strdup (g_quark_to_string ((GQuark) value));
   if (spec->kind == SC_SETTING_NUMBER)
     return g_strdup (sc_format_exact (value).text);
   if (spec->kind == SC_SETTING_SWITCH)

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define SC_MAX_SETTINGS 24
+#define SC_MAX_SETTINGS 32
 /* For the decimals of a setting that takes any number in its range. */
 #define SC_ANY_DECIMALS 17
 
@@ -14,6 +14,7 @@ typedef enum
   SC_SETTING_NUMBER,
   SC_SETTING_SWITCH, /* 0 or 1 */
   SC_SETTING_FLAGS,  /* a set of names, written joined by "+"; the value is a bit mask */
+  SC_SETTING_TEXT,   /* without commas; the value is its GQuark */
 } ScSettingKind;
 
 typedef enum
@@ -38,9 +39,11 @@ typedef struct
   double slider_min, slider_max; /* the useful part of the range */
   bool slider_logarithmic;
   const char *const *flags; /* NULL-terminated */
-  bool is_filter;           /* it leaves the mask of strong pixels as it is */
-  bool is_rare;             /* the window folds it away */
-  const char *at_most;      /* a setting that it must not exceed, or NULL */
+  bool (*takes_text) (const char *text);
+  const char *example; /* of such a text */
+  bool is_filter;      /* it leaves the mask of strong pixels as it is */
+  bool is_rare;        /* the window folds it away */
+  const char *at_most; /* a setting that it must not exceed, or NULL */
 } ScSettingSpec;
 
 typedef struct
@@ -65,6 +68,9 @@ int32_t sc_settings_find (const ScSettings *settings, const char *name);
 
 /* NAN if it is unset, or the table has no such setting. */
 double sc_settings_get (const ScSettings *settings, const char *name);
+
+/* Empty where that gives NAN. */
+const char *sc_settings_text (const ScSettings *settings, const char *name);
 
 /* NULL if the table has no such setting. */
 const ScSettingSpec *sc_settings_spec (const ScSettings *settings, const char *name);

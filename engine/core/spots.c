@@ -65,13 +65,13 @@ sc_spot_list_measure (ScSpotList *list, const ScSpotSums *sums)
 void
 sc_spot_list_set_resolution (ScSpotList *list, const ScGeometry *geometry)
 {
-  ScPanel panel;
+  ScSurface surface;
 
-  if (!sc_geometry_panel (geometry, &panel))
+  if (!sc_geometry_surface (geometry, &surface))
     return;
   for (uint32_t i = 0; i < list->n_spots; i++)
     list->spots[i].d_a =
-        1 / sqrt (sc_panel_inverse_d_squared (&panel, list->spots[i].x, list->spots[i].y));
+        1 / sqrt (sc_surface_inverse_d_squared (&surface, list->spots[i].x, list->spots[i].y));
 }
 
 ScSpotSums *
@@ -158,15 +158,19 @@ sc_spot_equal (const ScSpot *a, const ScSpot *b)
 }
 
 ScSpot
-sc_unbinned_spot (const ScSpot *spot, const ScFrame *frame)
+sc_stored_spot (const ScSpot *spot, const ScFrame *frame)
 {
+  const ScPoint at = sc_to_stored (frame, spot->x, spot->y);
+  const bool moves = sc_frame_is_apart (frame) && spot->right > 0;
+  const int32_t dx = moves ? (int32_t) lround (at.x - spot->x) : 0;
+  const int32_t dy = moves ? (int32_t) lround (at.y - spot->y) : 0;
   ScSpot placed = *spot;
 
-  placed.x = sc_unbinned_x (frame, spot->x);
-  placed.y = sc_unbinned_y (frame, spot->y);
-  placed.left = (uint16_t) (spot->left * frame->bin_x);
-  placed.right = (uint16_t) (spot->right * frame->bin_x);
-  placed.top = (uint16_t) (spot->top * frame->bin_y);
-  placed.bottom = (uint16_t) (spot->bottom * frame->bin_y);
+  placed.x = at.x;
+  placed.y = at.y;
+  placed.left = (uint16_t) (spot->left * (int32_t) frame->bin_x + dx);
+  placed.right = (uint16_t) (spot->right * (int32_t) frame->bin_x + dx);
+  placed.top = (uint16_t) (spot->top * (int32_t) frame->bin_y + dy);
+  placed.bottom = (uint16_t) (spot->bottom * (int32_t) frame->bin_y + dy);
   return placed;
 }

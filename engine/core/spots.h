@@ -57,5 +57,5 @@ const ScRun *sc_spot_list_run_at (const ScSpotList *list, uint32_t x, uint32_t y
 void sc_spot_list_clear (ScSpotList *list);
 
 /* A spot of @frame with its position and bounds in the detector's pixels. */
-ScSpot sc_unbinned_spot (const ScSpot *spot, const ScFrame *frame);
+ScSpot sc_stored_spot (const ScSpot *spot, const ScFrame *frame);
 bool sc_spot_equal (const ScSpot *a, const ScSpot *b);

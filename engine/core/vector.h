@@ -1,7 +1,13 @@
-/* Three-dimensional vectors. */
+/* Points in a plane, and three-dimensional vectors. */
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
+
+typedef struct
+{
+  double x, y;
+} ScPoint;
 
 typedef struct
 {
@@ -54,4 +60,10 @@ sc_vector_rotate (ScVector v, ScVector axis, double radians)
       sc_vector_add (sc_vector_scale (v, cos (radians)), sin (radians), sc_vector_cross (k, v));
 
   return sc_vector_add (turned, sc_vector_dot (k, v) * (1 - cos (radians)), k);
+}
+
+static inline bool
+sc_vector_equal (ScVector a, ScVector b)
+{
+  return a.x == b.x && a.y == b.y && a.z == b.z;
 }

@@ -13,7 +13,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 8U
+#define SC_MODULE_VERSION 9U
 
   typedef struct ScKernelContext ScKernelContext;
 

@@ -31,8 +31,9 @@ add_path (GString *line, const char *flag, const char *path)
 static void
 add_reading (GString *line, const ScOpenOptions *options)
 {
-  add (line, "dataset", options->dataset);
-  add (line, "channel", options->channel);
+  for (const ScTextOption *text = sc_text_options; text < sc_text_options + SC_N_TEXT_OPTIONS;
+       text++)
+    (text->is_path ? add_path : add) (line, text->flag, sc_text_option_get (text, options));
   add_path (line, "poni", options->poni.name != NULL ? options->poni.path : NULL);
   if (options->poni.name != NULL && options->poni.rows != SC_ROWS_UNSTATED)
     add (line, "poni-rows", options->poni.rows == SC_ROWS_FROM_FIRST ? "first" : "last");

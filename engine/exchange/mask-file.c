@@ -27,8 +27,9 @@ sc_json_mask (ScJson *json, const ScShapes *shapes)
 }
 
 static void
-print_json (FILE *file, const void *shapes)
+print_json (FILE *file, const void *export)
 {
+  const ScShapes *shapes = ((const ScMaskExport *) export)->shapes;
   ScJson json = { .file = file };
 
   sc_document_begin (&json, SC_MASK_FORMAT, SC_MASK_VERSION);
@@ -170,9 +171,9 @@ static bool
 save_image (const ScShapes *shapes, const ScFrame *frame, const char *path, GError **error)
 {
   g_autoptr (ScFrame) whole =
-      sc_frame_new_without_pixels (sc_unbinned_width (frame), sc_unbinned_height (frame));
+      sc_frame_new_without_pixels (sc_stored_width (frame), sc_stored_height (frame));
 
-  whole->geometry = sc_unbinned_geometry (frame, frame->geometry);
+  whole->geometry = sc_stored_geometry (frame, frame->geometry);
   if (!sc_shapes_check_fit (shapes, whole, error))
     return false;
 
@@ -196,7 +197,7 @@ sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const ScFrame 
                ? save_image (shapes, frame, path, error)
                : sc_fail (error, SC_ERROR_ARGUMENT, _ ("Nothing was saved: no frame is open"));
 
-  g_autoptr (GBytes) content = sc_capture (format->print, shapes);
+  g_autoptr (GBytes) content = sc_capture (format->print, &(ScMaskExport){ shapes, frame });
 
   if (format->kind == SC_FILE_PHIL)
     return sc_phil_save (path, g_bytes_get_data (content, NULL), sc_phil_merge_mask, error);

@@ -9,12 +9,22 @@
 #define SC_MASK_FORMAT "spotcheck-mask"
 #define SC_MASK_VERSION 1
 
+/* What a format prints. Either may be NULL. */
+typedef struct
+{
+  const ScShapes *shapes;
+  const ScFrame *frame;
+} ScMaskExport;
+
+/* Where one of our masks begins in a text; NULL without one, or if it is panel by panel. */
+const char *sc_exported_mask_in (const char *text);
+
 typedef struct
 {
   const char *name;
   const char *file_name; /* to suggest; its ending chooses the format */
   ScFileKind kind;
-  void (*print) (FILE *file, const void *shapes); /* NULL for an image */
+  void (*print) (FILE *file, const void *export); /* NULL for an image */
 } ScMaskFormat;
 
 /* By @name, or if that is NULL by the ending of @path, where an unknown one means our own. */
@@ -40,5 +50,5 @@ bool sc_mask_from_json (JsonObject *object, ScShapes **shapes, GError **error);
 bool sc_has_exported_mask (const char *path);
 bool sc_load_exported_mask (const char *path, bool is_phil, ScShapes **shapes, GError **error);
 
-void sc_print_dials_mask (FILE *file, const void *shapes);
-void sc_print_xds_mask (FILE *file, const void *shapes);
+void sc_print_dials_mask (FILE *file, const void *export);
+void sc_print_xds_mask (FILE *file, const void *export);

@@ -32,6 +32,16 @@ shape_clear (void *shape)
   g_free ((double *) ((ScShape *) shape)->numbers);
 }
 
+/* XDS masks what lies strictly inside its corners, which are pixels' centres. */
+static void
+draw_in_corners (double *n)
+{
+  const double middle[] = { (n[0] + n[2] + n[4] + n[6]) / 4, (n[1] + n[3] + n[5] + n[7]) / 4 };
+
+  for (uint32_t i = 0; i < 8; i++)
+    n[i] += copysign (1e-3, middle[i % 2] - n[i]);
+}
+
 static bool
 take_shape (const ScPhilItem *item, void *shapes, GError **error)
 {
@@ -55,6 +65,8 @@ take_shape (const ScPhilItem *item, void *shapes, GError **error)
     memcpy (n,
             (double[]){ (n[0] + n[1]) / 2, (n[2] + n[3]) / 2, fmax (n[1] - n[0], n[3] - n[2]) / 2 },
             --count * sizeof *n);
+  else if (key->count == 8)
+    draw_in_corners (n);
   else if (key->count == 0 && n[0] == n[count - 2] && n[1] == n[count - 1])
     count -= 2;
   g_array_append_vals (shapes, &(ScShape){ key->kind, g_memdup2 (n, count * sizeof *n), count }, 1);
@@ -79,13 +91,21 @@ parse_xds (const char *text, GArray *shapes, GError **error)
   return true;
 }
 
+const char *
+sc_exported_mask_in (const char *text)
+{
+  const char *heading = strstr (text, SC_MASK_HEADING);
+
+  return heading != NULL && strstr (heading, "\n    panel = ") == NULL ? heading : NULL;
+}
+
 bool
 sc_has_exported_mask (const char *path)
 {
   g_autofree char *text =
       sc_file_kind (path) == SC_FILE_PHIL ? sc_load_text (path, MAX_FILE_BYTES, NULL) : NULL;
 
-  return text != NULL && strstr (text, SC_MASK_HEADING) != NULL;
+  return text != NULL && sc_exported_mask_in (text) != NULL;
 }
 
 bool
@@ -98,7 +118,7 @@ sc_load_exported_mask (const char *path, bool is_phil, ScShapes **shapes, GError
   if (text == NULL)
     return false;
 
-  const char *heading = strstr (text, SC_MASK_HEADING);
+  const char *heading = sc_exported_mask_in (text);
   const char *size = heading != NULL ? strstr (heading, SC_MASK_SIZE) : NULL;
   char *rest = NULL;
   const uint64_t width =
@@ -108,7 +128,9 @@ sc_load_exported_mask (const char *path, bool is_phil, ScShapes **shapes, GError
   if (heading == NULL)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
                     _ ("of masks for DIALS and XDS, only Spotcheck’s own exports can be loaded"));
-  if (!(is_phil ? sc_phil_parse (text, take_shape, found, error)
+  if (!(is_phil ? sc_phil_parse (
+            strstr (text, SC_DIALS_MASK_START) != NULL ? strstr (text, SC_DIALS_MASK_START) : text,
+            take_shape, found, error)
                 : parse_xds (heading, found, error)))
     return false;
   if (found->len == 0)

@@ -52,12 +52,55 @@ print_dials_region (FILE *file, ScRegion region)
            region.top, region.bottom);
 }
 
+/* DIALS counts within each panel, so what the shapes cover there is given row by row, joined down
+ * where rows are alike. */
+static void
+print_panel (FILE *file, const ScMask *cover, ScRegion block, uint32_t panel)
+{
+  for (uint32_t top = block.top, bottom = top; top < block.bottom; top = bottom)
+    {
+      bool is_alike = true;
+
+      while (is_alike && ++bottom < block.bottom)
+        for (uint32_t x = block.left; x < block.right; x++)
+          is_alike &= sc_mask_get (cover, x, bottom) == sc_mask_get (cover, x, top);
+      for (uint32_t x = block.left; x < block.right; x++)
+        {
+          const uint32_t left = x;
+
+          while (x < block.right && sc_mask_get (cover, x, top))
+            x++;
+          if (x > left)
+            fprintf (file, "  untrusted {\n    panel = %u\n    rectangle = %u %u %u %u\n  }\n",
+                     panel, left - block.left, x - block.left, top - block.top, bottom - block.top);
+        }
+    }
+}
+
+static void
+print_panels (FILE *file, const ScShapes *shapes, const ScDetector *detector)
+{
+  g_autoptr (ScMask) cover =
+      sc_mask_new (detector->grids[SC_AS_STORED].width, detector->grids[SC_AS_STORED].height);
+
+  for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
+    sc_shape_fill (sc_shapes_get (shapes, i), NULL, cover);
+  for (uint32_t i = 0; i < detector->count; i++)
+    print_panel (file, cover, detector->panels[i].blocks[SC_AS_STORED], i);
+}
+
 /* Its circles are about a pixel's centre, but its polygons count from the first pixel's corner. */
 void
-sc_print_dials_mask (FILE *file, const void *shapes)
+sc_print_dials_mask (FILE *file, const void *export)
 {
+  const ScShapes *shapes = ((const ScMaskExport *) export)->shapes;
+  const ScFrame *frame = ((const ScMaskExport *) export)->frame;
+  const ScDetector *detector = frame != NULL ? frame->geometry.detector : NULL;
+
   fputs (SC_DIALS_MASK_START, file);
   print_size (file, "  #", shapes);
+  if (detector != NULL)
+    print_panels (file, shapes, detector);
   for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)
     {
       const ScShape shape = sc_shapes_get (shapes, i);
@@ -67,6 +110,8 @@ sc_print_dials_mask (FILE *file, const void *shapes)
         fprintf (file, "  resolution_range = %s %s\n", sc_format_exact (fmin (n[0], n[1])).text,
                  sc_format_exact (fmax (n[0], n[1]) < SC_UP_TO_THE_BEAM_A ? fmax (n[0], n[1]) : 1e9)
                      .text);
+      else if (detector != NULL)
+        continue;
       else if (shape.kind == SC_SHAPE_CIRCLE)
         fprintf (file, "  untrusted {\n    circle = %ld %ld %ld\n  }\n", lround (n[0]),
                  lround (n[1]), lround (ceil (n[2])));
@@ -126,8 +171,9 @@ print_xds_polygon (FILE *file, ScShape polygon)
 }
 
 void
-sc_print_xds_mask (FILE *file, const void *shapes)
+sc_print_xds_mask (FILE *file, const void *export)
 {
+  const ScShapes *shapes = ((const ScMaskExport *) export)->shapes;
   fputs ("! " SC_MASK_HEADING ", for XDS.INP.\n", file);
   print_size (file, "!", shapes);
   for (uint32_t i = 0; i < sc_shapes_count (shapes); i++)

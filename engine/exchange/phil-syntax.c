@@ -98,7 +98,7 @@ skip_attributes (Parser *parser, GError **error)
 }
 
 static bool
-parse_value (Parser *parser, const char *name, bool is_on, GError **error)
+parse_value (Parser *parser, const char *name, size_t scope, bool is_on, GError **error)
 {
   const size_t start = (size_t) (parser->next - parser->text);
   g_autofree char *value = read_value (parser, error);
@@ -108,11 +108,13 @@ parse_value (Parser *parser, const char *name, bool is_on, GError **error)
     end--;
   return value != NULL
          && (!is_on
-             || parser->found (&(ScPhilItem){ name, value, start, end }, parser->data, error));
+             || parser->found (&(ScPhilItem){ name, value, start, end, scope > 0 ? scope : start },
+                               parser->data, error));
 }
 
 static bool
-parse_item (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GError **error)
+parse_item (Parser *parser, const char *prefix, size_t scope, bool is_on, uint32_t depth,
+            GError **error)
 {
   const char *start = parser->next + (*parser->next == '!');
   const size_t length = (size_t) (past_name (start) - start);
@@ -123,7 +125,7 @@ parse_item (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GErr
   is_on = is_on && *parser->next != '!' && *start != '.';
   parser->next = start + length;
   if (g_str_has_prefix (start, "include file ") || g_str_has_prefix (start, "include scope "))
-    return parse_value (parser, SC_PHIL_INCLUDE, is_on, error);
+    return parse_value (parser, SC_PHIL_INCLUDE, 0, is_on, error);
   if (!skip_attributes (parser, error))
     return false;
   if (length == 0 || (*parser->next != '=' && *parser->next != '{'))
@@ -133,7 +135,8 @@ parse_item (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GErr
                       (int) MIN (strcspn (start, "\r\n"), 60), start);
     }
   if (*parser->next++ == '=')
-    return parse_value (parser, name, is_on, error);
+    return parse_value (parser, name, memchr (start, '.', length) == NULL ? scope : 0, is_on,
+                        error);
   if (depth == MAX_DEPTH)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("its braces nest too deeply"));
   return parse_scope (parser, inner, is_on, depth + 1, error);
@@ -142,8 +145,10 @@ parse_item (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GErr
 static bool
 parse_scope (Parser *parser, const char *prefix, bool is_on, uint32_t depth, GError **error)
 {
+  const size_t scope = depth > 0 ? (size_t) (parser->next - parser->text) : 0;
+
   for (skip (parser); *parser->next != '\0' && *parser->next != '}'; skip (parser))
-    if (!parse_item (parser, prefix, is_on, depth, error))
+    if (!parse_item (parser, prefix, scope, is_on, depth, error))
       return false;
   if ((*parser->next == '}') != (depth > 0))
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("its braces do not match"));

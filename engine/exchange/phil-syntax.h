@@ -9,6 +9,7 @@ typedef struct
   const char *name;  /* the whole dotted one */
   const char *value; /* without its quotes and comments */
   size_t start, end; /* of that in the text, from just after the "=" */
+  size_t scope;      /* the same for items that stand by their last names in one pair of braces */
 } ScPhilItem;
 
 /* A line "include file X" comes as an item of this name. */

@@ -1,6 +1,7 @@
 #include "exchange/phil-update.h"
 
 #include "exchange/mask-file.h"
+#include "exchange/phil-regions.h"
 #include "exchange/phil-syntax.h"
 #include "io/output.h"
 
@@ -52,6 +53,9 @@ static bool
 merge_setting (const ScPhilItem *setting, void *data, G_GNUC_UNUSED GError **error)
 {
   const Merge *merge = data;
+
+  if (sc_phil_is_region (setting))
+    return true;
   g_autofree char *value = g_strndup (merge->ours + setting->start, setting->end - setting->start);
   g_autofree char *line = g_strdup_printf ("%s =%s\n", setting->name, value);
   g_autoptr (GString) updated = g_string_new (NULL);
@@ -65,10 +69,43 @@ merge_setting (const ScPhilItem *setting, void *data, G_GNUC_UNUSED GError **err
   return true;
 }
 
+/* Empties the lists before our own mask, where an earlier export may have left them. */
+static bool
+empty_region (const ScPhilItem *item, void *data, G_GNUC_UNUSED GError **error)
+{
+  Update *update = data;
+  const char *mask = strstr (update->text, SC_DIALS_MASK_START);
+
+  if (!sc_phil_is_region (item) || (mask != NULL && update->text + item->start > mask))
+    return true;
+  g_string_append_len (update->updated, update->text + update->copied,
+                       (gssize) (item->start - update->copied));
+  g_string_append (update->updated, " None");
+  update->copied = item->end;
+  return true;
+}
+
+/* Settings that may be repeated replace the file's as a whole, and only if there are any. */
 void
 sc_phil_merge_settings (GString *text, const char *ours)
 {
+  const char *regions = strstr (ours, SC_PHIL_REGIONS_START);
+
   sc_phil_parse (ours, merge_setting, &(Merge){ text, ours }, NULL);
+  if (regions == NULL || strstr (text->str, regions) != NULL)
+    return;
+
+  g_autoptr (GString) updated = g_string_new (NULL);
+  Update update = { .text = text->str, .updated = updated };
+  sc_phil_parse (update.text, empty_region, &update, NULL);
+  g_string_append (updated, update.text + update.copied);
+
+  const char *mask = strstr (updated->str, SC_DIALS_MASK_START);
+  if (mask != NULL)
+    g_string_insert (updated, mask - updated->str, regions);
+  else
+    append_lines (updated, regions);
+  g_string_assign (text, updated->str);
 }
 
 void

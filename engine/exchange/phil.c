@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "core/number.h"
 #include "exchange/mask-file.h"
+#include "exchange/phil-regions.h"
 #include "exchange/phil-syntax.h"
 
 #define SCOPE "spotfinder."
@@ -19,6 +20,7 @@ typedef struct
   const char *setting; /* ours */
   const char *none;    /* what None stands for, in our words */
   const char *only;    /* the one value that we can follow */
+  bool is_opposite;    /* a switch */
   bool is_written;     /* as well as those with a setting */
 } Entry;
 
@@ -37,30 +39,28 @@ static const Entry entries[] = {
   { .name = SCOPE "filter.max_separation", .setting = "max_separation", .none = "100000" },
   { .name = SCOPE "filter.d_min", .setting = "d_min", .none = "off" },
   { .name = SCOPE "filter.d_max", .setting = "d_max", .none = "off" },
-  { .name = SCOPE "filter.border", .only = "0", .is_written = true },
+  { .name = SCOPE "filter.border", .setting = "border" },
+  { .name = SCOPE "filter.disable_parallax_correction",
+    .setting = "parallax",
+    .is_opposite = true },
   { .name = SCOPE "filter.ice_rings.filter", .setting = "exclude_ice" },
   { .name = SCOPE "filter.ice_rings.width", .setting = "ice_width" },
   { .name = SCOPE "filter.ice_rings.unit_cell", .only = ICE_CELL, .is_written = true },
   { .name = SCOPE "filter.ice_rings.space_group",
     .only = G_STRINGIFY (SC_ICE_SPACE_GROUP),
     .is_written = true },
-  { .name = SCOPE "filter.ice_rings.d_min", .only = "None" },
-  { .name = SCOPE "filter.resolution_range", .only = "None" },
-  { .name = SCOPE "filter.untrusted.", .only = "None" },
+  { .name = SCOPE "filter.ice_rings.d_min", .setting = "ice_d_min", .none = "auto" },
   { .name = SCOPE "filter.background_gradient.filter", .only = "False" },
   { .name = SCOPE "filter.spot_density.filter", .only = "False" },
   { .name = SCOPE "lookup.mask", .only = "None" },
-  { .name = SCOPE "region_of_interest", .only = "None" },
-  { .name = "maximum_trusted_value", .only = "None" },
+  { .name = "maximum_trusted_value", .setting = "max_trusted", .none = "off" },
 };
 
 static const char *const without_effect[] = {
   SCOPE "filter.max_strong_pixel_fraction",
-  SCOPE "filter.disable_parallax_correction",
   SCOPE "filter.background_gradient.",
   SCOPE "threshold.radial_profile.",
   SCOPE "force_2d",
-  SCOPE "scan_range",
   SCOPE "exclude_images",
   SCOPE "exclude_images_multiple",
   SCOPE "write_hot_mask",
@@ -88,7 +88,8 @@ typedef struct
   ScPreset *preset;
   uint32_t taken;
   bool moves_geometry;
-  bool has_own_mask; /* whose shapes are for sc_mask_load() */
+  size_t mask_from; /* shapes from there on are our own export's, and for sc_mask_load() */
+  ScPhilRegions *regions;
 } Reading;
 
 /* Word by word, where numbers are compared as numbers. */
@@ -141,6 +142,9 @@ read_setting (const Entry *entry, const char *value, ScSettings *settings, GErro
   if (entry->none != NULL && same_words (value, "None"))
     value = entry->none;
 
+  if (entry->is_opposite && (same_words (value, "True") || same_words (value, "False")))
+    value = same_words (value, "True") ? "False" : "True";
+
   g_autofree char *assignment = g_strjoin ("=", entry->setting, is_kernel ? first : value, NULL);
   return sc_settings_assign (settings, assignment, error);
 }
@@ -175,10 +179,15 @@ found (const ScPhilItem *item, void *data, GError **error)
                     _ ("“include %.60s” is not followed; put those settings into this file"),
                     value);
 
-  if (reading->has_own_mask
+  if (item->start > reading->mask_from
       && (g_str_has_prefix (name, "spotfinder.filter.untrusted.")
           || g_str_equal (name, "spotfinder.filter.resolution_range")))
     return true;
+  if (sc_phil_regions_take (reading->regions, item))
+    {
+      reading->taken++;
+      return true;
+    }
   if (sc_phil_name_matches ("geometry.", name))
     {
       reading->moves_geometry |= !same_words (value, "None");
@@ -211,11 +220,15 @@ found (const ScPhilItem *item, void *data, GError **error)
 bool
 sc_phil_read (const char *text, ScPreset *preset, GError **error)
 {
-  Reading reading = { preset, 0, false, strstr (text, SC_MASK_HEADING) != NULL };
+  const char *heading = sc_exported_mask_in (text);
+  g_auto (ScPhilRegions) regions = { 0 };
+  Reading reading = { preset, 0, false, heading != NULL ? (size_t) (heading - text) : SIZE_MAX,
+                      &regions };
 
   preset->algorithm = &sc_extended_algorithm;
   preset->settings = sc_settings_defaults (&sc_extended_algorithm.settings);
-  if (!sc_phil_parse (text, found, &reading, error))
+  if (!sc_phil_parse (text, found, &reading, error)
+      || !sc_phil_regions_finish (&regions, &preset->settings, error))
     return false;
   if (reading.taken == 0)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("it holds no spot-finding setting"));
@@ -232,7 +245,7 @@ value_of (const Entry *entry, const ScSettings *settings)
 {
   const ScSettingSpec *spec = sc_settings_spec (settings, entry->setting);
   const double value = sc_settings_get (settings, entry->setting);
-  g_autofree char *text = sc_setting_format (spec, value);
+  g_autofree char *text = sc_setting_format (spec, entry->is_opposite ? 1 - value : value);
 
   if (g_strcmp0 (text, entry->none) == 0)
     return g_strdup ("None");
@@ -250,12 +263,9 @@ sc_phil_write (ScExport *out, GError **error)
   if (sc_settings_get (settings, "max_spot_size") <= sc_settings_get (settings, "min_spot_size"))
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("DIALS needs max_spot_size to be above min_spot_size"));
-  if (sc_has_resolution_limits (&out->settings))
-    sc_export_note (out, _ ("DIALS masks pixels beyond a resolution limit, or on ice, before its "
-                            "test. Spots within a window of such an edge can differ."));
   g_string_append_printf (
       out->text, "# dials.find_spots imported.expt THIS_FILE\n# %s\n%s = %s\n",
-      _ ("On a rotation series DIALS joins spots across frames, unless it is given force_2d=True."),
+      _ ("On a rotation series DIALS joins spots across frames, as find --frames does."),
       algorithm_name,
       out->preset->algorithm == &sc_extended_algorithm ? "dispersion_extended" : "dispersion");
   for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS (entries); entry++)
@@ -266,8 +276,6 @@ sc_phil_write (ScExport *out, GError **error)
       if (entry->setting != NULL || entry->is_written)
         g_string_append_printf (out->text, "%s = %s\n", entry->name, value);
     }
-  /* This puts the edges of resolution limits where ours are, and changes nothing else. */
-  if (sc_has_resolution_limits (&out->settings))
-    g_string_append (out->text, SCOPE "filter.disable_parallax_correction = True\n");
+  sc_phil_regions_write (settings, out->text);
   return true;
 }

@@ -276,7 +276,8 @@ sc_export_add_mask (const ScSettingsTarget *target, const ScShapes *shapes, ScEx
     }
 
   g_autoptr (GBytes) text =
-      sc_capture (target->kind == SC_FILE_PHIL ? sc_print_dials_mask : sc_print_xds_mask, shapes);
+      sc_capture (target->kind == SC_FILE_PHIL ? sc_print_dials_mask : sc_print_xds_mask,
+                  &(ScMaskExport){ shapes, out->frame });
 
   g_string_append (out->text, g_bytes_get_data (text, NULL));
 }

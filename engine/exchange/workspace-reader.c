@@ -95,10 +95,20 @@ read_reading (JsonObject *reading, const char *folder, ScOpenOptions *options, G
   const char *poni = NULL;
   const char *rows = NULL;
 
-  if (!read_text (reading, "dataset", &options->dataset, error)
-      || !read_text (reading, "channel", &options->channel, error)
-      || !read_text (reading, "poni", &poni, error)
-      || !read_text (reading, "poni-rows", &rows, error))
+  for (const ScTextOption *option = sc_text_options; option < sc_text_options + SC_N_TEXT_OPTIONS;
+       option++)
+    {
+      const char *text = NULL;
+
+      if (!read_text (reading, option->flag, &text, error))
+        return false;
+
+      g_autofree char *whole =
+          text != NULL && option->is_path ? sc_path_resolve (folder, text) : g_strdup (text);
+      if (!sc_text_option_parse (option, whole, options, error))
+        return false;
+    }
+  if (!read_text (reading, "poni", &poni, error) || !read_text (reading, "poni-rows", &rows, error))
     return false;
   for (const ScOverride *override = sc_overrides; override < sc_overrides + SC_N_OVERRIDES;
        override++)

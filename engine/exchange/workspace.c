@@ -62,8 +62,12 @@ json_reading (ScJson *json, const ScOpenOptions *options, const char *folder)
   const bool has_poni = options->poni.name != NULL;
 
   sc_json_begin_object (json, "reading");
-  sc_json_string (json, "dataset", options->dataset);
-  sc_json_string (json, "channel", options->channel);
+  for (const ScTextOption *text = sc_text_options; text < sc_text_options + SC_N_TEXT_OPTIONS;
+       text++)
+    if (text->is_path)
+      json_path (json, text->flag, folder, sc_text_option_get (text, options));
+    else
+      sc_json_string (json, text->flag, sc_text_option_get (text, options));
   json_path (json, "poni", folder, has_poni ? options->poni.path : NULL);
   sc_json_string (json, "poni-rows",
                   !has_poni || options->poni.rows == SC_ROWS_UNSTATED ? NULL

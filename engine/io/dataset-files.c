@@ -2,6 +2,7 @@
 #include "io/dataset-class.h"
 
 #include "io/format.h"
+#include "io/geometry/expt.h"
 #include "io/in-use.h"
 #include "io/listing.h"
 
@@ -140,13 +141,31 @@ dataset_new (const char *const *paths, ScOpenOptions options)
   return self;
 }
 
+/* An experiment list stands for its images, and describes them. */
+static GPtrArray *
+list_files (Files *self, GError **error)
+{
+  const char *const *paths = (const char *const *) self->paths;
+
+  if (paths[0] == NULL || paths[1] != NULL || !sc_is_expt (paths[0]))
+    return sc_list_files (paths, error);
+
+  g_autoptr (ScExpt) expt = sc_expt_load (paths[0], error);
+  GPtrArray *files = expt != NULL ? sc_expt_files (expt, error) : NULL;
+  if (expt != NULL && files == NULL)
+    sc_error_name_file (error, paths[0]);
+  if (self->options.geometry == NULL)
+    self->options.geometry = g_intern_string (paths[0]);
+  return files;
+}
+
 ScDataset *
 sc_dataset_open_all (const char *const *paths, const ScOpenOptions *options, GError **error)
 {
   Files *self = dataset_new (paths, options != NULL ? *options : sc_open_options_default ());
   g_autoptr (ScDataset) dataset = &self->base;
 
-  self->files = sc_list_files (paths, error);
+  self->files = list_files (self, error);
   if (self->files == NULL || !open_first (self, error))
     return NULL;
   self->base.format = self->reader->format;
@@ -202,7 +221,7 @@ refresh (ScDataset *base, uint32_t *unchanged, GError **error)
   g_autoptr (ScDataset) fresh = &self->base;
   uint32_t file = 0;
   g_autoptr (GPtrArray) now =
-      self->is_widened ? sc_list_siblings (paths[0], &file) : sc_list_files (paths, error);
+      self->is_widened ? sc_list_siblings (paths[0], &file) : list_files (self, error);
 
   if (now == NULL)
     return NULL;

@@ -3,7 +3,7 @@
 
 #include "io/dataset.h"
 
-#define SC_N_FACTS 16
+#define SC_N_FACTS 19
 
 /* @key is its name in JSON. */
 typedef struct
@@ -20,6 +20,5 @@ void sc_frame_facts (const ScDataset *dataset, uint32_t index, const ScFrame *fr
 ScHeader *sc_frame_summary (const ScDataset *dataset, uint32_t index, const ScFrame *frame,
                             ScFrameTotals totals);
 
-/* From the header, in seconds and degrees; NAN if it doesn't say. */
+/* From the header, in seconds; NAN if it doesn't say. */
 double sc_frame_exposure (const ScFrame *frame);
-double sc_frame_angle (const ScFrame *frame);

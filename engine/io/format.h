@@ -18,6 +18,7 @@ struct ScReader
   bool
       may_hold_several; /* other files of its kind may have several frames, and are quick to open */
   bool is_container;    /* files numbered like it are not more of its frames */
+  uint32_t plane_height;      /* of each module, in a frame that has them one below another */
   double saturation_override; /* or NAN; set once the reader is open */
   void (*locate) (ScReader *reader, uint32_t index, ScPacked *packed); /* optional */
 };
@@ -54,6 +55,7 @@ typedef struct
 {
   ScGeometry geometry;
   double saturation_value; /* or NAN */
+  ScSensor sensor;
   ScHeader *header;
 } ScMetadata;
 
@@ -62,6 +64,9 @@ void sc_metadata_clear (ScMetadata *metadata);
 
 /* Takes a positive @value as the saturation value, unless there is one already. */
 void sc_metadata_offer_saturation (ScMetadata *metadata, double value, const char *source);
+
+/* Takes a positive @gain and a finite @pedestal. */
+void sc_metadata_set_response (ScMetadata *metadata, double gain, double pedestal);
 
 /* Copies @metadata to @frame, which may be NULL, and returns that. */
 ScFrame *sc_frame_with_metadata (ScFrame *frame, const ScMetadata *metadata);

@@ -270,6 +270,16 @@ sc_json_object (JsonObject *object, const char *key)
   return node != NULL ? json_node_get_object (node) : NULL;
 }
 
+JsonObject *
+sc_json_element (JsonArray *array, double index)
+{
+  JsonNode *node = array != NULL && index >= 0 && index < json_array_get_length (array)
+                       ? json_array_get_element (array, (guint) index)
+                       : NULL;
+
+  return node != NULL && JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
+}
+
 bool
 sc_json_has (JsonObject *object, const char *key)
 {

@@ -47,6 +47,8 @@ double sc_json_member (JsonObject *object, const char *key);
 const char *sc_json_text (JsonObject *object, const char *key);
 JsonArray *sc_json_array (JsonObject *object, const char *key);
 JsonObject *sc_json_object (JsonObject *object, const char *key);
+/* NULL unless @array, which may be NULL, has an object at @index. */
+JsonObject *sc_json_element (JsonArray *array, double index);
 /* Whether the member is there and is not null. */
 bool sc_json_has (JsonObject *object, const char *key);
 /* For g_free(); NULL unless the member is a list of finite numbers. */

@@ -1,8 +1,12 @@
 #include "io/pilatus.h"
 
+#include "io/sites.h"
 #include "io/units.h"
 
 #define MAX_NUMBERS 2
+
+#define BARREL_PANELS 24
+#define BARREL_SATURATION 1e6
 
 /* A line this long was cut at a column, maybe in the middle of a word. */
 #define FULL_LINE 78
@@ -83,12 +87,24 @@ single (Entry entry)
   return isnan (entry.numbers[1]) ? entry.numbers[0] : NAN;
 }
 
-static bool
-detector_is (const ScHeader *header, const char *name)
+/* A line such as "Silicon sensor, thickness 0.000320 m" has the material for its key. */
+static void
+read_sensor (ScMetadata *metadata)
 {
-  const char *detector = sc_header_find (header, "Detector");
+  const GArray *entries = metadata->header->entries;
 
-  return detector != NULL && strcasestr (detector, name) != NULL;
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const ScHeaderEntry *entry = &g_array_index (entries, ScHeaderEntry, i);
+
+      if (!g_str_has_prefix (entry->value, "sensor, thickness"))
+        continue;
+
+      const Entry thickness = find_entry (metadata->header, entry->key);
+      metadata->sensor.material = g_intern_string (entry->key);
+      metadata->sensor.thickness_mm =
+          fmax (sc_length_in (single (thickness), thickness.unit, "m", "mm"), 0);
+    }
 }
 
 void
@@ -110,9 +126,14 @@ sc_pilatus_parse (const char *text, ScMetadata *metadata)
   geometry->beam_x_px = sc_position_in_pixels (beam.numbers[0], beam.unit, geometry->pixel_x_mm);
   geometry->beam_y_px = sc_position_in_pixels (beam.numbers[1], beam.unit, geometry->pixel_y_mm);
   sc_geometry_drop_placeholders (geometry);
-  sc_geometry_swing (geometry, sc_angle_in_radians (single (two_theta), two_theta.unit, "deg"));
-  if (detector_is (metadata->header, "PILATUS 12M"))
-    geometry->unmodelled = _ ("the PILATUS 12M is curved");
+  sc_geometry_swing (geometry, geometry->fast,
+                     sc_angle_in_radians (single (two_theta), two_theta.unit, "deg"));
+  geometry->rotation.start_deg = single (find_entry (metadata->header, "Start_angle"));
+  geometry->rotation.width_deg = single (find_entry (metadata->header, "Angle_increment"));
+  read_sensor (metadata);
+  if (sc_site_of (metadata->header).traits & SC_SITE_BARREL)
+    sc_metadata_offer_saturation (metadata, BARREL_SATURATION,
+                                  _ (sc_site_of (metadata->header).why));
   sc_metadata_offer_saturation (metadata, find_entry (metadata->header, "Count_cutoff").numbers[0],
                                 "Count_cutoff");
 }
@@ -124,7 +145,45 @@ sc_pilatus_markers (const ScMetadata *metadata, ScSampleType type, double satura
 
   if (type.kind == SC_SAMPLE_SIGNED)
     markers.lowest = 0;
-  if (detector_is (metadata->header, "EIGER") && metadata->saturation_value < UINT16_MAX)
+  if ((sc_site_of (metadata->header).traits & SC_SITE_WAS_16_BITS)
+      && metadata->saturation_value < UINT16_MAX)
     markers.widened_marker = UINT16_MAX;
   return markers;
+}
+
+/* The numbers are DIALS's model of that detector. */
+void
+sc_pilatus_place_barrel (ScFrame *frame)
+{
+  ScGeometry *geometry = &frame->geometry;
+  const char *name = sc_header_find (frame->header, "Detector");
+  const double pixel = 0.172;
+  ScPanel panels[BARREL_PANELS];
+
+  if (name == NULL || strcasestr (name, "PILATUS 12M") == NULL)
+    return;
+
+  for (uint32_t i = 0; i < BARREL_PANELS; i++)
+    {
+      const double angle = (8.344 * i - 8.2485) * G_PI / 180;
+      const ScVector slow = { 0, sin (angle), -cos (angle) };
+      const ScVector middle = { 184.9 + pixel * (geometry->beam_x_px - 1075),
+                                pixel * (2594 - geometry->beam_y_px) - 250 * cos (angle),
+                                -sc_header_number (frame->header, "Detector_distance") * 1e3
+                                    - 250 * sin (angle) };
+
+      panels[i] = (ScPanel){ .blocks = { { 0, 2463, 212 * i, 212 * i + 195 } },
+                             .corner = sc_from_dials (sc_vector_add (middle, -16.8, slow)),
+                             .fast = { -pixel, 0, 0 },
+                             .slow = sc_from_dials (sc_vector_scale (slow, pixel)) };
+    }
+
+  const ScDetector *detector =
+      sc_site_of (frame->header).traits & SC_SITE_BARREL
+          ? sc_detector_intern (panels, NULL, BARREL_PANELS, frame->width, frame->height, NULL)
+          : NULL;
+  if (detector != NULL)
+    sc_geometry_set_detector (geometry, detector);
+  else
+    geometry->unmodelled = _ ("the PILATUS 12M is curved");
 }

@@ -161,10 +161,10 @@ ring_contrast (ScGeometry geometry, const ScFrame *frame)
   double sums[RINGS + 1] = { 0 }; /* the last is of all rings */
   double counts[RINGS + 1] = { 0 };
   double explained = 0;
-  ScPanel panel;
+  ScSurface surface;
 
   geometry.wavelength_a = 1;
-  if (!sc_geometry_panel (&geometry, &panel))
+  if (!sc_geometry_surface (&geometry, &surface))
     return 0;
 
   /* At unit wavelength 1/d is about the angle, so this makes a ring two pixels wide. */
@@ -173,7 +173,7 @@ ring_contrast (ScGeometry geometry, const ScFrame *frame)
     {
       const size_t y = i / frame->width;
       const double ring =
-          sqrt (sc_panel_inverse_d_squared (&panel, (double) (i % frame->width), (double) y))
+          sqrt (sc_surface_inverse_d_squared (&surface, (double) (i % frame->width), (double) y))
           * rings_per_unit;
 
       if (frame->pixels[i] == SC_MASKED || frame->pixels[i] == SC_SATURATED
@@ -196,6 +196,7 @@ sc_poni_apply (ScPoni *poni, double pixel_mm, ScFrame *frame, GError **error)
 {
   ScGeometry base = sc_geometry_unknown ();
 
+  base.rotation = frame->geometry.rotation;
   base.wavelength_a = poni->wavelength > 0 ? sc_length_in (poni->wavelength, NULL, "m", "A")
                                            : frame->geometry.wavelength_a;
   base.pixel_x_mm = pixel_mm > 0       ? pixel_mm

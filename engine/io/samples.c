@@ -6,11 +6,13 @@
 #include <stdatomic.h>
 
 #define BATCH 1024
+#define LEAST_GAP_WIDTH 16
 
 struct ScSink
 {
   ScFrame *frame;
   atomic_uint unwritten;
+  atomic_bool may_be_negative;
   atomic_bool needs_stored; /* a value arrived that the pixels cannot hold */
 };
 
@@ -200,6 +202,31 @@ any_below (const int32_t *pixels, size_t count, int32_t limit)
   return below != 0;
 }
 
+SC_VECTORISED static void
+replace (int32_t *pixels, size_t count, int32_t old_value, int32_t new_value)
+{
+  for (size_t i = 0; i < count; i++)
+    pixels[i] = pixels[i] == old_value ? new_value : pixels[i];
+}
+
+/* Unsigned values from 2^31 on arrive negative. The two largest may stay so if they are markers,
+ * or become the largest signed value if that is saturated too. False for any other. */
+static bool
+settle_top_values (int32_t *pixels, size_t count, const ScMarkers *markers)
+{
+  if (any_below (pixels, count, -2))
+    return false;
+  for (int32_t value = -2; value < 0; value++)
+    {
+      if (0x1p32 + value >= markers->marker_low && 0x1p32 + value <= markers->marker_high)
+        continue;
+      if (markers->highest >= INT32_MAX)
+        return !any_below (pixels, count, 0);
+      replace (pixels, count, value, INT32_MAX);
+    }
+  return true;
+}
+
 /* The usual case, in loops that vectorise. Returns false if it doesn't apply. */
 static bool
 write_narrow (int32_t *pixels, const uint8_t *samples, size_t count, ScSampleType type,
@@ -218,11 +245,7 @@ write_narrow (int32_t *pixels, const uint8_t *samples, size_t count, ScSampleTyp
   widen (pixels, samples, count, type);
   if (type.kind == SC_SAMPLE_UNSIGNED && type.bytes == 4)
     {
-      /* Values from 2^31 on arrive negative, which is fine as long as they are markers. */
-      const bool top_is_marked =
-          markers->marker_high >= UINT32_MAX && markers->marker_low <= UINT32_MAX;
-
-      if (any_below (pixels, count, top_is_marked ? narrow (markers->marker_low - 0x1p32) : 0))
+      if (!settle_top_values (pixels, count, markers))
         return false;
       limits.lowest = MAX (limits.lowest, 0);
     }
@@ -237,6 +260,8 @@ sc_sink_write (ScSink *sink, size_t offset, const void *samples, size_t count, S
                      && (!type.big_endian || type.bytes == 1)
                      && (isnan (markers->widened_marker) || markers->marker_low > INT32_MAX);
 
+  if (type.kind != SC_SAMPLE_UNSIGNED && markers->lowest < 0 && !sink->may_be_negative)
+    sink->may_be_negative = true;
   for (size_t done = 0; done < count; done += BATCH)
     {
       const uint8_t *batch = (const uint8_t *) samples + done * type.bytes;
@@ -271,5 +296,37 @@ sc_frame_decode (uint64_t width, uint64_t height, bool floats, ScFillFunc fill, 
         return NULL;
     }
   frame->unwritten = sink.unwritten;
+  frame->is_never_negative = !sink.may_be_negative;
   return g_steal_pointer (&frame);
+}
+
+static bool
+has_row_of_gaps (const ScFrame *frame)
+{
+  for (uint32_t y = 0; frame->width >= LEAST_GAP_WIDTH && y < frame->height; y++)
+    {
+      uint32_t x = 0;
+
+      while (x < frame->width && sc_frame_row (frame, y)[x] == -1)
+        x++;
+      if (x == frame->width)
+        return true;
+    }
+  return false;
+}
+
+void
+sc_frame_mask_evident_gaps (ScFrame *frame)
+{
+  if (frame->stored != NULL || frame->is_never_negative || !has_row_of_gaps (frame))
+    return;
+  for (size_t i = 0; i < sc_frame_size (frame); i++)
+    if (frame->pixels[i] < -2 && frame->pixels[i] != SC_MASKED)
+      return;
+  replace (frame->pixels, sc_frame_size (frame), -1, SC_MASKED);
+  replace (frame->pixels, sc_frame_size (frame), -2, SC_MASKED);
+  frame->is_never_negative = true;
+  sc_header_add_mask_source (frame->header, _ ("negative values"));
+  sc_header_warn (frame->header,
+                  _ ("Rows of −1 look like a PILATUS’s gaps, so −1 and −2 are masked"));
 }

@@ -55,3 +55,7 @@ void sc_sink_write (ScSink *sink, size_t offset, const void *samples, size_t cou
                     ScSampleType type, const ScMarkers *markers);
 
 void sc_sink_mask (ScSink *sink, size_t offset, size_t count);
+
+/* For a file of signed 32-bit samples that says nothing of its detector: whole rows of −1, with no
+ * value below −2, are a PILATUS's gaps. It masks those values, and says so. */
+void sc_frame_mask_evident_gaps (ScFrame *frame);

@@ -21,6 +21,14 @@ mask_copy (const ScFrame *unmasked, const ScShapes *shapes, GError **error)
   return frame;
 }
 
+static ScFrame *
+as_shown (const ScFrame *frame, const ScPreparation *preparation, GError **error)
+{
+  g_autoptr (ScFrame) binned = sc_frame_bin_as_prepared (frame, preparation, error);
+
+  return binned != NULL ? sc_frame_set_apart (binned, error) : NULL;
+}
+
 static void
 read_picture (ScLoad *load, GError **error)
 {
@@ -31,13 +39,11 @@ read_picture (ScLoad *load, GError **error)
     return;
 
   g_autoptr (ScFrame) masked = mask_copy (load->unmasked, load->preparation.shapes, error);
-  g_autoptr (ScFrame) frame =
-      masked != NULL ? sc_frame_bin_as_prepared (masked, &load->preparation, error) : NULL;
+  g_autoptr (ScFrame) frame = masked != NULL ? as_shown (masked, &load->preparation, error) : NULL;
 
-  g_autoptr (ScFrame) beneath =
-      frame != NULL && load->preparation.shapes != NULL
-          ? sc_frame_bin_as_prepared (load->unmasked, &load->preparation, NULL)
-          : NULL;
+  g_autoptr (ScFrame) beneath = frame != NULL && load->preparation.shapes != NULL
+                                    ? as_shown (load->unmasked, &load->preparation, NULL)
+                                    : NULL;
 
   load->picture = frame != NULL ? sc_picture_new_over (frame, beneath, error) : NULL;
   if (load->picture == NULL)

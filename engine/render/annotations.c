@@ -9,14 +9,22 @@
 #define MAX_RINGED_RUNS 2000
 #define SMALL_RUN 3
 
-/* Everything here is in the detector's pixels. */
+/* Positions are in the stored frame. Only a draft and a probe are in the picture, if there is one.
+ */
 static ScPoint
 place (const ScPainter *painter, double x, double y)
 {
-  const ScFrame *frame = painter->scene->picture->frame;
-  const ScPoint at = sc_viewport_to_view (
-      &painter->view, (ScPoint){ sc_binned_x (frame, x), sc_binned_y (frame, y) });
+  const ScViewport *view = &painter->view;
+  ScPoint at = { x, y };
 
+  if (view->only != NULL)
+    at = (ScPoint){
+      x - view->only->blocks[SC_AS_STORED].left + view->only->blocks[SC_SET_APART].left,
+      y - view->only->blocks[SC_AS_STORED].top + view->only->blocks[SC_SET_APART].top
+    };
+  else if (view->arrangement == NULL)
+    at = sc_from_stored (painter->scene->picture->frame, x, y);
+  at = sc_picture_to_view (view, at);
   return (ScPoint){ CLAMP (at.x, -FARTHEST, FARTHEST), CLAMP (at.y, -FARTHEST, FARTHEST) };
 }
 
@@ -71,7 +79,7 @@ static void
 trace_shape (const ScPainter *painter, ScShape shape)
 {
   const double *n = shape.numbers;
-  ScPanel panel;
+  ScSurface surface;
 
   if (shape.kind == SC_SHAPE_RECTANGLE)
     trace_rectangle (painter, n);
@@ -83,8 +91,8 @@ trace_shape (const ScPainter *painter, ScShape shape)
       cairo_close_path (painter->cr);
     }
   else if (shape.kind == SC_SHAPE_BAND)
-    for (uint32_t i = 0; i < 2 && sc_geometry_panel (painter->scene->geometry, &panel); i++)
-      sc_trace_ring (painter, &panel, n[i] < SC_UP_TO_THE_BEAM_A ? 1 / (n[i] * n[i]) : 0, 0);
+    for (uint32_t i = 0; i < 2 && sc_geometry_surface (painter->scene->geometry, &surface); i++)
+      sc_trace_ring (painter, &surface, n[i] < SC_UP_TO_THE_BEAM_A ? 1 / (n[i] * n[i]) : 0);
   else if (shape.count <= 3 * MAX_RINGED_RUNS)
     for (uint32_t i = 0; i < shape.count; i += 3)
       if (n[i + 2] <= SMALL_RUN)
@@ -106,11 +114,11 @@ stroke (const ScPainter *painter, uint32_t colour)
 }
 
 void
-sc_paint_shapes (const ScPainter *painter)
+sc_paint_draft (const ScPainter *painter)
 {
   const ScScene *scene = painter->scene;
 
-  if (scene->draft.count > 0)
+  if (scene->draft.count > 0 && scene->draft.kind != SC_SHAPE_BAND)
     {
       trace_shape (painter, scene->draft);
       if (scene->draft.kind == SC_SHAPE_POLYGON)
@@ -118,7 +126,9 @@ sc_paint_shapes (const ScPainter *painter)
                       5.0 * painter->scale);
       stroke (painter, SC_PROBE_COLOUR);
     }
-  for (uint32_t i = 0; scene->gripped.count > 0 && i < sc_shape_count_handles (scene->gripped); i++)
+  for (uint32_t i = 0; scene->gripped.count > 0 && !sc_is_assembled (painter->view.arrangement)
+                       && i < sc_shape_count_handles (scene->gripped);
+       i++)
     {
       ScPoint at;
 
@@ -127,6 +137,16 @@ sc_paint_shapes (const ScPainter *painter)
       cairo_rectangle (painter->cr, at.x - 3 * painter->scale, at.y - 3 * painter->scale,
                        6.0 * painter->scale, 6.0 * painter->scale);
     }
+  stroke (painter, SC_PROBE_COLOUR);
+}
+
+void
+sc_paint_shapes (const ScPainter *painter)
+{
+  const ScScene *scene = painter->scene;
+
+  if (scene->draft.count > 0 && scene->draft.kind == SC_SHAPE_BAND)
+    trace_shape (painter, scene->draft);
   if (scene->gripped.count > 0 && scene->gripped.kind == SC_SHAPE_BAND)
     trace_shape (painter, scene->gripped);
   stroke (painter, SC_PROBE_COLOUR);
@@ -178,7 +198,8 @@ sc_paint_sent_marks (const ScPainter *painter)
   for (guint i = 0; marks != NULL && i < marks->len; i++)
     {
       const ScSentMark *mark = &g_array_index (marks, ScSentMark, i);
-      const ScPoint at = place (painter, mark->at.x, mark->at.y);
+      const ScPoint at = sc_viewport_to_view (
+          &painter->view, sc_from_stored (painter->scene->picture->frame, mark->at.x, mark->at.y));
       const double radius = mark->radius * fmax (painter->scale, painter->view.zoom);
 
       if (at.x < -radius || at.y < -radius || at.x > painter->view.width + radius

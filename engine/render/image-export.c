@@ -52,7 +52,8 @@ sc_frame_conditions (const ScFrame *frame)
 {
   const double exposure = sc_frame_exposure (frame);
   const double values[] = { frame->geometry.wavelength_a, frame->geometry.distance_mm,
-                            exposure < 1 ? 1e3 * exposure : exposure, sc_frame_angle (frame) };
+                            exposure < 1 ? 1e3 * exposure : exposure,
+                            frame->geometry.rotation.start_deg };
   const char *const formats[] = { "%.4g Å", "%.4g mm", exposure < 1 ? "%.3g ms" : "%.3g s",
                                   "%.1f°" };
   GString *text = g_string_new (NULL);
@@ -254,15 +255,18 @@ collect (void *bytes, const unsigned char *data, unsigned int length)
 void
 sc_image_export_crop (ScImageExport *figure)
 {
-  const ScFrame *frame = figure->scene.picture->frame;
   ScViewport *view = &figure->view;
-  const ScPoint first = sc_viewport_to_view (view, (ScPoint){ -0.5, -0.5 });
-  const ScPoint last =
-      sc_viewport_to_view (view, (ScPoint){ frame->width - 0.5, frame->height - 0.5 });
+  uint32_t width = 0, height = 0;
+
+  sc_scene_size (&figure->scene, &width, &height);
+
+  const ScPoint first = sc_picture_to_view (view, (ScPoint){ -0.5, -0.5 });
+  const ScPoint last = sc_picture_to_view (view, (ScPoint){ width - 0.5, height - 0.5 });
   const ScPoint from = { fmax (first.x, 0), fmax (first.y, 0) };
   const ScPoint to = { fmin (last.x, view->width), fmin (last.y, view->height) };
 
-  view->centre = sc_viewport_to_frame (view, (ScPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
+  view->centre =
+      sc_viewport_to_picture (view, (ScPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
   view->width = (int32_t) fmax (to.x - from.x, 1);
   view->height = (int32_t) fmax (to.y - from.y, 1);
 }

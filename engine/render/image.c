@@ -99,6 +99,12 @@ typedef struct
   uint32_t depth;
 } Job;
 
+static inline uint32_t
+tinted (uint32_t colour)
+{
+  return (colour >> 1 & 0x7f7f7f) + (SC_SHAPE_COLOUR >> 1 & 0x7f7f7f);
+}
+
 static void
 tint_row (uint32_t *to, const Job *job, Span rows)
 {
@@ -107,7 +113,7 @@ tint_row (uint32_t *to, const Job *job, Span rows)
   for (int32_t x = 0; covered != NULL && rows.begin < rows.end && x < job->painter->view.width; x++)
     if (job->columns[x].begin < job->columns[x].end
         && sc_mask_get (covered, job->columns[x].begin << job->depth, rows.begin << job->depth))
-      to[x] = (to[x] >> 1 & 0x7f7f7f) + (SC_SHAPE_COLOUR >> 1 & 0x7f7f7f);
+      to[x] = tinted (to[x]);
 }
 
 static void
@@ -132,6 +138,60 @@ paint_band (uint32_t index, void *data)
     }
 }
 
+/* A panel is turned, so each screen pixel looks up its own cell. */
+static void
+paint_panel_row (const Job *job, uint32_t panel, int32_t y, uint32_t *row)
+{
+  const ScViewport *view = &job->painter->view;
+  const ScRegion block = view->arrangement->detector->panels[panel].blocks[SC_SET_APART];
+  const ScMask *covered = job->painter->scene->picture->covered;
+  const ScPoint first = sc_panel_from_picture (
+      view->arrangement, panel, sc_viewport_to_picture (view, (ScPoint){ 0.5, y + 0.5 }));
+  const ScPoint second = sc_panel_from_picture (
+      view->arrangement, panel, sc_viewport_to_picture (view, (ScPoint){ 1.5, y + 0.5 }));
+  const ScPoint step = { second.x - first.x, second.y - first.y };
+  const double ends[] = { (block.left - 0.5 - first.x) / step.x,
+                          (block.right - 0.5 - first.x) / step.x,
+                          (block.top - 0.5 - first.y) / step.y,
+                          (block.bottom - 0.5 - first.y) / step.y };
+  const double from =
+      fmin (fmax (fmax (fmin (ends[0], ends[1]), fmin (ends[2], ends[3])) - 1, 0), view->width);
+  const double to = fmin (fmin (fmax (ends[0], ends[1]), fmax (ends[2], ends[3])) + 1, view->width);
+
+  for (int32_t x = (int32_t) from; x < to; x++)
+    {
+      const ScPoint at = { first.x + x * step.x, first.y + x * step.y };
+
+      if (!sc_region_holds (block, at.x, at.y))
+        continue;
+
+      const uint32_t column = (uint32_t) (at.x + 0.5), line = (uint32_t) (at.y + 0.5);
+      row[x] = colour_of (job->palette,
+                          job->level->keys[(size_t) (line >> job->depth) * job->level->width
+                                           + (column >> job->depth)]);
+      if (covered != NULL && sc_mask_get (covered, column, line))
+        row[x] = tinted (row[x]);
+    }
+}
+
+static void
+paint_band_of_panels (uint32_t index, void *data)
+{
+  const Job *job = data;
+  const ScPainter *painter = job->painter;
+
+  for (int32_t y = (int32_t) index * BAND_ROWS;
+       y < MIN (((int32_t) index + 1) * BAND_ROWS, painter->view.height); y++)
+    {
+      uint32_t *row = painter->pixels + (size_t) y * painter->stride;
+
+      for (int32_t x = 0; x < painter->view.width; x++)
+        row[x] = SC_BACKDROP;
+      for (uint32_t panel = 0; panel < painter->view.arrangement->detector->count; panel++)
+        paint_panel_row (job, panel, y, row);
+    }
+}
+
 void
 sc_paint_image (const ScPainter *painter)
 {
@@ -147,7 +207,10 @@ sc_paint_image (const ScPainter *painter)
   uint32_t colours[SC_COLOUR_STEPS];
   uint32_t depth = 0;
 
-  while (depth + 1 < sc_scene_image (scene)->n_levels && view->zoom * (2 << depth) <= 1)
+  /* Where a screen pixel shows one cell, no cell may be smaller than that. */
+  while (depth + 1 < sc_scene_image (scene)->n_levels
+         && (view->arrangement != NULL ? view->zoom * (1 << depth) < 1
+                                       : view->zoom * (2 << depth) <= 1))
     depth++;
   sc_colour_map_fill (scene->colours, colours);
   for (uint32_t i = 0; i <= last; i++)
@@ -155,8 +218,10 @@ sc_paint_image (const ScPainter *painter)
         colours[lround (sc_scale_apply (scene->scale, i / last) * (SC_COLOUR_STEPS - 1))];
 
   const ScLevel *level = &sc_scene_image (scene)->levels[depth];
-  g_autofree Span *columns = make_spans (view, false, 1U << depth, level->width);
-  g_autofree Span *rows = make_spans (view, true, 1U << depth, level->height);
+  const bool is_flat = view->arrangement == NULL;
+  g_autofree Span *columns = is_flat ? make_spans (view, false, 1U << depth, level->width) : NULL;
+  g_autofree Span *rows = is_flat ? make_spans (view, true, 1U << depth, level->height) : NULL;
   sc_parallel_for ((uint32_t) (view->height + BAND_ROWS - 1) / BAND_ROWS, SC_ALL_THREADS,
-                   paint_band, &(Job){ painter, level, columns, rows, &palette, depth });
+                   is_flat ? paint_band : paint_band_of_panels,
+                   &(Job){ painter, level, columns, rows, &palette, depth });
 }

@@ -97,8 +97,10 @@ sc_legend_entries (const ScScene *scene, const ScViewport *view)
     [SC_LEGEND_COVERED] = picture->covered != NULL,
     [SC_LEGEND_SATURATED] = picture->totals.saturated > 0,
   };
-  uint32_t entries =
-      marks_in (scene, sc_viewport_visible (view, picture->frame->width, picture->frame->height));
+  uint32_t entries = marks_in (
+      scene, sc_viewport_visible (&(ScViewport){ view->zoom, view->centre, view->width,
+                                                 view->height, sc_scene_arrangement (scene), NULL },
+                                  picture->frame->width, picture->frame->height));
 
   for (uint32_t entry = 0; entry < SC_N_LEGEND_ENTRIES; entry++)
     entries |= (uint32_t) (entry >= SC_LEGEND_FIRST_STAGE ? has_waves : shows[entry]) << entry;

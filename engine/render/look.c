@@ -4,9 +4,10 @@
 #include "core/names.h"
 
 const char *const sc_mode_names[] = { "overlay", "split", "blink", NULL };
-const char *const sc_layer_names[SC_N_LAYERS + 1] = { "agreeing", "differences", "pixels", "values",
-                                                      "waves",    "ice",         "rings",  "mask",
-                                                      "rejected", "all-ice",     NULL };
+const char *const sc_layer_names[SC_N_LAYERS + 1] = { "agreeing", "differences", "pixels",
+                                                      "values",   "waves",       "ice",
+                                                      "rings",    "mask",        "rejected",
+                                                      "all-ice",  "as-stored",   NULL };
 const char *const sc_map_names[SC_N_MAPS + 1] = { "counts",     "first-pass", "second-pass",
                                                   "mean",       "deviation",  "snr",
                                                   "dispersion", "threshold",  "response",

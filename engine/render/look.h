@@ -27,10 +27,11 @@ typedef enum
   SC_LAYER_MASK = 1 << 7,
   SC_LAYER_REJECTED = 1 << 8,
   SC_LAYER_ALL_ICE = 1 << 9,
+  SC_LAYER_AS_STORED = 1 << 10, /* panels are not assembled */
   SC_USUAL_LAYERS = SC_LAYER_REJECTED - 1,
 } ScLayer;
 
-#define SC_N_LAYERS 10
+#define SC_N_LAYERS 11
 
 /* Resolutions in Å. With none, they are chosen to suit the frame. */
 typedef struct
@@ -50,7 +51,7 @@ typedef enum
 typedef struct
 {
   ScProbeKind kind;
-  double points[4]; /* x and y of its two ends or corners, on the detector */
+  double points[4]; /* x and y of its two ends or corners: on the detector, or in its picture */
   uint32_t width;   /* of a line */
 } ScProbe;
 

@@ -11,7 +11,5 @@ uint32_t sc_scene_ice_rings (const ScScene *scene, double *rings);
 /* Where the beam meets the frame's plane; NAN if that is unknown. */
 ScPoint sc_beam_position (const ScGeometry *geometry);
 
-/* Adds to the path the parts of a ring that are on the frame and in view. Returns a place for its
- * label, as soon after @azimuth as there is one, or NAN. */
-ScPoint sc_trace_ring (const ScPainter *painter, const ScPanel *panel, double inverse_d_squared,
-                       double azimuth);
+/* Adds the ring to the path, on the panel that is being painted. */
+void sc_trace_ring (const ScPainter *painter, const ScSurface *surface, double inverse_d_squared);

@@ -45,6 +45,18 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->edits == b->edits && same_selection;
 }
 
+void
+sc_scene_size (const ScScene *scene, uint32_t *width, uint32_t *height)
+{
+  const ScArrangement *arrangement = sc_scene_arrangement (scene);
+
+  *width = *height = 0;
+  if (scene->picture == NULL)
+    return;
+  *width = arrangement != NULL ? arrangement->width : scene->picture->frame->width;
+  *height = arrangement != NULL ? arrangement->height : scene->picture->frame->height;
+}
+
 const ScResult *
 sc_scene_single_result (const ScScene *scene)
 {
@@ -97,11 +109,75 @@ paint_map_title (const ScPainter *painter)
         (ScPoint){ SC_CAPTION_INDENT, painter->scene->shown == SC_SHOW_BOTH ? 8 : 38 });
 }
 
-static void (*const overlays[]) (const ScPainter *) = {
-  sc_paint_waves,      sc_paint_shapes,     sc_paint_strong_pixels, sc_paint_marks,
-  sc_paint_rings,      sc_paint_sent_marks, sc_paint_reasons,       sc_paint_values,
-  sc_paint_wave_focus, sc_paint_probe,      paint_selection,        paint_map_title
+/* How a layer gets onto a detector of several panels. */
+typedef enum
+{
+  BY_POINTS, /* the view places each of its points */
+  BY_PANELS, /* likewise, for what shows of one panel at a time */
+  TURNED,    /* it paints each panel as a flat frame, through a cairo that turns and clips that */
+} Way;
+
+static const struct
+{
+  void (*paint) (const ScPainter *painter);
+  Way way;
+} overlays[] = {
+  { sc_paint_waves, TURNED },          { sc_paint_draft, BY_POINTS },
+  { sc_paint_shapes, TURNED },         { sc_paint_strong_pixels, TURNED },
+  { sc_paint_marks, BY_POINTS },       { sc_paint_rings, TURNED },
+  { sc_paint_ring_labels, BY_POINTS }, { sc_paint_sent_marks, BY_POINTS },
+  { sc_paint_reasons, BY_POINTS },     { sc_paint_values, BY_PANELS },
+  { sc_paint_wave_focus, TURNED },     { sc_paint_probe, BY_POINTS },
+  { paint_selection, BY_POINTS },      { paint_map_title, BY_POINTS },
 };
+
+/* The panel's own view is a flat one of just what shows of it. */
+static void
+turn_to_panel (ScPainter *painter, uint32_t panel, ScRegion visible)
+{
+  const ScViewport view = painter->view;
+  const ScPlacement *placement = &view.arrangement->placements[panel];
+  const ScPoint first = { visible.left - 0.5, visible.top - 0.5 };
+  const ScPoint corner =
+      sc_picture_to_view (&view, sc_panel_to_picture (view.arrangement, panel, first));
+  const ScPoint size = { (visible.right - visible.left) * view.zoom,
+                         (visible.bottom - visible.top) * view.zoom };
+
+  cairo_transform (painter->cr,
+                   &(cairo_matrix_t){ placement->fast.x, placement->fast.y, placement->slow.x,
+                                      placement->slow.y, round (corner.x), round (corner.y) });
+  cairo_rectangle (painter->cr, 0, 0, round (size.x), round (size.y));
+  cairo_clip (painter->cr);
+  painter->is_vector = true;
+  painter->view = (ScViewport){ .zoom = view.zoom,
+                                .width = (int32_t) ceil (size.x),
+                                .height = (int32_t) ceil (size.y),
+                                .only = view.only };
+  painter->view.centre = (ScPoint){ first.x + painter->view.width / 2.0 / view.zoom,
+                                    first.y + painter->view.height / 2.0 / view.zoom };
+}
+
+static void
+paint_by_panels (const ScPainter *whole, void (*paint) (const ScPainter *), Way way)
+{
+  const ScDetector *detector = whole->view.arrangement->detector;
+
+  for (uint32_t i = 0; i < detector->count; i++)
+    {
+      ScPainter painter = *whole;
+
+      painter.view.only = &detector->panels[i];
+
+      const ScRegion visible = sc_viewport_visible (&painter.view, 0, 0);
+      if (visible.left == visible.right || visible.top == visible.bottom)
+        continue;
+      cairo_save (painter.cr);
+      if (way == TURNED)
+        turn_to_panel (&painter, i, visible);
+      paint (&painter);
+      cairo_restore (painter.cr);
+    }
+}
 
 /* Layers write pixels directly as well as through cairo. */
 static void
@@ -110,7 +186,10 @@ paint_overlays (const ScPainter *painter)
   for (size_t i = 0; i < G_N_ELEMENTS (overlays); i++)
     {
       cairo_save (painter->cr);
-      overlays[i](painter);
+      if (painter->view.arrangement != NULL && overlays[i].way != BY_POINTS)
+        paint_by_panels (painter, overlays[i].paint, overlays[i].way);
+      else
+        overlays[i].paint (painter);
       cairo_restore (painter->cr);
       if (!painter->is_vector)
         {
@@ -120,10 +199,19 @@ paint_overlays (const ScPainter *painter)
     }
 }
 
+static ScViewport
+device_view (const ScScene *scene, const ScViewport *view, int32_t scale)
+{
+  ScViewport scaled = sc_viewport_scaled (view, scale);
+
+  scaled.arrangement = sc_scene_arrangement (scene);
+  return scaled;
+}
+
 void
 sc_scene_draw (const ScScene *scene, const ScViewport *view, int32_t scale, cairo_t *cr)
 {
-  const ScViewport scaled = sc_viewport_scaled (view, scale);
+  const ScViewport scaled = device_view (scene, view, scale);
   cairo_surface_t *image =
       cairo_image_surface_create (CAIRO_FORMAT_RGB24, scaled.width, scaled.height);
   const ScPainter painter = { scene,
@@ -158,7 +246,7 @@ sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
   const int stride = cairo_image_surface_get_stride (surface);
   ScPainter painter = {
     .scene = scene,
-    .view = sc_viewport_scaled (view, scale),
+    .view = device_view (scene, view, scale),
     .scale = scale,
     .pixels = (uint32_t *) cairo_image_surface_get_data (surface) + left,
     .stride = (size_t) stride / sizeof (uint32_t),

@@ -100,6 +100,17 @@ sc_scene_image (const ScScene *scene)
   return scene->map != NULL ? scene->map : scene->picture;
 }
 
+static inline const ScArrangement *
+sc_scene_arrangement (const ScScene *scene)
+{
+  return scene->picture != NULL
+             ? sc_frame_arrangement (scene->picture->frame, scene->layers & SC_LAYER_AS_STORED)
+             : NULL;
+}
+
+/* That of its picture, in which a view has its centre; 0 without one. */
+void sc_scene_size (const ScScene *scene, uint32_t *width, uint32_t *height);
+
 /* The one result to draw where there is no comparison, or only one side is shown. */
 const ScResult *sc_scene_single_result (const ScScene *scene);
 
@@ -110,7 +121,9 @@ const ScResult *sc_scene_wave_result (const ScScene *scene);
 void sc_paint_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
 void sc_paint_rings (const ScPainter *painter);
+void sc_paint_ring_labels (const ScPainter *painter);
 void sc_paint_shapes (const ScPainter *painter);
+void sc_paint_draft (const ScPainter *painter);
 void sc_paint_probe (const ScPainter *painter);
 void sc_paint_sent_marks (const ScPainter *painter);
 void sc_paint_strong_pixels (const ScPainter *painter);

@@ -172,7 +172,7 @@ draw_bar (cairo_t *cr, const Column *column, uint32_t index, double top, double 
 }
 
 void
-sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width,
+sc_paint_gutter (const ScScene *scene, const ScViewport *beside, cairo_t *cr, double width,
                  double heading)
 {
   const ScResult *result = sc_scene_wave_result (scene);
@@ -187,6 +187,16 @@ sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, doub
   Column differing = { _ ("differ"), 0xd55e00, GUTTER_NUMBERS + 11 + column_width,
                        column_width, NULL,     0 };
   double next_label = heading + SC_GUTTER_HEADING;
+  ScViewport own = *beside;
+  const ScViewport *view = &own;
+
+  /* An assembled picture has no rows to go by, so all waves share the height. */
+  own.arrangement = sc_scene_arrangement (scene);
+  if (sc_is_assembled (own.arrangement))
+    own = (ScViewport){ .zoom = fmax (own.height - 2 * next_label, 1) / partition.height,
+                        .centre = { 0, partition.height / 2.0 },
+                        .width = own.width,
+                        .height = own.height };
 
   count_waves (&strong, result->strong, partition);
   count_waves (&differing, scene->comparison != NULL ? scene->comparison->differing : NULL,

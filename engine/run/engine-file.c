@@ -68,6 +68,18 @@ take_mask (const File *self, double entry, ScResult *result, GError **error)
 
   if (image == NULL)
     return false;
+  if (sc_frame_is_apart (frame) && image->width == sc_stored_width (frame)
+      && image->height == sc_stored_height (frame))
+    {
+      g_autoptr (ScFrame) stored = g_steal_pointer (&image);
+
+      sc_geometry_set_detector (&stored->geometry, frame->geometry.detector);
+      image = sc_frame_set_apart (stored, error);
+      for (size_t i = 0; image != NULL && i < sc_frame_size (image); i++)
+        image->pixels[i] = image->pixels[i] == SC_MASKED ? 0 : image->pixels[i];
+      if (image == NULL)
+        return false;
+    }
   if (image->width != frame->width || image->height != frame->height)
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("%s: the mask is %u × %u pixels, but the frame is %u × %u"), self->path,
@@ -76,20 +88,6 @@ take_mask (const File *self, double entry, ScResult *result, GError **error)
   sc_make_spots (result, sc_label);
   result->partition = sc_stated_partition (result, 0, 0);
   return true;
-}
-
-static ScSpot
-place_spot (const ScListedSpot *listed, double origin, const ScFrame *frame)
-{
-  const double x = sc_binned_x (frame, listed->x - origin);
-  const double y = sc_binned_y (frame, listed->y - origin);
-  const bool has_pixels = listed->pixels >= 1 && listed->pixels <= SC_MAX_PIXELS;
-
-  return (ScSpot){ .x = x,
-                   .y = y,
-                   .intensity = listed->intensity,
-                   .d_a = sc_geometry_resolution (&frame->geometry, x, y),
-                   .pixels = has_pixels ? (uint32_t) listed->pixels : 0 };
 }
 
 static bool
@@ -112,8 +110,12 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
   result->list.spots = g_new (ScSpot, ranges[0][1] - ranges[0][0] + ranges[1][1] - ranges[1][0]);
   for (size_t range = 0; range < G_N_ELEMENTS (ranges); range++)
     for (uint32_t i = ranges[range][0]; i < ranges[range][1]; i++)
-      result->list.spots[result->list.n_spots++] =
-          place_spot (&g_array_index (file->spots, ScListedSpot, i), origin, result->frame);
+      if (!sc_listed_spot_place (&g_array_index (file->spots, ScListedSpot, i), origin,
+                                 result->frame, &result->list.spots[result->list.n_spots++], error))
+        {
+          sc_error_name_file (error, self->path);
+          return false;
+        }
   result->note = isnan (entry) ? g_strdup_printf (_ ("%s, with origin=%g"), file->format, origin)
                                : g_strdup_printf (_ ("%s, with origin=%g and entry=%.0f"),
                                                   file->format, origin, entry + 1);

@@ -42,6 +42,8 @@ sc_judge_components (const ScResult *result, ScComponents components, ScSpotList
       fates[i] = list->spots[i].pixels > rule.max_pixels ? SC_FATE_TOO_LARGE : SC_FATE_KEPT;
   if (result->side.algorithm->judge != NULL)
     result->side.algorithm->judge (&result->task, components, list, fates);
+  for (uint32_t i = 0; result->task.params.gain > 0 && i < list->n_spots; i++)
+    list->spots[i].intensity /= result->task.params.gain;
   sc_spot_list_set_resolution (list, &result->frame->geometry);
   return fates;
 }

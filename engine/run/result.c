@@ -71,7 +71,7 @@ sc_reported_spots (const ScResult *result)
   ScSpot *spots = g_new0 (ScSpot, result->list.n_spots + 1);
 
   for (uint32_t i = 0; i < result->list.n_spots; i++)
-    spots[i] = sc_unbinned_spot (&result->list.spots[i], result->frame);
+    spots[i] = sc_stored_spot (&result->list.spots[i], result->frame);
   if (result->side.algorithm->gives_scores)
     g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, by_score, NULL);
   return spots;

@@ -30,10 +30,11 @@ void
 sc_runner_free (ScRunner *runner)
 {
   close_engine (runner);
-  sc_resolution_mask_clear (&runner->limits);
+  sc_limits_clear (&runner->limits);
+  sc_runner_forget_input (runner);
+  g_clear_pointer (&runner->of_file, sc_mask_unref);
+  g_clear_pointer (&runner->merged, sc_mask_unref);
   g_clear_pointer (&runner->rings, sc_ring_map_unref);
-  g_clear_pointer (&runner->unscaled, sc_frame_unref);
-  g_clear_pointer (&runner->scaled, sc_frame_unref);
   g_free (runner);
 }
 

@@ -59,7 +59,7 @@ test_band_follows_geometry (void)
             g_assert_true (sc_mask_get (mask, x, y) == (d >= 3.1 && d <= 4.2));
           }
       g_assert_cmpuint (sc_mask_count_rows (mask, 0, mask->height), >, 100000);
-      sc_geometry_swing (&frame->geometry, 0.2);
+      sc_geometry_swing (&frame->geometry, frame->geometry.fast, 0.2);
     }
 }
 

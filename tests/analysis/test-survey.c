@@ -23,14 +23,14 @@ frame_with_ring (int ring)
 static void
 add_spots (ScFrame *frame, double d, int count)
 {
-  ScPanel panel;
+  ScSurface surface;
 
-  sc_geometry_panel (&frame->geometry, &panel);
+  sc_geometry_surface (&frame->geometry, &surface);
   for (int i = 0; i < count; i++)
     {
       double x = 0, y = 0;
 
-      g_assert_true (sc_panel_ring_point (&panel, 1 / (d * d), 2 * G_PI * i / count, &x, &y));
+      g_assert_true (sc_surface_ring_point (&surface, 1 / (d * d), 2 * G_PI * i / count, &x, &y));
       g_assert_cmpfloat_with_epsilon (sc_geometry_resolution (&frame->geometry, x, y), d, 1e-9);
       PIXEL (frame, lround (x), lround (y)) = 900;
     }
@@ -51,8 +51,11 @@ test_ice_and_resolution (void)
   g_autoptr (ScFrame) clean = frame_with_ring (0);
   g_autoptr (ScFrame) icy = frame_with_ring (3);
 
-  add_spots (clean, 5, 30);
-  add_spots (icy, 5, 30);
+  for (int shell = 0; shell < 10; shell++)
+    {
+      add_spots (clean, 5 + 0.7 * shell, 3);
+      add_spots (icy, 5 + 0.7 * shell, 3);
+    }
   add_spots (icy, 2.669, 40);
 
   g_autoptr (ScSurvey) none = survey_of (clean, "");

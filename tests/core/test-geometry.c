@@ -1,4 +1,4 @@
-#include "algorithms/spots/resolution-mask.h"
+#include "algorithms/spots/limits.h"
 #include "core/ice.h"
 #include "support/support.h"
 
@@ -28,7 +28,7 @@ test_resolution (void)
   g_assert_true (isinf (sc_geometry_resolution (&geometry, 200, 200)));
   g_assert_cmpfloat_with_epsilon (sc_geometry_resolution (&geometry, 1200, 200), bragg (G_PI / 4),
                                   1e-12);
-  sc_geometry_swing (&geometry, 2);
+  sc_geometry_swing (&geometry, geometry.fast, 2);
   g_assert_cmpfloat_with_epsilon (sc_geometry_resolution (&geometry, 200, 200), bragg (2), 1e-12);
   g_assert_cmpfloat_with_epsilon (sc_geometry_resolution (&geometry, 200, 1200),
                                   bragg (2 - G_PI / 4), 1e-12);
@@ -42,7 +42,7 @@ static void
 test_mask_matches_readout (void)
 {
   g_autoptr (ScFrame) frame = noisy_frame (1500, 420, 0, 0);
-  ScResolutionMask cache = { 0 };
+  ScLimits cache = { 0 };
   ScSide side = side_of ("cpu,d_min=1.5,d_max=30");
   uint32_t n_rings = 0;
   const double *rings = sc_ice_rings (&n_rings);
@@ -51,9 +51,9 @@ test_mask_matches_readout (void)
     {
       sc_side_set (&side, "exclude_ice", swing);
       frame->geometry = square ();
-      sc_geometry_swing (&frame->geometry, 0.1 * swing);
-      g_assert_true (sc_resolution_mask_update (&cache, frame, &side.settings, 2, NULL));
-      g_assert_cmpuint (sc_mask_count_rows (cache.mask, 0, 420), >, 100000);
+      sc_geometry_swing (&frame->geometry, frame->geometry.fast, 0.1 * swing);
+      g_assert_true (sc_limits_update (&cache, frame, &side.settings, 2, NULL));
+      g_assert_cmpuint (sc_mask_count_rows (cache.allowed, 0, 420), >, 100000);
       for (uint32_t i = 0; i < 1500 * 420; i++)
         {
           const div_t at = div (i, 1500);
@@ -63,13 +63,13 @@ test_mask_matches_readout (void)
 
           for (uint32_t ring = 0; swing && ring < n_rings; ring++)
             on_ice = on_ice || fabs (rings[ring] - 1 / (d * d)) <= 0.001;
-          g_assert_cmpint (sc_mask_get (cache.mask, at.rem, at.quot), ==,
+          g_assert_cmpint (sc_mask_get (cache.allowed, at.rem, at.quot), ==,
                            d >= 1.5 && d <= 30 && !on_ice);
         }
     }
   frame->geometry = sc_geometry_unknown ();
-  g_assert_false (sc_resolution_mask_update (&cache, frame, &side.settings, 2, NULL));
-  sc_resolution_mask_clear (&cache);
+  g_assert_false (sc_limits_update (&cache, frame, &side.settings, 2, NULL));
+  sc_limits_clear (&cache);
 }
 
 int

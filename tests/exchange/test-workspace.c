@@ -142,15 +142,15 @@ test_rings_match_read_out (void)
   g_autoptr (ScFrame) frame = flat_frame (300, 300, 0);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 40, 40);
   ScLook look = sc_look_default ();
-  ScPanel panel;
-  ScViewport view = { 20, { 0, 0 }, 40, 40 };
+  ScSurface flat;
+  ScViewport view = { .zoom = 20, .width = 40, .height = 40 };
   int drawn = 0;
 
-  frame->geometry =
-      (ScGeometry){ 1, 50, 0.1, 0.1, 150, 150, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, NULL };
-  sc_geometry_swing (&frame->geometry, 0.1);
-  sc_geometry_panel (&frame->geometry, &panel);
-  sc_panel_ring_point (&panel, 1 / 64.0, 2.2, &view.centre.x, &view.centre.y);
+  frame->geometry = (ScGeometry){ 1,   50,          0.1,         0.1,         150,
+                                  150, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, .unmodelled = NULL };
+  sc_geometry_swing (&frame->geometry, frame->geometry.fast, 0.1);
+  sc_geometry_surface (&frame->geometry, &flat);
+  sc_surface_ring_point (&flat, 1 / 64.0, 2.2, &view.centre.x, &view.centre.y);
   look.rings = (ScRings){ 1, { 8 } };
 
   g_autoptr (ScPicture) picture = sc_picture_new (frame, NULL);

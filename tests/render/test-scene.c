@@ -56,7 +56,7 @@ test_picture_and_pointer (void)
   for (size_t i = 0; i < 2 * G_N_ELEMENTS (zooms); i++)
     {
       const int scale = 1 + i % 2;
-      const ScViewport view = { zooms[i / 2], { 6.5 + 0.13 * i, 7.25 }, SIZE, SIZE - 1 };
+      const ScViewport view = { zooms[i / 2], { 6.5 + 0.13 * i, 7.25 }, SIZE, .height = SIZE - 1 };
       const ScViewport device = sc_viewport_scaled (&view, scale);
       g_autofree Screen *screen = paint (&scene, view, scale);
 
@@ -87,7 +87,7 @@ test_outline_on_pixel_edges (void)
   scene.layers = SC_LAYER_PIXELS;
   for (int i = 0; i < 20; i++)
     {
-      const ScViewport view = { 6 + 1.37 * i, { 4 + 0.05 * i, 3.9 }, SIZE, SIZE };
+      const ScViewport view = { 6 + 1.37 * i, { 4 + 0.05 * i, 3.9 }, SIZE, .height = SIZE };
       g_autofree Screen *screen = paint (&scene, view, 1);
 
       for (int x = 1; x < SIZE - 1; x++)
@@ -120,7 +120,7 @@ test_marks_are_centred_and_hollow (void)
   scene.layers = SC_LAYER_AGREEING;
   for (int zoom = 1; zoom < 20; zoom += 3)
     {
-      const ScViewport view = { zoom, { 100.2, 90.3 }, SIZE, SIZE };
+      const ScViewport view = { zoom, { 100.2, 90.3 }, SIZE, .height = SIZE };
       const ScPoint expected = sc_viewport_to_view (&view, (ScPoint){ 100.5, 90 });
       g_autofree Screen *screen = paint (&scene, view, 1);
       double sums[3] = { 0 };
@@ -150,7 +150,7 @@ test_no_pixel_vanishes (void)
       g_autoptr (ScFrame) frame =
           blank (121 + sc_random_below (&random, 900), 121 + sc_random_below (&random, 900));
       const uint32_t size = sc_frame_size (frame);
-      ScViewport view = { 1, { 0, 0 }, SIZE, SIZE };
+      ScViewport view = { 1, { 0, 0 }, SIZE, .height = SIZE };
       int lit = 0;
 
       frame->pixels[trial % 3 == 0 ? size - 1 : sc_random_below (&random, size)] = 255;
@@ -187,7 +187,7 @@ test_auto_contrast (void)
 static void
 test_zoom_keeps_anchor (void)
 {
-  ScViewport view = { 0.3, { 500, 400 }, 800, 600 };
+  ScViewport view = { 0.3, { 500, 400 }, 800, .height = 600 };
   const ScPoint before = sc_viewport_to_frame (&view, (ScPoint){ 33, 570 });
 
   sc_viewport_zoom_about (&view, 17, (ScPoint){ 33, 570 });

@@ -187,7 +187,7 @@ test_exchange (void)
   g_assert_cmpuint (result->strong_pixels, >, 0);
   g_assert_cmpint (json_object_get_int_member (found, "strong_pixels"), ==, result->strong_pixels);
 
-  sc_export_spots (window, "csv", scratch ("out.csv"));
+  sc_export_spots (window, "csv", false, scratch ("out.csv"));
   WAIT_FOR (g_file_test (scratch ("out.csv"), G_FILE_TEST_EXISTS));
 
   act ("save-preset");

@@ -51,14 +51,29 @@ in_pane (ScCanvas *self, ScPoint at)
 }
 
 ScPoint
-sc_canvas_to_frame (ScCanvas *self, ScPoint at)
+sc_canvas_to_picture (ScCanvas *self, ScPoint at)
 {
   const ScPoint local = in_pane (self, at);
   const double scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
 
-  return sc_viewport_to_frame (&self->viewport,
-                               (ScPoint){ (floor (local.x * scale) + 0.5) / scale,
-                                          (floor (local.y * scale) + 0.5) / scale });
+  return sc_viewport_to_picture (&self->viewport,
+                                 (ScPoint){ (floor (local.x * scale) + 0.5) / scale,
+                                            (floor (local.y * scale) + 0.5) / scale });
+}
+
+static bool
+is_on_frame (ScCanvas *self, ScPoint pixel)
+{
+  const ScArrangement *arrangement = self->viewport.arrangement;
+  const ScRegion whole = { 0, self->frame_width, 0, self->frame_height };
+
+  return sc_region_holds (arrangement != NULL
+                              ? arrangement->detector
+                                    ->panels[sc_detector_panel_at (arrangement->detector,
+                                                                   SC_SET_APART, pixel.x, pixel.y)]
+                                    .blocks[SC_SET_APART]
+                              : whole,
+                          pixel.x, pixel.y);
 }
 
 void
@@ -69,8 +84,7 @@ sc_canvas_point (ScCanvas *self, ScPoint at)
   const ScPoint local = in_pane (self, at);
   const ScPoint pixel =
       sc_viewport_pixel_at (&device, (ScPoint){ local.x * scale, local.y * scale });
-  const bool on_frame = local.x < self->viewport.width && pixel.x >= 0 && pixel.y >= 0
-                        && pixel.x < self->frame_width && pixel.y < self->frame_height;
+  const bool on_frame = local.x < self->viewport.width && is_on_frame (self, pixel);
 
   const ScEvent *event = sc_models_event_scene (self->models).event;
 
@@ -81,7 +95,7 @@ sc_canvas_point (ScCanvas *self, ScPoint at)
   if (event != NULL)
     sc_selection_set_pointer (
         self->models->selection, self->plane,
-        sc_plane_coordinates (event, self->plane, sc_canvas_to_frame (self, at)));
+        sc_plane_coordinates (event, self->plane, sc_canvas_to_picture (self, at)));
   else
     sc_selection_set_pointer (self->models->selection, self->plane,
                               on_frame ? pixel : (ScPoint){ NAN, NAN });
@@ -188,9 +202,9 @@ snap_to_spot (ScCanvas *self, ScPoint pixel, bool at_pointer)
 void
 sc_canvas_inspect (ScCanvas *self, bool at_pointer)
 {
-  const ScPoint pixel =
-      at_pointer ? sc_selection_pointer (self->models->selection)
-                 : (ScPoint){ round (self->viewport.centre.x), round (self->viewport.centre.y) };
+  const ScPoint middle = sc_from_picture (self->viewport.arrangement, self->viewport.centre);
+  const ScPoint pixel = at_pointer ? sc_selection_pointer (self->models->selection)
+                                   : (ScPoint){ round (middle.x), round (middle.y) };
 
   const ScEventScene scene = sc_models_event_scene (self->models);
 
@@ -198,13 +212,12 @@ sc_canvas_inspect (ScCanvas *self, bool at_pointer)
     {
       const ScSeed *seed = sc_event_scene_pick (
           &scene, self->plane,
-          at_pointer ? sc_canvas_to_frame (self, self->pointer) : self->viewport.centre,
+          at_pointer ? sc_canvas_to_picture (self, self->pointer) : self->viewport.centre,
           PICK_REACH / self->viewport.zoom);
 
       sc_selection_select_seed (self->models->selection, seed);
     }
-  else if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < self->frame_width
-           && pixel.y < self->frame_height)
+  else if (is_on_frame (self, pixel))
     sc_selection_inspect (self->models->selection, snap_to_spot (self, pixel, at_pointer));
 }
 
@@ -222,7 +235,7 @@ reveal (ScCanvas *self)
   if (scene.event != NULL && shown.x >= 0 && shown.y >= 0 && shown.x < self->viewport.width
       && shown.y < self->viewport.height)
     return;
-  self->viewport.centre = at;
+  self->viewport.centre = sc_to_picture (self->viewport.arrangement, at);
   self->viewport.zoom = fmax (self->viewport.zoom, scene.event != NULL ? 0 : REVEAL_ZOOM);
   self->fitted = false;
   moved (self);
@@ -241,9 +254,12 @@ reveal_wave (ScCanvas *self)
   const ScWave wave = sc_partition_wave (result->partition, scene.focus.wave);
   const ScWaveStep step = sc_wave_step (&wave, result->partition.halo,
                                         MIN (scene.focus.step, sc_wave_steps (&wave) - 1));
-  const double row = step.decides >= 0 ? step.decides : step.reads;
+  const double row = sc_to_picture (self->viewport.arrangement,
+                                    (ScPoint){ 0, step.decides >= 0 ? step.decides : step.reads })
+                         .y;
 
-  if (fabs (row - self->viewport.centre.y) * self->viewport.zoom < self->viewport.height / 2.0)
+  if (sc_is_assembled (self->viewport.arrangement)
+      || fabs (row - self->viewport.centre.y) * self->viewport.zoom < self->viewport.height / 2.0)
     return;
   self->viewport.centre.y = row;
   moved (self);
@@ -280,13 +296,14 @@ static void
 view_changed (ScCanvas *self)
 {
   const ScScene scene = sc_models_scene (self->models);
-  const ScPicture *picture = scene.picture;
   const int32_t layout = sc_canvas_gutter_width (self) + (int32_t) sc_models_mode (self->models);
   const bool is_placed = self->wanted.zoom != 0 && !sc_source_is_loading (self->models->source);
   const ScEvent *event = sc_models_event_scene (self->models).event;
-  uint32_t width = picture != NULL ? picture->frame->width : 0;
-  uint32_t height = picture != NULL ? picture->frame->height : 0;
+  uint32_t width = 0, height = 0;
   ScScene plain = scene;
+
+  sc_scene_size (&scene, &width, &height);
+  self->viewport.arrangement = sc_scene_arrangement (&scene);
 
   if (event != NULL)
     sc_plane_size (event, self->plane, &width, &height);
@@ -447,7 +464,7 @@ sc_canvas_class_init (ScCanvasClass *klass)
 static void
 sc_canvas_init (ScCanvas *self)
 {
-  self->viewport = (ScViewport){ 1, { 0, 0 }, 1, 1 };
+  self->viewport = (ScViewport){ .zoom = 1, .width = 1, .height = 1 };
   self->pointer = (ScPoint){ NAN, NAN };
 }
 

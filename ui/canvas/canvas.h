@@ -30,8 +30,8 @@ void sc_canvas_pan (ScCanvas *self, double dx, double dy);
 double sc_canvas_kept_zoom (ScCanvas *self);
 void sc_canvas_place (ScCanvas *self, double zoom, ScPoint centre);
 
-/* The place in the frame under a position in the widget. */
-ScPoint sc_canvas_to_frame (ScCanvas *self, ScPoint at);
+/* The place in the frame's picture under a position in the widget. */
+ScPoint sc_canvas_to_picture (ScCanvas *self, ScPoint at);
 
 /* @at is a position in the widget, or NAN once the pointer has left. */
 void sc_canvas_point (ScCanvas *self, ScPoint at);

@@ -8,12 +8,12 @@
 
 /* In frame pixels, straight out from the beam. */
 static double
-distance_to_ring (const ScPanel *panel, double inverse_d_squared, ScPoint at)
+distance_to_ring (const ScSurface *surface, double inverse_d_squared, ScPoint at)
 {
-  const ScVector scattered = sc_panel_scattering_vector (panel, at.x, at.y);
+  const ScVector scattered = sc_surface_scattering_vector (surface, at.x, at.y);
   ScPoint on;
 
-  return sc_panel_ring_point (panel, inverse_d_squared, atan2 (scattered.y, scattered.x), &on.x,
+  return sc_surface_ring_point (surface, inverse_d_squared, atan2 (scattered.y, scattered.x), &on.x,
                               &on.y)
              ? hypot (on.x - at.x, on.y - at.y)
              : INFINITY;
@@ -28,17 +28,17 @@ sc_tools_grip (ScTools *tools)
   double ice[SC_MAX_ICE_RINGS];
   const uint32_t n_ice = sc_scene_ice_rings (&scene, ice);
   double nearest = GRIP_REACH / tools->zoom;
-  ScPanel panel;
+  ScSurface surface;
 
   tools->geometry = *scene.geometry;
   tools->grip = SC_GRIP_BEAM;
-  for (uint32_t i = 0; i < rings.count + n_ice && sc_geometry_panel (scene.geometry, &panel); i++)
+  for (uint32_t i = 0; i < rings.count + n_ice && sc_geometry_surface (scene.geometry, &surface); i++)
     {
       const double s = i < rings.count ? 1 / (rings.d[i] * rings.d[i]) : ice[i - rings.count];
 
-      if (distance_to_ring (&panel, s, tools->start) < nearest)
+      if (distance_to_ring (&surface, s, tools->start) < nearest)
         {
-          nearest = distance_to_ring (&panel, s, tools->start);
+          nearest = distance_to_ring (&surface, s, tools->start);
           tools->grip = i < rings.count ? SC_GRIP_RING : SC_GRIP_ICE;
           tools->ring = i;
           tools->ice = s;

@@ -23,7 +23,7 @@ pointer_moved (Gestures *self, double x, double y)
 {
   self->pointer = (ScPoint){ x, y };
   if (!self->tools.is_pressed && !isnan (x))
-    sc_tools_move (&self->tools, sc_canvas_to_frame (self->canvas, self->pointer));
+    sc_tools_move (&self->tools, sc_canvas_to_picture (self->canvas, self->pointer));
   sc_canvas_point (self->canvas, self->pointer);
 }
 
@@ -36,7 +36,7 @@ pointer_left (Gestures *self)
 static ScPoint
 dragged_to (const Gestures *self, double x, double y)
 {
-  return sc_canvas_to_frame (self->canvas, (ScPoint){ self->start.x + x, self->start.y + y });
+  return sc_canvas_to_picture (self->canvas, (ScPoint){ self->start.x + x, self->start.y + y });
 }
 
 static void

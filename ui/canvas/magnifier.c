@@ -27,13 +27,14 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
   scene.map_title = NULL;
   cairo_save (cr);
   cairo_scale (cr, 1.0 / scale, 1.0 / scale);
+  const ScPoint middle = { floor (scene.picture->frame->width / 2.0),
+                           floor (scene.picture->frame->height / 2.0) };
+
   sc_scene_draw (&scene,
                  &(ScViewport){ ZOOM,
-                                isnan (self->centre.x)
-                                    ? (ScPoint){ floor (scene.picture->frame->width / 2.0),
-                                                 floor (scene.picture->frame->height / 2.0) }
-                                    : self->centre,
-                                width, height },
+                                sc_to_picture (sc_scene_arrangement (&scene),
+                                               isnan (self->centre.x) ? middle : self->centre),
+                                width, .height = height },
                  scale, cr);
   cairo_restore (cr);
   sc_set_colour (cr, SC_PROBE_COLOUR, 1);

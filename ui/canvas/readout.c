@@ -19,8 +19,11 @@ describe_value (GString *text, const ScScene *scene, uint32_t x, uint32_t y)
   const size_t index = (size_t) y * frame->width + x;
   const double d = sc_geometry_resolution (scene->geometry, x, y);
 
-  g_string_append_printf (text, "x %g  y %g" GAP, sc_unbinned_x (frame, x),
-                          sc_unbinned_y (frame, y));
+  g_string_append_printf (text, "x %g  y %g" GAP, sc_to_stored (frame, x, y).x,
+                          sc_to_stored (frame, x, y).y);
+  if (sc_frame_is_apart (frame))
+    g_string_append_printf (g_string_append (text, _ ("panel")), " %u" GAP,
+                            sc_detector_panel_at (frame->geometry.detector, SC_SET_APART, x, y));
   if (frame->pixels[index] == SC_MASKED)
     g_string_append (text, _ ("masked"));
   else if (frame->pixels[index] == SC_SATURATED)

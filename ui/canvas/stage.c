@@ -34,6 +34,7 @@ update (ScCanvasStage *self)
 {
   static const char *const for_frames[] = { "frame-tools", "contrast", "frame-layers", "magnify" };
   const bool is_event = sc_source_event (self->models->source) != NULL;
+  const ScPicture *picture = sc_source_picture (self->models->source);
   const ScViewKind view = sc_setup_view (self->models->setup);
 
   for (size_t i = 0; i < G_N_ELEMENTS (for_frames); i++)
@@ -41,6 +42,9 @@ update (ScCanvasStage *self)
   gtk_widget_set_visible (GTK_WIDGET (self->side_canvas), is_event);
   gtk_widget_set_visible (sc_child (self, "differences-layer"), view != SC_VIEW_INSPECT);
   gtk_widget_set_visible (sc_child (self, "curves-layer"), view != SC_VIEW_INSPECT);
+  gtk_widget_set_visible (sc_child (self, "stored-layer"),
+                          picture != NULL
+                              && sc_is_assembled (sc_frame_arrangement (picture->frame, false)));
   gtk_widget_set_visible (sc_child (self, "waves-layer"), view == SC_VIEW_COMPARE);
   gtk_widget_set_margin_end (sc_child (self, "zoom-tools"), sc_canvas_gutter_width (self->canvas));
   gtk_widget_set_margin_end (sc_child (self, "readout"),

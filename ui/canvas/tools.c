@@ -2,6 +2,7 @@
  * whole radius, and a polygon to the corners of pixels. */
 #include "canvas/tools.h"
 
+#include "analysis/prepare/shape-edit.h"
 #include "core/number.h"
 #include "render/rings.h"
 
@@ -35,20 +36,31 @@ screen_distance (const ScTools *tools, ScPoint a, ScPoint b)
   return hypot (a.x - b.x, a.y - b.y) * tools->zoom;
 }
 
+/* Tools are given places in the picture. */
+static const ScArrangement *
+arrangement_of (const ScTools *tools)
+{
+  const ScScene scene = sc_models_scene (tools->models);
+
+  return sc_scene_arrangement (&scene);
+}
+
 static ScPoint
 on_detector (const ScTools *tools, ScPoint at)
 {
   const ScPicture *picture = sc_models_scene (tools->models).picture;
 
-  return picture != NULL ? (ScPoint){ sc_unbinned_x (picture->frame, at.x),
-                                      sc_unbinned_y (picture->frame, at.y) }
-                         : at;
+  return picture != NULL && arrangement_of (tools) == NULL
+             ? sc_to_stored (picture->frame, at.x, at.y)
+             : at;
 }
 
 static double
 resolution_at (const ScTools *tools, ScPoint at)
 {
   const ScGeometry *geometry = sc_models_scene (tools->models).geometry;
+  at = sc_from_picture (arrangement_of (tools), at);
+
   const double d = sc_geometry_resolution (geometry, at.x, at.y);
 
   return isnan (d) ? NAN
@@ -63,8 +75,20 @@ add_shape (const ScTools *tools, ScShape shape)
 {
   const ScFrame *frame = sc_models_scene (tools->models).picture->frame;
   g_autoptr (GError) error = NULL;
+  g_autoptr (GArray) runs = sc_is_assembled (arrangement_of (tools)) && shape.kind != SC_SHAPE_BAND
+                                ? sc_shape_runs_on_panels (shape, arrangement_of (tools))
+                                : NULL;
+
+  if (runs != NULL)
+    shape = (ScShape){ SC_SHAPE_PIXELS, (const double *) runs->data, runs->len };
+  if (shape.count == 0)
+    {
+      sc_editor_set_draft (tools->models->editor, shape);
+      return;
+    }
+
   ScShapes *longer = sc_shapes_add (sc_setup_shapes (tools->models->setup), shape,
-                                    sc_unbinned_width (frame), sc_unbinned_height (frame), &error);
+                                    sc_stored_width (frame), sc_stored_height (frame), &error);
 
   sc_editor_take_shapes (tools->models->editor, longer, sc_shapes_count (longer) - 1, error);
 }
@@ -125,11 +149,31 @@ sc_tools_press (ScTools *tools, ScPoint at, double zoom)
   tools->start = at;
   tools->zoom = zoom;
   tools->holds_shape = false;
+  if (arrangement_of (tools) != NULL && sc_editor_tool (tools->models->editor) >= SC_TOOL_GEOMETRY
+      && sc_editor_tool (tools->models->editor) != SC_TOOL_PAN)
+    {
+      tools->is_pressed = false;
+      sc_model_fail (tools->models, _ ("A detector of several panels takes its geometry from a "
+                                       "file, or from Geometry and Saturation"));
+    }
   if (tools->is_pressed && sc_editor_tool (tools->models->editor) == SC_TOOL_GEOMETRY)
     sc_tools_grip (tools);
   else if (tools->is_pressed && sc_editor_tool (tools->models->editor) <= SC_TOOL_SELECT
            && sc_models_scene (tools->models).draft.count == 0)
-    sc_tools_grip_shape (tools, on_detector (tools, at), resolution_at (tools, at));
+    {
+      const ScPoint own = sc_from_picture (arrangement_of (tools), at);
+
+      /* Across turned panels a shape can be chosen, but it has no way to move. */
+      if (!sc_is_assembled (arrangement_of (tools)))
+        sc_tools_grip_shape (tools, on_detector (tools, at), resolution_at (tools, at));
+      else if (sc_editor_tool (tools->models->editor) == SC_TOOL_SELECT)
+        {
+          sc_tools_grip_shape (
+              tools, sc_to_stored (sc_models_scene (tools->models).picture->frame, own.x, own.y),
+              resolution_at (tools, at));
+          tools->is_pressed = tools->holds_shape = false;
+        }
+    }
 }
 
 void

@@ -39,9 +39,12 @@ figure_of (ScShell *window)
   const double factor = gtk_spin_button_get_value (sc_child (self, "figure-size"))
                         / MAX (figure.view.width, figure.view.height);
 
-  figure.view = (ScViewport){ figure.view.zoom * factor, figure.view.centre,
+  figure.view = (ScViewport){ figure.view.zoom * factor,
+                              figure.view.centre,
                               (int32_t) fmax (round (figure.view.width * factor), 1),
-                              (int32_t) fmax (round (figure.view.height * factor), 1) };
+                              (int32_t) fmax (round (figure.view.height * factor), 1),
+                              NULL,
+                              NULL };
   figure.scale = gtk_spin_button_get_value_as_int (sc_child (self, "figure-scale"));
   figure.lacks_caption = !is_on (self, "figure-caption");
   figure.lacks_legend = !is_on (self, "figure-legend");

@@ -1,6 +1,7 @@
 /* Choosing what to open, from a dialog or by dropping it. */
 #include "compare/case.h"
 #include "files/files.h"
+#include "io/paths.h"
 #include "widgets/dialogs.h"
 
 static const char case_key[] = "sc-case";
@@ -19,7 +20,7 @@ load_calibration (ScShell *self, const char *path)
 
   if (sc_source_dataset (source_of (self)) == NULL)
     sc_shell_show_error (self, _ ("Open a frame before its calibration"));
-  else if (sc_poni_load (path, &options.poni, &error))
+  else if (sc_open_options_take_geometry (&options, path, &error))
     sc_source_reopen (source_of (self), &options);
   else
     sc_shell_show_error (self, error->message);
@@ -45,7 +46,8 @@ open_files (GtkWindow *window, GListModel *files)
   g_auto (GStrv) paths = g_strv_builder_end (builder);
   if (paths[0] == NULL)
     return;
-  if (paths[1] == NULL && g_str_has_suffix (paths[0], ".poni"))
+  if (paths[1] == NULL
+      && sc_path_ending (paths[0], (const char *[]){ ".poni", ".geom", NULL }) != NULL)
     load_calibration (SC_SHELL (window), paths[0]);
   else if (paths[1] == NULL)
     sc_open_any (SC_SHELL (window), paths[0]);

@@ -7,7 +7,7 @@ typedef struct
 {
   ScSource *source;
   uint32_t document;
-  GtkWidget *window, *complaint, *poni_name, *poni_rows, *channel;
+  GtkWidget *window, *complaint, *poni_name, *poni_rows, *texts[SC_N_TEXT_OPTIONS];
   GtkWidget *entries[SC_N_OVERRIDES];
 } Sheet;
 
@@ -35,6 +35,7 @@ update (Sheet *self)
   const double in_use[SC_N_OVERRIDES] = {
     frame->geometry.wavelength_a, frame->geometry.distance_mm, frame->geometry.pixel_x_mm,
     frame->geometry.beam_x_px,    frame->geometry.beam_y_px,   frame->saturation_value,
+    frame->sensor.gain,           frame->sensor.pedestal,
   };
 
   if (sc_source_is_loading (self->source))
@@ -48,12 +49,19 @@ update (Sheet *self)
     }
   const char *format = sc_dataset_format (sc_source_dataset (self->source));
 
-  gtk_widget_set_visible (
-      self->channel,
-      g_strv_contains ((const char *[]){ "cxi", "dectris", "nxmx", "nexus", "hdf5", NULL }, format)
-          || options->channel != NULL);
-  sc_label_update (self->poni_name,
-                   options->poni.name != NULL ? options->poni.name : _ ("No calibration"));
+  const bool applies[SC_N_TEXT_OPTIONS] = {
+    [SC_TEXT_CHANNEL] = frame->array != NULL,
+    [SC_TEXT_BEAM_CONVENTION] = g_str_equal (format, "smv"),
+    [SC_TEXT_ROTATION_AXIS] = sc_rotation_turns (frame->geometry.rotation),
+  };
+  g_autofree char *file = frame->geometry_file != NULL
+                              ? g_filename_display_basename (frame->geometry_file)
+                              : g_strdup (options->poni.name);
+
+  for (size_t i = SC_TEXT_CHANNEL; i < SC_TEXT_GEOMETRY; i++)
+    gtk_widget_set_visible (
+        self->texts[i], applies[i] || sc_text_option_get (&sc_text_options[i], options) != NULL);
+  sc_label_update (self->poni_name, file != NULL ? file : _ ("No calibration"));
   gtk_widget_set_visible (self->poni_rows, options->poni.name != NULL);
 }
 
@@ -61,9 +69,9 @@ static void
 apply_with (Sheet *self, ScOpenOptions options)
 {
   g_autoptr (GError) error = NULL;
-  const char *channel = gtk_editable_get_text (GTK_EDITABLE (self->channel));
-
-  options.channel = *channel != '\0' ? g_intern_string (channel) : NULL;
+  for (size_t i = SC_TEXT_CHANNEL; error == NULL && i < SC_TEXT_GEOMETRY; i++)
+    sc_text_option_parse (&sc_text_options[i],
+                          gtk_editable_get_text (GTK_EDITABLE (self->texts[i])), &options, &error);
   for (size_t i = 0; error == NULL && i < SC_N_OVERRIDES; i++)
     sc_override_parse (&sc_overrides[i], gtk_editable_get_text (GTK_EDITABLE (self->entries[i])),
                        &options, &error);
@@ -90,7 +98,9 @@ reset (Sheet *self)
 
   for (size_t i = 0; i < SC_N_OVERRIDES; i++)
     gtk_editable_set_text (GTK_EDITABLE (self->entries[i]), "");
-  options.poni.name = NULL;
+  for (size_t i = SC_TEXT_BEAM_CONVENTION; i < SC_TEXT_GEOMETRY; i++)
+    gtk_editable_set_text (GTK_EDITABLE (self->texts[i]), "");
+  options.poni.name = options.geometry = NULL;
   apply_with (self, options);
 }
 
@@ -105,7 +115,7 @@ poni_chosen (GtkWindow *window, GListModel *files)
   if (file == NULL || g_file_peek_path (file) == NULL)
     return;
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->poni_rows), SC_ROWS_UNSTATED);
-  if (sc_poni_load (g_file_peek_path (file), &options.poni, &error))
+  if (sc_open_options_take_geometry (&options, g_file_peek_path (file), &error))
     apply_with (self, options);
   else
     complain (self, error->message);
@@ -114,7 +124,7 @@ poni_chosen (GtkWindow *window, GListModel *files)
 static void
 choose_poni (Sheet *self)
 {
-  sc_choose_files (GTK_WINDOW (self->window), _ ("Load a pyFAI Calibration"),
+  sc_choose_files (GTK_WINDOW (self->window), _ ("Load a .poni, .geom or .expt"),
                    sc_dataset_file (sc_source_dataset (self->source), 0),
                    GTK_FILE_CHOOSER_ACTION_OPEN, poni_chosen);
 }
@@ -180,9 +190,16 @@ sc_show_overrides (GtkWindow *parent, ScSource *source)
       self->entries[i] = add_entry (self, grid, row++, sc_overrides[i].flag,
                                     _ (sc_overrides[i].label), isnan (value) ? "" : number.text);
     }
-  self->channel = add_entry (self, grid, row++, "channel", _ ("HDF5 channel"),
-                             options->channel != NULL ? options->channel : "");
-  gtk_entry_set_placeholder_text (GTK_ENTRY (self->channel), _ ("the file’s default"));
+  for (size_t i = SC_TEXT_CHANNEL; i < SC_TEXT_GEOMETRY; i++)
+    {
+      const ScTextOption *option = &sc_text_options[i];
+      const char *text = sc_text_option_get (option, options);
+
+      self->texts[i] =
+          add_entry (self, grid, row++, option->flag, _ (option->label), text != NULL ? text : "");
+      gtk_entry_set_placeholder_text (GTK_ENTRY (self->texts[i]), _ ("the file’s default"));
+      gtk_widget_set_tooltip_text (self->texts[i], _ (option->help));
+    }
   sc_describe (self->poni_rows, _ ("Row order"),
                _ ("The row that the calibration counts from (--poni-rows)"));
 
@@ -191,8 +208,8 @@ sc_show_overrides (GtkWindow *parent, ScSource *source)
                                   G_CALLBACK (apply));
   gtk_widget_add_css_class (accept, "suggested-action");
   gtk_grid_attach (grid,
-                   button_new (self, _ ("Load ._poni…"),
-                               _ ("Take the geometry from a pyFAI calibration (--poni)"),
+                   button_new (self, _ ("_Load Geometry…"),
+                               _ ("From pyFAI (--poni), or from CrystFEL or DIALS (--geometry)"),
                                G_CALLBACK (choose_poni)),
                    0, row, 1, 1);
   gtk_grid_attach (grid, self->poni_name, 1, row++, 1, 1);

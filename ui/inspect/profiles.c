@@ -19,6 +19,7 @@ typedef struct
 typedef struct
 {
   ScFrame *frame;
+  const ScArrangement *arrangement;
   ScProbe probe;
   ScProfile profile;
   char *text;
@@ -29,13 +30,18 @@ measure_probe (void *data, G_GNUC_UNUSED GCancellable *cancellable)
 {
   Job *job = data;
   const double *n = job->probe.points;
-  const double binned[] = { sc_binned_x (job->frame, n[0]), sc_binned_y (job->frame, n[1]),
-                            sc_binned_x (job->frame, n[2]), sc_binned_y (job->frame, n[3]) };
+  g_autoptr (ScFrame) frame = sc_frame_as_pictured (job->frame, job->arrangement, NULL);
   ScFact facts[SC_N_AREA_FACTS];
+
+  if (frame == NULL)
+    return;
+
+  const ScPoint from = sc_from_stored (frame, n[0], n[1]), to = sc_from_stored (frame, n[2], n[3]);
+  const double binned[] = { from.x, from.y, to.x, to.y };
 
   if (job->probe.kind == SC_PROBE_LINE)
     {
-      job->profile = sc_line_profile (job->frame, binned, job->probe.width);
+      job->profile = sc_line_profile (frame, binned, job->probe.width);
       job->text = sc_line_profile_text (&job->profile);
       return;
     }
@@ -43,7 +49,7 @@ measure_probe (void *data, G_GNUC_UNUSED GCancellable *cancellable)
   g_autoptr (ScTable) table = sc_table_new ("lr");
   GString *text = g_string_new (NULL);
 
-  sc_area_facts (job->frame, binned, facts);
+  sc_area_facts (frame, binned, facts);
   for (size_t i = 0; i < SC_N_AREA_FACTS; i++)
     sc_table_add_all (table, facts[i].label, sc_format_figure (facts[i].value).text, NULL);
   g_string_printf (text, _ ("(%g, %g) to (%g, %g)\n"), n[0], n[1], n[2], n[3]);
@@ -73,7 +79,9 @@ job_free (void *data)
 static void
 submit (ScWorker *worker, void (*work) (void *, GCancellable *), const ScScene *scene)
 {
-  const Job job = { .frame = sc_frame_ref (scene->picture->frame), .probe = scene->probe };
+  const Job job = { .frame = sc_frame_ref (scene->picture->frame),
+                    .arrangement = sc_scene_arrangement (scene),
+                    .probe = scene->probe };
 
   sc_worker_submit (worker, (ScJobClass){ work, .free = job_free }, g_memdup2 (&job, sizeof job));
 }

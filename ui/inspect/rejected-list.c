@@ -14,7 +14,7 @@ static double
 key (const void *records, uint32_t index, uint32_t column)
 {
   const ScFunnel *funnel = records;
-  const ScSpot spot = sc_unbinned_spot (at (records, index), funnel->result->frame);
+  const ScSpot spot = sc_stored_spot (at (records, index), funnel->result->frame);
 
   return (double[]){ funnel->fates[funnel->rejected[index]], spot.x, spot.y, spot.intensity,
                      spot.pixels }[column];

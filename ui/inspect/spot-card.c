@@ -1,7 +1,10 @@
 /* One spot, close up and on a scale of its own: the selected one, or else the strongest. */
+#include "analysis/measure/depth.h"
 #include "analysis/measure/spot.h"
 #include "core/number.h"
 #include "inspect/inspect.h"
+#include "pipeline/worker.h"
+#include "widgets/chart.h"
 #include "widgets/page.h"
 #include "widgets/spots.h"
 
@@ -14,7 +17,76 @@ typedef struct
   ScModels *models;
   const ScSpot *spot; /* of the result that is held as data, or NULL */
   bool is_selected;
+  ScWorker *profiler;
+  GtkWidget *chart;
 } ScSpotCard;
+
+typedef struct
+{
+  ScDataset *dataset;
+  uint32_t index;
+  ScSpot spot;
+  ScProfile profile;
+} Depth;
+
+static void
+measure_depth (void *data, GCancellable *cancellable)
+{
+  Depth *job = data;
+
+  job->profile = sc_depth_profile (job->dataset, job->index, &job->spot, cancellable);
+}
+
+static void
+depth_free (void *data)
+{
+  Depth *job = data;
+
+  sc_dataset_unref (job->dataset);
+  sc_profile_clear (&job->profile);
+  g_free (job);
+}
+
+static void
+show_depth (ScSpotCard *self)
+{
+  const Depth *job = sc_worker_answer (self->profiler);
+
+  const uint32_t before = job != NULL ? MIN (job->index, SC_DEPTH_REACH) : 0;
+
+  if (job != NULL)
+    sc_chart_show (self->chart, &(ScChart){ job->profile.count,
+                                            job->index + 1 - before,
+                                            1,
+                                            SC_AXIS_PLAIN,
+                                            _ ("Frame"),
+                                            _ ("Counts"),
+                                            { { job->profile.values, 0x3584e4, NULL } },
+                                            .has_bars = true,
+                                            .marks = &(double){ before },
+                                            .n_marks = 1 });
+}
+
+/* In a sweep, a selected spot shows how it rises and falls. */
+static void
+ask_for_depth (ScSpotCard *self, const ScResult *result)
+{
+  ScSource *source = self->models->source;
+  const bool has_depth = self->is_selected && self->spot->right > 0 && sc_source_count (source) > 1
+                         && sc_rotation_turns (result->frame->geometry.rotation);
+
+  gtk_widget_set_visible (self->chart, has_depth);
+  if (has_depth)
+    sc_worker_submit (self->profiler,
+                      (ScJobClass){ measure_depth, .free = depth_free, .delay_ms = SC_STILL_MS },
+                      g_memdup2 (&(Depth){ sc_dataset_twin (sc_source_dataset (source)),
+                                           result->frame->index,
+                                           sc_stored_spot (self->spot, result->frame),
+                                           { 0 } },
+                                 sizeof (Depth)));
+  else
+    sc_worker_cancel (self->profiler);
+}
 
 static void
 draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
@@ -30,7 +102,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
       MAX (MAX (spot->right - spot->left, spot->bottom - spot->top) + MARGIN_PIXELS, LEAST_PIXELS)
       | 1;
   const ScViewport view = {
-    (double) width / pixels, { round (spot->x), round (spot->y) }, width, height
+    (double) width / pixels, { round (spot->x), round (spot->y) }, width, height, NULL, NULL
   };
   const ScFrame *frame = scene.picture->frame;
   const ScRegion region = sc_viewport_visible (&view, frame->width, frame->height);
@@ -67,7 +139,7 @@ strongest_of (const ScResult *result)
 static void
 show_facts (ScSpotCard *self, const ScResult *result)
 {
-  const ScSpot spot = sc_unbinned_spot (self->spot, result->frame);
+  const ScSpot spot = sc_stored_spot (self->spot, result->frame);
   g_autofree char *peaks = sc_spot_peaks_text (sc_spot_peaks (result, self->spot));
   g_autofree char *figures = g_strdup_printf (
       "%s\n%s\n%.1f, %.1f\n%s\n%u",
@@ -94,6 +166,7 @@ update (ScSpotCard *self)
   self->spot = selected != NULL ? selected : strongest_of (result);
   sc_label_update (sc_child (self, "spot-title"),
                    self->is_selected ? _ ("Selected spot") : _ ("Strongest spot; click another"));
+  ask_for_depth (self, result);
   if (self->spot != NULL)
     {
       show_facts (self, result);
@@ -107,6 +180,10 @@ static void
 start (ScSpotCard *self, ScModels *models)
 {
   self->models = models;
+  self->profiler = sc_part_worker (GTK_WIDGET (self), "sc-profiler", G_CALLBACK (show_depth), self);
+  self->chart = sc_chart_new ("spot-depth", _ ("The spot’s counts through the frames"));
+  g_object_set (self->chart, "visible", FALSE, "height-request", 110, NULL);
+  gtk_box_append (GTK_BOX (self), self->chart);
   gtk_drawing_area_set_draw_func (sc_child (self, "cut-out"), draw, self, NULL);
   sc_page_follow (self, models, G_CALLBACK (update));
 }

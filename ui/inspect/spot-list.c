@@ -12,7 +12,7 @@ at (const void *records, uint32_t index)
 static double
 key (const void *records, uint32_t index, uint32_t column)
 {
-  const ScSpot spot = sc_unbinned_spot (at (records, index), ((const ScResult *) records)->frame);
+  const ScSpot spot = sc_stored_spot (at (records, index), ((const ScResult *) records)->frame);
 
   if (column == 3)
     return sc_spot_signal_to_noise (records, at (records, index));

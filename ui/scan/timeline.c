@@ -22,7 +22,7 @@ show_position (ScTimeline *self)
   const uint32_t count = MAX (sc_source_count (source), 1);
   const uint32_t index =
       sc_source_is_loading (source) ? sc_source_wanted_index (source) : sc_source_index (source);
-  const double angle = picture != NULL ? sc_frame_angle (picture->frame) : NAN;
+  const double angle = picture != NULL ? picture->frame->geometry.rotation.start_deg : NAN;
   g_autofree char *total = g_strdup_printf (isnan (angle) ? "/ %s" : "/ %s · %.1f°",
                                             sc_format_count (count).text, angle);
   g_autofree char *sum = g_strdup_printf ("%s %u", sc_combine_label (preparation->combine),

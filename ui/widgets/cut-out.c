@@ -22,7 +22,12 @@ sc_draw_cut_out (GtkDrawingArea *area, cairo_t *cr, const ScScene *scene, const 
   cairo_surface_t *surface =
       cairo_image_surface_create (CAIRO_FORMAT_RGB24, view->width * scale, view->height * scale);
 
-  sc_scene_paint (scene, view, scale, surface, 0);
+  ScScene unturned = *scene;
+  ScViewport own = *view;
+
+  unturned.layers |= SC_LAYER_AS_STORED;
+  own.centre = sc_to_picture (sc_scene_arrangement (&unturned), view->centre);
+  sc_scene_paint (&unturned, &own, scale, surface, 0);
   cairo_surface_set_device_scale (surface, scale, scale);
   cairo_set_source_surface (cr, surface, 0, 0);
   cairo_paint (cr);

@@ -71,7 +71,7 @@ draw_window (GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width, G_GNUC_
       answer->explanations[answer->results[SC_SIDE_B] != NULL ? SC_SIDE_B : SC_SIDE_A];
   const int32_t cells = 2 * (int32_t) why->reach + 1;
   const int32_t size = SIDE / cells;
-  const ScViewport view = { size, { answer->x, answer->y }, size * cells, size * cells };
+  const ScViewport view = { size, { answer->x, answer->y }, size * cells, .height = size * cells };
   sc_draw_cut_out (area, cr, &scene, &view);
 
   for (int32_t row = 0; row < cells; row++)

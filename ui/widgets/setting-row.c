@@ -124,7 +124,7 @@ update (Row *self)
   const ScSide *side = sc_setup_side (self->models->setup, self->side);
   const double value = sc_settings_get (&side->settings, self->spec->name);
   const ScPicture *picture = sc_source_picture (self->models->source);
-  ScPanel panel;
+  ScSurface surface;
 
   if (sc_settings_spec (&side->settings, self->spec->name) == NULL)
     return;
@@ -143,7 +143,7 @@ update (Row *self)
   if (self->spec->group == SC_GROUP_RESOLUTION)
     gtk_widget_set_sensitive (self->row,
                               !sc_same_value (value, self->spec->initial) || picture == NULL
-                                  || sc_geometry_panel (&picture->frame->geometry, &panel));
+                                  || sc_geometry_surface (&picture->frame->geometry, &surface));
 }
 
 static void

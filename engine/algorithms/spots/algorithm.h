@@ -54,6 +54,8 @@ typedef struct
   /* Its spots' intensities are scores, taken from the frame on the host, and are reported highest
    * first. */
   bool gives_scores;
+  /* As in DIALS, it sees counts less the pedestal, and what its settings leave out is masked. */
+  bool masks_first;
 
   /* Optional: replaces "auto" by what it stands for on @frame, where that is known. */
   void (*resolve) (const ScFrame *frame, ScSettings *settings);

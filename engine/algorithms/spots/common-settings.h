@@ -30,11 +30,12 @@
 #define SC_BEAM_SETTINGS                                                                           \
   SC_BEAM_SETTING ("beam_x", N_ ("Beam x")), SC_BEAM_SETTING ("beam_y", N_ ("Beam y"))
 
-/* Every table has these. */
-#define SC_FRAME_SETTINGS                                                                          \
+/* Every table has these. Most finders drop strong pixels by them, as a filter. */
+#define SC_FRAME_SETTINGS SC_FRAME_SETTINGS_WITH (true)
+#define SC_FRAME_SETTINGS_WITH(filters)                                                            \
   { .name = "d_min",                                                                               \
     .label = N_ ("High-resolution limit"),                                                         \
-    .help = N_ ("Strong pixels of a smaller spacing are dropped"),                                 \
+    .help = N_ ("Pixels of a smaller spacing are left out"),                                       \
     .unit = N_ ("Å"),                                                                              \
     .group = SC_GROUP_RESOLUTION,                                                                  \
     .min = 0.001,                                                                                  \
@@ -45,11 +46,11 @@
     .slider_min = 0.5,                                                                             \
     .slider_max = 20,                                                                              \
     .slider_logarithmic = true,                                                                    \
-    .is_filter = true,                                                                             \
+    .is_filter = (filters),                                                                        \
     .at_most = "d_max" },                                                                          \
       { .name = "d_max",                                                                           \
         .label = N_ ("Low-resolution limit"),                                                      \
-        .help = N_ ("Strong pixels of a larger spacing are dropped"),                              \
+        .help = N_ ("Pixels of a larger spacing are left out"),                                    \
         .unit = N_ ("Å"),                                                                          \
         .group = SC_GROUP_RESOLUTION,                                                              \
         .min = 0.001,                                                                              \
@@ -60,15 +61,15 @@
         .slider_min = 100,                                                                         \
         .slider_max = 2,                                                                           \
         .slider_logarithmic = true,                                                                \
-        .is_filter = true,                                                                         \
+        .is_filter = (filters),                                                                    \
         .is_rare = true },                                                                         \
       { .name = "exclude_ice",                                                                     \
         .label = N_ ("Exclude ice rings"),                                                         \
-        .help = N_ ("Strong pixels where hexagonal ice has a ring are dropped"),                   \
+        .help = N_ ("Pixels where hexagonal ice has a ring are left out"),                         \
         .kind = SC_SETTING_SWITCH,                                                                 \
         .group = SC_GROUP_RESOLUTION,                                                              \
         .max = 1,                                                                                  \
-        .is_filter = true,                                                                         \
+        .is_filter = (filters),                                                                    \
         .is_rare = true },                                                                         \
       { .name = "ice_width",                                                                       \
         .label = N_ ("Width of ice rings"),                                                        \
@@ -82,7 +83,7 @@
         .slider_min = 0.0005,                                                                      \
         .slider_max = 0.02,                                                                        \
         .slider_logarithmic = true,                                                                \
-        .is_filter = true,                                                                         \
+        .is_filter = (filters),                                                                    \
         .is_rare = true },                                                                         \
   {                                                                                                \
     .name = "scale", .label = N_ ("Scale"),                                                        \

@@ -24,6 +24,7 @@ typedef struct
   bool has_first_pass; /* whose mask the kernels keep */
   bool has_rings;      /* about the beam, as @rings describes them */
   bool measures_peaks;
+  double gain; /* that intensities are divided by, unless it is 0 */
 #define SC_METHOD(constant, name, Params, ...) Params name;
 #include "algorithms/spots/methods.def"
 #undef SC_METHOD

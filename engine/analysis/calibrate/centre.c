@@ -68,11 +68,11 @@ bool
 sc_find_centre (ScRunner *runner, const ScFrame *frame, const ScCentreQuery *query,
                 ScCentre *centre, GError **error)
 {
-  const ScGeometry geometry = sc_unbinned_geometry (frame, frame->geometry);
+  const ScGeometry geometry = sc_stored_geometry (frame, frame->geometry);
   ScCentreQuery own = *query;
 
-  own.near_x = sc_binned_x (frame, query->near_x);
-  own.near_y = sc_binned_y (frame, query->near_y);
+  own.near_x = sc_from_stored (frame, query->near_x, query->near_y).x;
+  own.near_y = sc_from_stored (frame, query->near_x, query->near_y).y;
   *centre = (ScCentre){ .method = query->method,
                         .header_x_px = geometry.beam_x_px,
                         .header_y_px = geometry.beam_y_px,

@@ -32,7 +32,7 @@ conclude_invalid (ScStep step, int32_t value)
 {
   return value == SC_SATURATED
              ? conclude (step, false, "saturated", N_ ("not strong: it is overloaded"))
-             : conclude (step, false, "masked", N_ ("not strong: it is masked or negative"));
+             : conclude (step, false, "masked", N_ ("not strong: it is masked"));
 }
 
 /* The last two conditions of either finder. */

@@ -1,4 +1,4 @@
-#include "algorithms/spots/resolution-mask.h"
+#include "algorithms/spots/limits.h"
 #include "analysis/explain/explainer.h"
 #include "analysis/survey/funnel.h"
 #include "run/runner.h"
@@ -89,6 +89,14 @@ follow_fate (ScExplanation *self)
   self->fate = result->strong == NULL ? "unknown" : "not-strong";
   if (result->strong == NULL)
     return g_strdup (_ ("unknown: it lists spots, not pixels"));
+  if (result->side.algorithm->masks_first && !sc_mask_get (result->strong, self->x, self->y)
+      && sc_frame_row (result->task.frame, self->y)[self->x] == SC_MASKED
+      && sc_frame_row (result->frame, self->y)[self->x] != SC_MASKED)
+    {
+      self->fate = "resolution";
+      self->filter = sc_limiting_setting (result->frame, &result->side.settings, self->x, self->y);
+      return g_strdup_printf (_ ("not tested: it is masked by %s"), self->filter);
+    }
   if (!sc_mask_get (result->strong, self->x, self->y))
     return g_strdup (_ ("not strong"));
   if (run == NULL)
@@ -96,7 +104,7 @@ follow_fate (ScExplanation *self)
       const double d = sc_geometry_resolution (&result->frame->geometry, self->x, self->y);
 
       self->fate = "resolution";
-      self->filter = sc_resolution_filter (&result->side.settings, d);
+      self->filter = sc_limiting_setting (result->frame, &result->side.settings, self->x, self->y);
       return g_strdup_printf (_ ("strong, but at %.2f Å it is removed by %s"), d, self->filter);
     }
   self->fate = sc_fate_name (SC_FATE_KEPT);

@@ -92,12 +92,15 @@ sc_explanation_append_heading (const ScExplanation *self, GString *text)
 
   const ScFrame *frame = self->result->frame;
 
+  const ScPoint named = sc_frame_is_apart (frame) ? sc_to_stored (frame, self->x, self->y)
+                                                  : (ScPoint){ self->x, self->y };
+
   if (sc_frame_is_binned (frame))
     g_string_append_printf (text, _ ("On the detector: %u × %u pixels from %u,%u\n"), frame->bin_x,
                             frame->bin_y, self->x * frame->bin_x, self->y * frame->bin_y);
   g_string_append_printf (
       text, sc_frame_is_binned (frame) ? _ ("Binned pixel %u,%u: %s\n") : _ ("Pixel %u,%u: %s\n"),
-      self->x, self->y,
+      (uint32_t) fmax (named.x, 0), (uint32_t) fmax (named.y, 0),
       value == SC_MASKED      ? _ ("masked")
       : value == SC_SATURATED ? _ ("saturated")
                               : number.text);

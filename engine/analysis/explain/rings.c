@@ -91,7 +91,7 @@ explain (ScExplanation *self, GError **error)
     .n_sums = 1,
     .around.n = level != NULL ? level->n : 0,
     .figures = { { "ring", N_ ("ring"),
-                   sc_ring_of (&task->params.rings, self->x, self->y, &radius) },
+                   sc_ring_map_ring_at (task->rings, self->x, self->y, &radius) },
                  { "mean", N_ ("mean"), figures.mean },
                  { "deviation", N_ ("deviation"), figures.deviation },
                  { "snr", N_ ("SNR"), figures.snr },

@@ -156,12 +156,12 @@ find_spacing (ScProfile *profile, const ScFrame *frame, const double *start, con
   const uint32_t count = MAX (profile->n_peaks, 1) - 1;
   g_autofree double *gaps = g_new (double, count + 1);
   double error = NAN;
-  ScPanel panel;
+  ScSurface surface;
 
   for (uint32_t i = 0; i < count; i++)
     gaps[i] = (profile->peaks[i + 1] - profile->peaks[i]) * profile->step;
   profile->period_px = fit_period (gaps, count, &error);
-  if (!sc_geometry_panel (&frame->geometry, &panel))
+  if (!sc_geometry_surface (&frame->geometry, &surface))
     return;
   for (uint32_t i = 0; i < count; i++)
     {
@@ -169,9 +169,9 @@ find_spacing (ScProfile *profile, const ScFrame *frame, const double *start, con
       const double to = profile->peaks[i + 1] * profile->step;
 
       gaps[i] = sc_vector_length (sc_vector_add (
-          sc_panel_scattering_vector (&panel, start[0] + to * along[0], start[1] + to * along[1]),
+          sc_surface_scattering_vector (&surface, start[0] + to * along[0], start[1] + to * along[1]),
           -1,
-          sc_panel_scattering_vector (&panel, start[0] + from * along[0],
+          sc_surface_scattering_vector (&surface, start[0] + from * along[0],
                                       start[1] + from * along[1])));
     }
   profile->spacing_a = 1 / fit_period (gaps, count, &error);

@@ -4,16 +4,16 @@
 
 typedef struct
 {
-  bool has_panel;
-  ScPanel panel;
+  bool has_surface;
+  ScSurface surface;
   double x, y;
 } Origin;
 
 static double
 radius_of (const Origin *origin, double x, double y)
 {
-  return sqrt (origin->has_panel
-                   ? sc_panel_inverse_d_squared (&origin->panel, x, y)
+  return sqrt (origin->has_surface
+                   ? sc_surface_inverse_d_squared (&origin->surface, x, y)
                    : (x - origin->x) * (x - origin->x) + (y - origin->y) * (y - origin->y));
 }
 
@@ -27,19 +27,19 @@ sc_radial_profile (const ScFrame *frame)
   };
   double farthest = 0;
 
-  origin.has_panel = sc_geometry_panel (geometry, &origin.panel);
+  origin.has_surface = sc_geometry_surface (geometry, &origin.surface);
   for (uint32_t corner = 0; corner < 4; corner++)
     farthest = fmax (farthest, radius_of (&origin, corner & 1 ? frame->width : -1.0,
                                           corner & 2 ? frame->height : -1.0));
 
   const double step =
-      fmax (origin.has_panel ? sc_panel_steepest_change (&origin.panel) : 1, farthest / MAX_SHELLS);
+      fmax (origin.has_surface ? sc_surface_steepest_change (&origin.surface) : 1, farthest / MAX_SHELLS);
   const uint32_t count = (uint32_t) fmin (farthest / step + 1.5, MAX_SHELLS + 1);
   g_autofree uint32_t *pixels = g_new0 (uint32_t, count);
   ScProfile profile = { .count = count,
                         .values = g_new0 (double, count),
                         .step = step,
-                        .is_reciprocal = origin.has_panel,
+                        .is_reciprocal = origin.has_surface,
                         .period_px = NAN,
                         .spacing_a = NAN,
                         .spacing_error_a = NAN };

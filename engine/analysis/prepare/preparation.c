@@ -110,7 +110,12 @@ sc_read_combined (ScDataset *dataset, uint32_t index, uint32_t end,
   if (!store_totals (&adder, count))
     frame->stored = g_steal_pointer (&totals);
   if (preparation->combine == SC_COMBINE_SUM)
-    frame->saturation_value *= count;
+    {
+      frame->saturation_value *= count;
+      frame->sensor.pedestal *= count;
+    }
+  frame->is_never_negative = false;
+  frame->geometry.rotation.width_deg *= count;
   if (preparation->combine == SC_COMBINE_MEAN)
     sc_header_warn (
         frame->header,
@@ -132,16 +137,6 @@ sc_frame_mask_shapes (ScFrame *frame, const ScShapes *shapes)
   sc_header_add_mask_source (frame->header, _ ("the user’s mask"));
 }
 
-SC_VECTORISED static bool
-has_negative_counts (const ScFrame *frame)
-{
-  int32_t found = 0;
-
-  for (size_t i = 0; i < sc_frame_size (frame); i++)
-    found |= (frame->pixels[i] < 0) & (frame->pixels[i] != SC_MASKED);
-  return found != 0;
-}
-
 ScFrame *
 sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation, GError **error)
 {
@@ -157,7 +152,7 @@ sc_frame_bin_as_prepared (const ScFrame *frame, const ScPreparation *preparation
         binned->header,
         _ ("Binned %u × %u: positions are in the detector’s pixels, and sizes in binned ones"),
         binned->bin_x, binned->bin_y);
-  if (binned != NULL && frame->stored == NULL && has_negative_counts (frame))
+  if (binned != NULL && frame->stored == NULL && sc_frame_has_negatives (frame))
     sc_header_warn (binned->header, _ ("Binning leaves out this frame’s negative counts"));
   return binned;
 }
@@ -201,7 +196,7 @@ sc_locate_prepared (ScDataset *dataset, uint32_t index, const ScPreparation *pre
                     ScPacked *packed)
 {
   if (preparation->frames > 1 || sc_preparation_bins (preparation)
-      || !sc_dataset_locate (dataset, index, packed)
+      || !sc_dataset_locate (dataset, index, packed) || packed->frame->sensor.pedestal != 0
       || !sc_shapes_check_fit (preparation->shapes, packed->frame, NULL))
     return false;
   if (preparation->shapes != NULL)

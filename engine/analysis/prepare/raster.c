@@ -79,28 +79,31 @@ fill_polygon (ScShape polygon, ScMask *mask)
 
 typedef struct
 {
-  const ScPanel *panel;
+  const ScSurface *surface;
+  ScRegion block;
   ScMask *mask;
   double lowest, highest; /* of 1/d */
 } Band;
 
 static void
-fill_band_row (uint32_t y, void *data)
+fill_band_row (uint32_t row, void *data)
 {
   const Band *band = data;
-  const double margin = (STRETCH / 2.0 + 1) * sc_panel_steepest_change (band->panel);
+  const uint32_t y = band->block.top + row;
+  const double margin = (STRETCH / 2.0 + 1) * sc_surface_steepest_change (band->surface);
 
-  for (uint32_t left = 0; left < band->mask->width; left += STRETCH)
+  for (uint32_t left = band->block.left; left < band->block.right; left += STRETCH)
     {
+      const uint32_t right = MIN (left + STRETCH, band->block.right);
       const double middle =
-          sqrt (sc_panel_inverse_d_squared (band->panel, left + STRETCH / 2.0, y));
+          sqrt (sc_surface_inverse_d_squared (band->surface, left + STRETCH / 2.0, y));
 
       if (middle - margin > band->lowest && middle + margin < band->highest)
-        fill_span (band->mask, y, left, left + STRETCH - 1);
+        fill_span (band->mask, y, left, right - 1);
       else if (!(middle + margin < band->lowest || middle - margin > band->highest))
-        for (uint32_t x = left; x < MIN (left + STRETCH, band->mask->width); x++)
+        for (uint32_t x = left; x < right; x++)
           {
-            const double here = sqrt (sc_panel_inverse_d_squared (band->panel, x, y));
+            const double here = sqrt (sc_surface_inverse_d_squared (band->surface, x, y));
 
             if (here >= band->lowest && here <= band->highest)
               sc_mask_set (band->mask, x, y);
@@ -109,7 +112,7 @@ fill_band_row (uint32_t y, void *data)
 }
 
 void
-sc_shape_fill (ScShape shape, const ScPanel *panel, ScMask *mask)
+sc_shape_fill (ScShape shape, const ScSurface *surface, ScMask *mask)
 {
   const double *n = shape.numbers;
 
@@ -133,12 +136,16 @@ sc_shape_fill (ScShape shape, const ScPanel *panel, ScMask *mask)
   else if (shape.kind == SC_SHAPE_PIXELS)
     for (uint32_t i = 0; i < shape.count; i += 3)
       fill_span (mask, n[i + 1], n[i], n[i] + n[i + 2] - 1);
-  else if (panel != NULL)
-    {
-      const double coarse = fmax (n[0], n[1]);
+  else
+    for (uint32_t i = 0; surface != NULL && i < sc_surface_panels (surface); i++)
+      {
+        const double coarse = fmax (n[0], n[1]);
+        const ScSurface flat = sc_surface_of_panel (surface, i);
+        const ScRegion block = sc_surface_block (surface, i, mask->width, mask->height);
 
-      sc_parallel_for (mask->height, SC_ALL_THREADS, fill_band_row,
-                       &(Band){ panel, mask, coarse >= SC_UP_TO_THE_BEAM_A ? 0 : 1 / coarse,
-                                1 / fmin (n[0], n[1]) });
-    }
+        sc_parallel_for (block.bottom - block.top, SC_ALL_THREADS, fill_band_row,
+                         &(Band){ &flat, block, mask,
+                                  coarse >= SC_UP_TO_THE_BEAM_A ? 0 : 1 / coarse,
+                                  1 / fmin (n[0], n[1]) });
+      }
 }

@@ -4,7 +4,7 @@
 #include "analysis/prepare/shapes.h"
 
 /* Sets the shape's pixels. A band sets none without a @panel. */
-void sc_shape_fill (ScShape shape, const ScPanel *panel, ScMask *mask);
+void sc_shape_fill (ScShape shape, const ScSurface *surface, ScMask *mask);
 
 /* A rectangle's pixels within a frame; it may have none. */
 ScRegion sc_rectangle_pixels (const double *corners, uint32_t width, uint32_t height);

@@ -70,3 +70,42 @@ sc_shape_move_handle (ScShape shape, uint32_t handle, double x, double y, double
   numbers[number_of (shape, handle, 0)] = round (x - half) + half;
   numbers[number_of (shape, handle, 1)] = round (y - half) + half;
 }
+
+static bool
+is_under (const ScMask *drawn, const ScArrangement *arrangement, uint32_t panel, uint32_t x,
+          uint32_t y)
+{
+  const ScPoint at = sc_panel_to_picture (arrangement, panel, (ScPoint){ x, y });
+
+  return sc_region_holds ((ScRegion){ 0, drawn->width, 0, drawn->height }, at.x, at.y)
+         && sc_mask_get (drawn, (uint32_t) (at.x + 0.5), (uint32_t) (at.y + 0.5));
+}
+
+GArray *
+sc_shape_runs_on_panels (ScShape shape, const ScArrangement *arrangement)
+{
+  g_autoptr (ScMask) drawn = sc_mask_new (arrangement->width, arrangement->height);
+  GArray *runs = g_array_new (FALSE, FALSE, sizeof (double));
+
+  sc_shape_fill (shape, NULL, drawn);
+  for (uint32_t panel = 0; panel < arrangement->detector->count; panel++)
+    {
+      const ScRegion stored = arrangement->detector->panels[panel].blocks[SC_AS_STORED];
+      const ScRegion block = arrangement->detector->panels[panel].blocks[SC_SET_APART];
+
+      for (uint32_t y = block.top; y < block.bottom; y++)
+        for (uint32_t x = block.left; x < block.right; x++)
+          {
+            const uint32_t left = x;
+
+            while (x < block.right && is_under (drawn, arrangement, panel, x, y))
+              x++;
+            if (x > left)
+              g_array_append_vals (runs,
+                                   (double[]){ left - block.left + stored.left,
+                                               y - block.top + stored.top, x - left },
+                                   3);
+          }
+    }
+  return runs;
+}

@@ -19,7 +19,7 @@ struct ScShapes
 
   GMutex lock; /* for the last cover, and what it was made for */
   ScMask *cover, *also;
-  ScPanel panel;
+  ScSurface surface;
 };
 
 static const struct
@@ -148,8 +148,8 @@ sc_shapes_add_text (const ScShapes *shapes, ScShapeKind kind, const char *text,
   double numbers[2 * SC_MAX_CORNERS];
   const uint32_t count = sc_parse_numbers (text, numbers, G_N_ELEMENTS (numbers));
 
-  return sc_shapes_add (shapes, (ScShape){ kind, numbers, count }, sc_unbinned_width (frame),
-                        sc_unbinned_height (frame), error);
+  return sc_shapes_add (shapes, (ScShape){ kind, numbers, count }, sc_stored_width (frame),
+                        sc_stored_height (frame), error);
 }
 
 ScShapes *
@@ -271,13 +271,13 @@ has_band (const ScShapes *shapes)
 bool
 sc_shapes_check_fit (const ScShapes *shapes, const ScFrame *frame, GError **error)
 {
-  ScPanel panel;
+  ScSurface surface;
 
   if (shapes != NULL && (shapes->width != frame->width || shapes->height != frame->height))
     return sc_fail (error, SC_ERROR_ARGUMENT,
                     _ ("the mask is for frames of %u × %u pixels, and this one has %u × %u"),
                     shapes->width, shapes->height, frame->width, frame->height);
-  return !has_band (shapes) || sc_geometry_panel (&frame->geometry, &panel)
+  return !has_band (shapes) || sc_geometry_surface (&frame->geometry, &surface)
          || sc_fail (error, SC_ERROR_ARGUMENT,
                      _ ("the mask’s resolution bands need geometry, which this frame lacks"));
 }
@@ -287,22 +287,22 @@ sc_shapes_cover (const ScShapes *shapes, const ScFrame *frame, const ScMask *als
 {
   ScShapes *self = (ScShapes *) shapes;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  ScPanel panel;
-  const bool has_panel = has_band (self) && sc_geometry_panel (&frame->geometry, &panel);
+  ScSurface surface;
+  const bool has_surface = has_band (self) && sc_geometry_surface (&frame->geometry, &surface);
 
-  if (!has_panel)
-    panel = (ScPanel){ 0 };
+  if (!has_surface)
+    surface = (ScSurface){ 0 };
   if (self->cover == NULL || self->cover->width != frame->width
       || self->cover->height != frame->height || self->also != also
-      || !sc_panel_equal (&self->panel, &panel))
+      || !sc_surface_equal (&self->surface, &surface))
     {
       forget_cover (self);
       self->cover =
           also != NULL ? sc_mask_and (also, NULL) : sc_mask_new (frame->width, frame->height);
       self->also = also != NULL ? sc_mask_ref (also) : NULL;
-      self->panel = panel;
+      self->surface = surface;
       for (uint32_t i = 0; i < sc_shapes_count (self); i++)
-        sc_shape_fill (sc_shapes_get (self, i), has_panel ? &panel : NULL, self->cover);
+        sc_shape_fill (sc_shapes_get (self, i), has_surface ? &surface : NULL, self->cover);
     }
   return sc_mask_ref (self->cover);
 }

@@ -23,7 +23,7 @@ typedef struct
 } Band;
 
 static void
-sample_frame (const ScFrame *frame, const ScPanel *panel, Band *bins)
+sample_frame (const ScFrame *frame, const ScSurface *surface, Band *bins)
 {
   const uint32_t step = (uint32_t) ceil (sqrt ((double) sc_frame_size (frame) / SAMPLES));
 
@@ -31,7 +31,7 @@ sample_frame (const ScFrame *frame, const ScPanel *panel, Band *bins)
     for (uint32_t x = y / step % step; x < frame->width; x += step)
       {
         const int32_t value = sc_frame_row (frame, y)[x];
-        const double bin = sc_panel_inverse_d_squared (panel, x, y) / BIN;
+        const double bin = sc_surface_inverse_d_squared (surface, x, y) / BIN;
 
         if (value == SC_MASKED || value == SC_SATURATED || !(bin < N_BINS))
           continue;
@@ -95,11 +95,11 @@ sc_detect_ice (const ScFrame *frame, const ScSpotList *list)
   uint32_t count = 0;
   const double *rings = sc_ice_rings (&count);
   ScIce ice = { .count = 0 };
-  ScPanel panel;
+  ScSurface surface;
 
-  if (!sc_geometry_panel (&frame->geometry, &panel))
+  if (!sc_geometry_surface (&frame->geometry, &surface))
     return ice;
-  sample_frame (frame, &panel, bins);
+  sample_frame (frame, &surface, bins);
   for (uint32_t i = 0; i < list->n_spots; i++)
     {
       const double bin = 1 / (list->spots[i].d_a * list->spots[i].d_a) / BIN;

@@ -56,15 +56,15 @@ static void
 sample_counts (const ScSharpRings *rings, const ScFrame *frame, Shell *shells)
 {
   const uint32_t step = (uint32_t) ceil (sqrt ((double) sc_frame_size (frame) / SAMPLES));
-  ScPanel panel;
+  ScSurface surface;
 
-  sc_geometry_panel (&frame->geometry, &panel);
+  sc_geometry_surface (&frame->geometry, &surface);
   for (uint32_t y = 0; y < frame->height; y += step)
     for (uint32_t x = y / step % step; x < frame->width; x += step)
       {
         const int32_t value = sc_frame_row (frame, y)[x];
         const ScSpot place = {
-          x, y, .d_a = isnan (rings->x) ? 1 / sqrt (sc_panel_inverse_d_squared (&panel, x, y)) : NAN
+          x, y, .d_a = isnan (rings->x) ? 1 / sqrt (sc_surface_inverse_d_squared (&surface, x, y)) : NAN
         };
         Shell *shell = shell_at (shells, radius_of_spot (rings, frame, &place));
 
@@ -212,8 +212,8 @@ sc_find_sharp_rings (const ScFrame *frame, const ScSpotList *list, bool is_thoro
   const bool has_beam = !isnan (geometry->beam_x_px + geometry->beam_y_px);
   float x = (float) (has_beam ? geometry->beam_x_px - 0.5 : frame->width / 2.0);
   float y = (float) (has_beam ? geometry->beam_y_px - 0.5 : frame->height / 2.0);
-  const bool has_panel = sc_geometry_panel (geometry, &(ScPanel){ 0 });
-  const ScSharpRings stated = look_about (has_panel ? NAN : x, y, frame, list, is_thorough);
+  const bool has_surface = sc_geometry_surface (geometry, &(ScSurface){ 0 });
+  const ScSharpRings stated = look_about (has_surface ? NAN : x, y, frame, list, is_thorough);
 
   if (!is_thorough || list->n_spots < 2 * LEAST_SPOTS)
     return stated;

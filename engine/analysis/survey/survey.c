@@ -159,7 +159,7 @@ sc_survey_rings_word (const ScSurvey *survey)
     return _ ("ice");
   if (survey->rings.count > 0)
     return _ ("sharp rings");
-  return sc_geometry_panel (&survey->result->frame->geometry, &(ScPanel){ 0 }) ? _ ("no ice")
+  return sc_geometry_surface (&survey->result->frame->geometry, &(ScSurface){ 0 }) ? _ ("no ice")
                                                                                : NULL;
 }
 
@@ -175,7 +175,7 @@ append_sharp_rings (GString *text, const ScSurvey *survey, bool has_geometry)
     g_string_append (text, _ ("Sharp rings (Å):"));
   else
     g_string_append_printf (text, _ ("Sharp rings about pixel %.0f, %.0f, of radius (px):"),
-                            sc_unbinned_x (frame, rings->x), sc_unbinned_y (frame, rings->y));
+                            sc_to_stored (frame, rings->x, rings->y).x, sc_to_stored (frame, rings->x, rings->y).y);
   for (uint32_t i = 0; i < rings->count; i++)
     g_string_append_printf (text, isnan (rings->x) ? " %.2f" : " %.0f",
                             isnan (rings->x) ? sc_sharp_ring_spacing (rings, frame, i)
@@ -189,8 +189,8 @@ char *
 sc_survey_text (const ScSurvey *survey)
 {
   GString *text = g_string_new (NULL);
-  ScPanel panel;
-  const bool has_geometry = sc_geometry_panel (&survey->result->frame->geometry, &panel);
+  ScSurface surface;
+  const bool has_geometry = sc_geometry_surface (&survey->result->frame->geometry, &surface);
 
   if (survey->funnel != NULL)
     g_string_append_printf (text, _ ("Overloaded spots: %s\n"),

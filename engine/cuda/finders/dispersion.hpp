@@ -31,11 +31,11 @@ template <typename Device> struct launchers::dispersion
   void
   launch (Workspace<Device> &space, const ScFindParams &params, Instruments instruments)
   {
-    if (params.partition.halo == USUAL_KERNEL)
-      launch_dispersion<uint32_t, true> (space, params, instruments);
-    else if (params.partition.halo <= SC_NARROW_MAX_KERNEL)
-      launch_dispersion<uint32_t, false> (space, params, instruments);
-    else
+    if (params.dispersion.has_negatives || params.partition.halo > SC_NARROW_MAX_KERNEL)
       launch_dispersion<uint64_t, false> (space, params, instruments);
+    else if (params.partition.halo == USUAL_KERNEL)
+      launch_dispersion<uint32_t, true> (space, params, instruments);
+    else
+      launch_dispersion<uint32_t, false> (space, params, instruments);
   }
 };

@@ -102,10 +102,7 @@ private:
     SC_UNROLL
     for (uint32_t j = 0; j < LANE_COLUMNS; j++)
       {
-        const uint64_t word =
-            sc_dispersion_summed (pixels.v[j])
-                ? uint64_t{ 1 } << WIDE_SHIFT | static_cast<uint32_t> (pixels.v[j])
-                : 0;
+        const uint64_t word = wide_count (pixels.v[j]);
 
         counted[lane].v[j] += ADD ? word : 0 - word;
       }

@@ -7,14 +7,22 @@
 
 #include <type_traits>
 
-/* Wide sums keep n above S. */
+/* Wide sums keep n above S, which may be negative. */
 constexpr uint32_t WIDE_SHIFT = 44;
+
+SC_DEVICE uint64_t
+wide_count (int32_t value)
+{
+  return sc_dispersion_summed (value) ? static_cast<uint64_t> ((int64_t{ 1 } << WIDE_SHIFT) + value)
+                                      : 0;
+}
 
 SC_DEVICE ScMoments
 wide_moments (uint64_t counted, uint64_t squares)
 {
-  return { static_cast<int64_t> (counted >> WIDE_SHIFT),
-           static_cast<int64_t> (counted & ((uint64_t{ 1 } << WIDE_SHIFT) - 1)),
+  const uint64_t n = (counted + (uint64_t{ 1 } << (WIDE_SHIFT - 1))) >> WIDE_SHIFT;
+
+  return { static_cast<int64_t> (n), static_cast<int64_t> (counted - (n << WIDE_SHIFT)),
            static_cast<int64_t> (squares) };
 }
 
@@ -99,11 +107,12 @@ private:
   count (int32_t value) const
   {
     const auto pixel = static_cast<uint32_t> (value);
-    const Word word =
-        NARROW ? (pixel < args.rule.cap ? pixel : args.rule.cap) + (1U << SC_NARROW_SHIFT)
-               : static_cast<Word> (uint64_t{ 1 } << WIDE_SHIFT | pixel);
+    const uint32_t word = (pixel < args.rule.cap ? pixel : args.rule.cap) + (1U << SC_NARROW_SHIFT);
 
-    return sc_dispersion_summed (value) ? word : 0;
+    if constexpr (NARROW)
+      return sc_narrow_summed (value) ? word : 0;
+    else
+      return wide_count (value);
   }
 
   /* It squares the whole word, which saves taking it apart; squares_of() undoes that. */

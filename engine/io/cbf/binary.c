@@ -1,12 +1,16 @@
 #include "io/cbf/binary.h"
 
 #include "core/parallel.h"
+#include "core/system.h"
 #include "io/cbf/byte-offset.h"
+#include "io/cbf/packed.h"
 
 #define BATCH 2048
 
 /* Three escapes and an 8-byte difference. */
 #define MOST_BYTES_A_PIXEL 15
+/* A run of 128 takes six bits. */
+#define MOST_PACKED_A_BYTE 171
 
 typedef struct
 {
@@ -75,14 +79,25 @@ parse_compression (const char *mime, ScCbfBinary *binary, GError **error)
   if (encoding != NULL && g_ascii_strcasecmp (encoding, "BINARY") != 0)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
                     _ ("the CBF encoding %.40s is not supported, only BINARY"), encoding);
-  binary->byte_offset = scheme != NULL && g_str_has_prefix (scheme, "X-CBF_BYTE_OFFSET");
-  if (scheme != NULL && !binary->byte_offset && !g_str_has_prefix (scheme, "X-CBF_NONE"))
+  if (scheme == NULL || g_str_has_prefix (scheme, "X-CBF_NONE"))
+    return true;
+
+  g_autofree char *name = g_strndup (scheme, MIN (40, strcspn (scheme, "\"'; \n")));
+  const char *variant = strstr (upper, "\"FLAT\"") != NULL ? " flat" : "";
+  if (strstr (upper, "UNCORRELATED_SECTIONS") != NULL)
+    variant = " uncorrelated_sections";
+  if (g_str_has_prefix (name, "X-CBF_BYTE_OFFSET"))
+    binary->compression = SC_CBF_BYTE_OFFSET;
+  else if (g_str_equal (name, "X-CBF_PACKED") && *variant == '\0')
+    binary->compression = SC_CBF_PACKED;
+  else
+    return sc_fail (
+        error, SC_ERROR_UNSUPPORTED,
+        _ ("the CBF compression %s%s is not supported, only byte offset and plain packing"), name,
+        variant);
+  if (binary->type.kind == SC_SAMPLE_FLOAT || binary->type.bytes > 4)
     return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _ ("the CBF compression %.*s is not supported, only byte offset"),
-                    (int) MIN (40, strcspn (scheme, "\"'; \n")), scheme);
-  if (binary->byte_offset && (binary->type.kind == SC_SAMPLE_FLOAT || binary->type.bytes > 4))
-    return sc_fail (error, SC_ERROR_UNSUPPORTED,
-                    _ ("byte-offset compression is supported for integers of up to 32 bits"));
+                    _ ("CBF compression is supported for integers of up to 32 bits"));
   return true;
 }
 
@@ -90,7 +105,6 @@ bool
 sc_cbf_binary_parse (const char *mime, ScCbfBinary *binary, GError **error)
 {
   g_autofree char *md5 = field (mime, "Content-MD5");
-  uint64_t depth = 1;
 
   *binary = (ScCbfBinary){ 0 };
   g_strlcpy (binary->md5, md5 != NULL ? md5 : "", sizeof binary->md5);
@@ -99,12 +113,17 @@ sc_cbf_binary_parse (const char *mime, ScCbfBinary *binary, GError **error)
       || !number_field (mime, "X-Binary-Number-of-Elements", &binary->elements, error)
       || !number_field (mime, "X-Binary-Size-Fastest-Dimension", &binary->width, error)
       || !number_field (mime, "X-Binary-Size-Second-Dimension", &binary->height, error)
-      || !number_field (mime, "X-Binary-Size-Third-Dimension", &depth, error)
+      || !number_field (mime, "X-Binary-Size-Third-Dimension", &binary->depth, error)
       || !number_field (mime, "X-Binary-Size-Padding", &binary->padding, error))
     return false;
-  return depth <= 1
-         || sc_fail (error, SC_ERROR_UNSUPPORTED,
-                     _ ("three-dimensional CBF arrays are not supported"));
+  binary->depth = MAX (binary->depth, 1);
+  return true;
+}
+
+static uint64_t
+count_pixels (const ScCbfBinary *binary)
+{
+  return binary->width * binary->height * binary->depth;
 }
 
 bool
@@ -112,16 +131,21 @@ sc_cbf_binary_check (const ScCbfBinary *binary, GError **error)
 {
   if (binary->width == 0 || binary->height == 0)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("the header gives no width and height"));
-  if (!sc_frame_check_size (binary->width, binary->height, error))
+  if (!sc_frame_check_size (binary->width, binary->height, error)
+      || !sc_frame_check_size (binary->width, binary->height * MIN (binary->depth, UINT32_MAX),
+                               error))
     return false;
 
-  const uint64_t pixels = binary->width * binary->height;
+  const uint64_t pixels = count_pixels (binary);
+  const uint64_t least =
+      binary->compression == SC_CBF_PACKED ? pixels / MOST_PACKED_A_BYTE : pixels;
   if (binary->elements != 0 && binary->elements != pixels)
     return sc_fail (error, SC_ERROR_CORRUPT,
                     _ ("the header counts %.0f pixels, but its width and height make %.0f"),
                     (double) binary->elements, (double) pixels);
-  if (binary->byte_offset ? binary->size < pixels || binary->size > pixels * MOST_BYTES_A_PIXEL
-                          : binary->size != pixels * binary->type.bytes)
+  if (binary->compression != SC_CBF_PLAIN
+          ? binary->size < least || binary->size > (pixels + 32) * MOST_BYTES_A_PIXEL
+          : binary->size != pixels * binary->type.bytes)
     return sc_fail (error, SC_ERROR_CORRUPT,
                     _ ("X-Binary-Size is %.0f bytes, which cannot be %.0f pixels"),
                     (double) binary->size, (double) pixels);
@@ -132,7 +156,7 @@ static bool
 expand (ScSink *sink, const Decode *decode, GError **error)
 {
   const ScCbfBinary *binary = decode->binary;
-  const size_t pixels = binary->width * binary->height;
+  const size_t pixels = count_pixels (binary);
   const ScSampleType wide = { binary->type.kind, 4, false };
   const uint32_t sign =
       binary->type.kind == SC_SAMPLE_SIGNED ? 1U << (8 * binary->type.bytes - 1) : 0;
@@ -160,15 +184,29 @@ expand (ScSink *sink, const Decode *decode, GError **error)
 }
 
 static bool
+unpack (ScSink *sink, const Decode *decode, GError **error)
+{
+  const ScCbfBinary *binary = decode->binary;
+  g_autofree int32_t *values = sc_try_alloc (count_pixels (binary), sizeof *values, error);
+
+  if (values == NULL)
+    return false;
+  if (!sc_cbf_unpack (binary, decode->bytes, values))
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the compressed pixels end before the frame does"));
+  sc_sink_write (sink, 0, values, count_pixels (binary),
+                 (ScSampleType){ binary->type.kind, 4, false }, decode->markers);
+  return true;
+}
+
+static bool
 fill (ScSink *sink, void *data, GError **error)
 {
   const Decode *decode = data;
   const ScCbfBinary *binary = decode->binary;
 
-  if (binary->byte_offset)
-    return expand (sink, decode, error);
-  sc_sink_write (sink, 0, decode->bytes, binary->width * binary->height, binary->type,
-                 decode->markers);
+  if (binary->compression != SC_CBF_PLAIN)
+    return (binary->compression == SC_CBF_PACKED ? unpack : expand) (sink, decode, error);
+  sc_sink_write (sink, 0, decode->bytes, count_pixels (binary), binary->type, decode->markers);
   return true;
 }
 
@@ -197,8 +235,8 @@ run_part (uint32_t part, void *data)
     decode->checksum_holds = binary->md5[0] == '\0' || checksum_holds (binary, decode->bytes);
   else
     decode->frame =
-        sc_frame_decode (binary->width, binary->height, binary->type.kind == SC_SAMPLE_FLOAT, fill,
-                         decode, &decode->error);
+        sc_frame_decode (binary->width, binary->height * binary->depth,
+                         binary->type.kind == SC_SAMPLE_FLOAT, fill, decode, &decode->error);
 }
 
 ScFrame *

@@ -5,13 +5,21 @@
 
 #define SC_CBF_BOUNDARY "--CIF-BINARY-FORMAT-SECTION--"
 
+typedef enum
+{
+  SC_CBF_PLAIN,
+  SC_CBF_BYTE_OFFSET,
+  SC_CBF_PACKED,
+} ScCbfCompression;
+
 typedef struct
 {
-  bool byte_offset; /* else not compressed */
+  ScCbfCompression compression;
   ScSampleType type;
   uint64_t size;     /* in bytes */
   uint64_t elements; /* 0 if not stated, like the next two */
   uint64_t width, height;
+  uint64_t depth; /* layers, which a frame has one below another */
   uint64_t padding;
   char md5[32]; /* in base64; empty if not stated */
 } ScCbfBinary;

@@ -58,10 +58,10 @@ expose_row (uint32_t y, void *data)
 {
   const Exposure *exposure = data;
   ScRandom random = sc_random_new (SEED_BACKGROUND, (uint64_t) exposure->index << 32 | y);
-  ScPanel panel;
+  ScSurface surface;
   double mean = 0;
 
-  sc_geometry_panel (&exposure->frame->geometry, &panel);
+  sc_geometry_surface (&exposure->frame->geometry, &surface);
   for (uint32_t x = 0; x < WIDTH; x++)
     {
       const double dx = x + 0.5 - BEAM_X;
@@ -70,7 +70,7 @@ expose_row (uint32_t y, void *data)
 
       if (x % 4 == 0)
         {
-          const double s = sqrt (sc_panel_inverse_d_squared (&panel, x + 1.5, y));
+          const double s = sqrt (sc_surface_inverse_d_squared (&surface, x + 1.5, y));
 
           mean =
               0.5 + 3.0 * exp (-s / 0.35) + 9 * exp (-s / 0.03) + 3.2 * bell (s - 1 / 3.4, 0.035);

@@ -84,8 +84,15 @@ describe_storage (ScH5Array *array, hid_t type, GError **error)
 
   array->format = (ScChunkFormat){ .element_bytes = array->type.bytes, .bytes = (size_t) bytes };
   H5Pget_chunk_opts (creation, &options);
-  array->direct = plain && options == 0 && sc_h5_filters_decodable (creation, &array->format);
+  array->direct = plain && options == 0 && !array->has_frames_last
+                  && sc_h5_filters_decodable (creation, &array->format);
   return array->direct || sc_h5_filters_provide (creation, error);
+}
+
+bool
+sc_h5_is_velox_path (const char *path)
+{
+  return path != NULL && g_regex_match_simple ("^/Data/Image/[^/]+/Data$", path, G_REGEX_RAW, 0);
 }
 
 void
@@ -121,7 +128,10 @@ array_new (ScHid dataset, GError **error)
                _ ("%s is not a dataset of numbers in 2 to 4 dimensions"), path);
       return NULL;
     }
-  sc_h5_array_set_shape (array, array->rank, dims);
+  g_autofree char *path = array->rank == 3 ? sc_h5_path (dataset) : NULL;
+  array->has_frames_last = sc_h5_is_velox_path (path);
+  sc_h5_array_set_shape (array, array->rank,
+                         array->has_frames_last ? (hsize_t[]){ dims[2], dims[0], dims[1] } : dims);
   return describe_storage (array, type, error) ? g_steal_pointer (&array) : NULL;
 }
 
@@ -304,6 +314,12 @@ check_written (const Read *read, GError **error)
          || fail_unwritten (error);
 }
 
+static int32_t
+row_axis (const ScH5Array *array)
+{
+  return array->has_frames_last ? 0 : array->rank - 2;
+}
+
 static bool
 read_through_hdf5 (const Read *read, GError **error)
 {
@@ -323,9 +339,9 @@ read_through_hdf5 (const Read *read, GError **error)
       const uint32_t rows = MIN (slab_rows, window->height - top);
 
       memcpy (start, read->corner, sizeof start);
-      start[array->rank - 2] += top;
-      count[array->rank - 2] = rows;
-      count[array->rank - 1] = window->width;
+      start[row_axis (array)] += top;
+      count[row_axis (array)] = rows;
+      count[row_axis (array) + 1] = window->width;
 
       g_auto (ScHid) memory = H5Screate_simple (array->rank, count, NULL);
       g_auto (ScHid) space = H5Dget_space (array->dataset);
@@ -356,8 +372,10 @@ sc_h5_array_read (const ScH5Array *array, const ScH5Window *window, ScSink *sink
   if (window->channel >= array->channels || (uint64_t) window->x + window->width > array->width
       || (uint64_t) window->y + window->height > array->height)
     return sc_fail (error, SC_ERROR_CORRUPT, _ ("its frames are smaller than the dataset says"));
-  read.corner[array->rank - 2] = window->y;
-  read.corner[array->rank - 1] = window->x;
+  read.corner[row_axis (array)] = window->y;
+  read.corner[row_axis (array) + 1] = window->x;
+  if (array->has_frames_last)
+    read.corner[2] = window->frame;
   return array->direct ? read_chunks (&read, error) : read_through_hdf5 (&read, error);
 }
 

@@ -18,6 +18,7 @@ typedef struct
   uint64_t frames, channels, height, width;
   ScSampleType type;
   bool is_virtual;
+  bool has_frames_last; /* as Velox has: rows, columns, frames */
 
   bool chunked;
   bool direct; /* we decode its chunks, rather than HDF5 */
@@ -32,6 +33,9 @@ typedef struct
   uint32_t x, y, width, height;
   uint32_t to_x, to_y, frame_width;
 } ScH5Window;
+
+/* Whether a dataset's path is where Velox keeps frames. */
+bool sc_h5_is_velox_path (const char *path);
 
 ScH5Array *sc_h5_array_open (hid_t from, const char *path, GError **error);
 void sc_h5_array_free (ScH5Array *array);

@@ -2,18 +2,16 @@
 
 #include "io/hdf5/values.h"
 
-/* NeXus keeps the upper bits for remarks on usable pixels. CXI's "has signal" and "inside the
- * support" are remarks too. */
-#define NEXUS_MASK_BITS 0xffffU
+/* CXI's "has signal" and "inside the support" are remarks on usable pixels. NeXus means its upper
+ * bits so too, but Jungfraujoch and DIALS mask by them. */
 #define CXI_MASK_BITS 0xedffU
 
 #define MASK_PREFIX "pixel_mask_"
 
 typedef struct
 {
-  char *path;
-  ScH5Stack *stack; /* one mask for all frames, or one for each; NULL if it cannot be used */
-  ScMask *bits;
+  ScH5Flags flags; /* without a stack if it cannot be used */
+  GError *failure; /* of the last loading */
 } Mask;
 
 struct ScH5BadPixels
@@ -23,7 +21,7 @@ struct ScH5BadPixels
   double underload;
   double image_bits; /* of the detector, whose data may have been widened since */
 
-  uint32_t mask_bits;
+  bool masks_something;
   Mask *masks;
   uint32_t n_masks;
 };
@@ -73,27 +71,12 @@ find_mask (hid_t file, const ScH5Layout *layout, const char *channel_group)
 static void
 warn_unusable (const Mask *mask, ScHeader *header, const GError *error)
 {
-  sc_header_warn (header, _ ("The mask %s is not applied: %s"), mask->path, error->message);
-}
-
-static void
-open_mask (Mask *mask, hid_t file, const ScH5Stack *frames, ScHeader *header)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ScH5Stack) stack = sc_h5_stack_from_dataset (file, mask->path, &error);
-
-  if (stack != NULL && (stack->width != frames->width || stack->height != frames->height))
-    sc_fail (&error, SC_ERROR_CORRUPT, _ ("it is %.0f × %.0f pixels, unlike the frames"),
-             (double) stack->width, (double) stack->height);
-  if (error != NULL)
-    warn_unusable (mask, header, error);
-  else
-    mask->stack = g_steal_pointer (&stack);
+  sc_header_warn (header, _ ("The mask %s is not applied: %s"), mask->flags.path, error->message);
 }
 
 ScH5BadPixels *
 sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_group,
-                      const ScH5Stack *frames, ScHeader *header)
+                      const ScH5Stack *frames, ScModuleAxis modules, ScHeader *header)
 {
   g_auto (ScHid) detector =
       layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
@@ -109,19 +92,26 @@ sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_
   if (isnan (bad->image_bits))
     bad->image_bits = sc_h5_number (detector, "bit_depth_readout");
 
-  bad->mask_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : NEXUS_MASK_BITS;
   g_auto (GStrv) names = sc_h5_children (detector);
 
   bad->masks = g_new0 (Mask, g_strv_length (names) + 1);
-  bad->masks[0].path = find_mask (file, layout, channel_group);
-  bad->n_masks = bad->masks[0].path != NULL;
+  bad->masks[0].flags.path = find_mask (file, layout, channel_group);
+  bad->n_masks = bad->masks[0].flags.path != NULL;
   /* NXmx allows more, as pixel_mask_2 and so on. */
   for (char **name = names; *name != NULL; name++)
     if (g_str_has_prefix (*name, MASK_PREFIX)
         && g_ascii_string_to_unsigned (*name + strlen (MASK_PREFIX), 10, 0, UINT64_MAX, NULL, NULL))
-      bad->masks[bad->n_masks++].path = g_strjoin ("/", layout->detector, *name, NULL);
+      bad->masks[bad->n_masks++].flags.path = g_strjoin ("/", layout->detector, *name, NULL);
   for (uint32_t i = 0; i < bad->n_masks; i++)
-    open_mask (&bad->masks[i], file, frames, header);
+    {
+      g_autoptr (GError) error = NULL;
+      ScH5Flags *flags = &bad->masks[i].flags;
+
+      flags->bad_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : UINT64_MAX;
+      if (!sc_h5_flags_open (flags, file, frames->width, sc_h5_fold_height (frames, modules),
+                             &error))
+        warn_unusable (&bad->masks[i], header, error);
+    }
   return bad;
 }
 
@@ -130,12 +120,48 @@ sc_h5_bad_pixels_free (ScH5BadPixels *bad)
 {
   for (Mask *mask = bad->masks; mask < bad->masks + bad->n_masks; mask++)
     {
-      g_free (mask->path);
-      g_clear_pointer (&mask->stack, sc_h5_stack_free);
-      g_clear_pointer (&mask->bits, sc_mask_unref);
+      sc_h5_flags_clear (&mask->flags);
+      g_clear_error (&mask->failure);
     }
   g_free (bad->masks);
   g_free (bad);
+}
+
+static bool
+has_any (const ScMask *mask)
+{
+  for (size_t i = 0; i < (size_t) mask->stride * mask->height; i++)
+    if (mask->words[i] != 0)
+      return true;
+  return false;
+}
+
+void
+sc_h5_bad_pixels_load (ScH5BadPixels *bad, uint32_t index)
+{
+  bad->masks_something = false;
+  for (Mask *mask = bad->masks; mask < bad->masks + bad->n_masks; mask++)
+    {
+      g_clear_error (&mask->failure);
+      if (mask->flags.stack != NULL && sc_h5_flags_load (&mask->flags, index, &mask->failure))
+        bad->masks_something |= has_any (mask->flags.bits);
+    }
+}
+
+/* Where a mask has the gaps, the largest value is left to mean an overload. */
+static void
+take_top_for_overload (ScMarkers *markers)
+{
+  markers->highest =
+      fmin (markers->highest, fmin (markers->widened_marker, markers->marker_high) - 1);
+  markers->widened_marker = NAN;
+  if (markers->marker_low < markers->marker_high)
+    markers->marker_high = markers->marker_low;
+  else
+    {
+      markers->marker_low = INFINITY;
+      markers->marker_high = -INFINITY;
+    }
 }
 
 ScMarkers
@@ -166,66 +192,28 @@ sc_h5_bad_pixels_markers (const ScH5BadPixels *bad, ScSampleType stored, double 
   if (bad->uses_extremes && (bad->image_bits == 8 || bad->image_bits == 16 || bad->image_bits == 32)
       && bad->image_bits < bits && !(stated_saturation >= narrow_top))
     markers.widened_marker = narrow_top;
+  if (bad->masks_something && bad->uses_extremes && stored.kind == SC_SAMPLE_UNSIGNED
+      && stored.bytes <= 4)
+    take_top_for_overload (&markers);
   return markers;
 }
 
-static ScMarkers
-no_markers (G_GNUC_UNUSED ScSampleType stored, G_GNUC_UNUSED void *data)
-{
-  return sc_markers_plain (NAN);
-}
-
-static ScMask *
-load_mask (const ScH5BadPixels *bad, ScH5Stack *stack, uint64_t index, GError **error)
-{
-  g_autoptr (ScFrame) flags = sc_h5_stack_read (stack, index, 0, no_markers, NULL, error);
-  if (flags == NULL || stack->floats)
-    return flags != NULL ? sc_frame_nonzero (flags) : NULL;
-
-  ScMask *mask = sc_mask_new (flags->width, flags->height);
-
-  for (uint32_t y = 0; y < flags->height; y++)
-    for (uint32_t x = 0; x < flags->width; x++)
-      {
-        const size_t i = (size_t) y * flags->width + x;
-
-        if (flags->pixels[i] != 0
-            && (flags->pixels[i] == SC_MASKED || flags->pixels[i] == SC_SATURATED
-                || ((uint64_t) (int64_t) fmod (sc_frame_value (flags, i), 0x1p16) & bad->mask_bits)
-                       != 0))
-          sc_mask_set (mask, x, y);
-      }
-  return mask;
-}
-
-static const ScMask *
-bits_of (const ScH5BadPixels *bad, Mask *mask, uint32_t index, ScHeader *header)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (mask->stack->frames > 1)
-    g_clear_pointer (&mask->bits, sc_mask_unref);
-  if (mask->bits == NULL)
-    mask->bits = load_mask (bad, mask->stack, mask->stack->frames > 1 ? index : 0, &error);
-  if (mask->bits == NULL)
-    warn_unusable (mask, header, error);
-  else
-    sc_header_add_mask_source (header, mask->path);
-  return mask->bits;
-}
-
 ScMask *
-sc_h5_bad_pixels_mask (ScH5BadPixels *bad, uint32_t index, ScHeader *header)
+sc_h5_bad_pixels_mask (const ScH5BadPixels *bad, ScHeader *header)
 {
   ScMask *all = NULL;
 
   for (Mask *mask = bad->masks; mask < bad->masks + bad->n_masks; mask++)
     {
-      const ScMask *bits = mask->stack != NULL ? bits_of (bad, mask, index, header) : NULL;
+      const ScMask *bits = mask->flags.bits;
       g_autoptr (ScMask) earlier = bits != NULL ? g_steal_pointer (&all) : NULL;
 
-      if (bits != NULL)
-        all = earlier != NULL ? sc_mask_or (earlier, bits) : sc_mask_ref (bits);
+      if (mask->failure != NULL)
+        warn_unusable (mask, header, mask->failure);
+      if (bits == NULL)
+        continue;
+      sc_header_add_mask_source (header, mask->flags.path);
+      all = earlier != NULL ? sc_mask_or (earlier, bits) : sc_mask_ref (bits);
     }
   return all;
 }

@@ -11,6 +11,12 @@
 #include <stdatomic.h>
 #include <zlib.h>
 #include <zstd.h>
+#if SC_HAVE_BLOSC
+#include <blosc.h>
+#endif
+#if SC_HAVE_LZF
+#include <lzf.h>
+#endif
 
 #define TASK_BYTES ((size_t) 512 << 10)
 #define BITSHUFFLE_DEFAULT_BYTES 8192
@@ -39,9 +45,17 @@ big_endian (const uint8_t *bytes, size_t count)
 }
 
 uint64_t
-sc_chunk_stated_bytes (const uint8_t *chunk, size_t size)
+sc_chunk_stated_bytes (ScCodec codec, const uint8_t *chunk, size_t size)
 {
-  return size >= SC_CHUNK_HEADER_BYTES ? big_endian (chunk, 8) : 0;
+  size_t bytes = 0;
+
+  if (codec == SC_CODEC_ZSTD)
+    return ZSTD_getFrameContentSize (chunk, size);
+#if SC_HAVE_BLOSC
+  if (codec == SC_CODEC_BLOSC && blosc_cbuffer_validate (chunk, size, &bytes) != 0)
+    return 0;
+#endif
+  return codec > SC_CODEC_GZIP && size >= SC_CHUNK_HEADER_BYTES ? big_endian (chunk, 8) : bytes;
 }
 
 void
@@ -151,7 +165,8 @@ sc_chunk_block_bytes (const ScChunkFormat *format, const uint8_t *chunk, size_t 
 
   if (format->codec == SC_CODEC_BITSHUFFLE)
     return (format->block_elements != 0 ? format->block_elements : usual) * format->element_bytes;
-  if (sc_chunk_stated_bytes (chunk, size) != format->bytes || size < SC_CHUNK_HEADER_BYTES)
+  if (sc_chunk_stated_bytes (format->codec, chunk, size) != format->bytes
+      || size < SC_CHUNK_HEADER_BYTES)
     return 0;
 
   const size_t stated = big_endian (chunk + 8, 4);
@@ -195,6 +210,19 @@ decode_whole (const ScChunkFormat *format, const uint8_t *chunk, size_t size, ui
 {
   uLongf length = format->bytes;
 
+  if (format->codec == SC_CODEC_ZSTD)
+    return ZSTD_decompress (to, length, chunk, size) == length || sc_chunk_fail_corrupt (error);
+#if SC_HAVE_BLOSC
+  if (format->codec == SC_CODEC_BLOSC)
+    return (sc_chunk_stated_bytes (format->codec, chunk, size) == length
+            && blosc_decompress_ctx (chunk, to, length, 1) == (int) length)
+           || sc_chunk_fail_corrupt (error);
+#endif
+#if SC_HAVE_LZF
+  if (format->codec == SC_CODEC_LZF)
+    return (size > 0 && lzf_decompress (chunk, (unsigned) size, to, (unsigned) length) == length)
+           || sc_chunk_fail_corrupt (error);
+#endif
   if (format->codec == SC_CODEC_GZIP)
     return (uncompress (to, &length, chunk, size) == Z_OK && length == format->bytes)
            || sc_chunk_fail_corrupt (error);

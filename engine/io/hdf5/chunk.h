@@ -7,7 +7,10 @@
 typedef enum
 {
   SC_CODEC_NONE,
-  SC_CODEC_GZIP,
+  SC_CODEC_ZSTD,
+  SC_CODEC_BLOSC,
+  SC_CODEC_LZF,
+  SC_CODEC_GZIP, /* those after it come in blocks */
   SC_CODEC_LZ4,
   SC_CODEC_BITSHUFFLE, /* without compression */
   SC_CODEC_BITSHUFFLE_LZ4,
@@ -46,5 +49,5 @@ bool sc_chunk_fail_corrupt (GError **error);
 /* A bitshuffle+LZ4 chunk of @count elements. */
 GBytes *sc_chunk_encode (const void *elements, size_t count, size_t element_bytes);
 
-/* The decoded size that an LZ4 or compressed bitshuffle chunk states, or 0. */
-uint64_t sc_chunk_stated_bytes (const uint8_t *chunk, size_t size);
+/* The decoded size that a chunk states, or 0. */
+uint64_t sc_chunk_stated_bytes (ScCodec codec, const uint8_t *chunk, size_t size);

@@ -1,7 +1,11 @@
 #include "io/hdf5/filters.h"
 
+#define FILTER_LZF 32000
+#define FILTER_BLOSC 32001
 #define FILTER_LZ4 32004
 #define FILTER_BITSHUFFLE 32008
+#define FILTER_ZSTD 32015
+#define LZF_CHUNK_BYTES 2 /* among its parameters */
 #define MAX_CHUNK_BYTES ((uint64_t) 1 << 30)
 
 enum
@@ -42,9 +46,25 @@ take_codec (const Filter *filter, ScChunkFormat *format)
 {
   const unsigned compression = filter->parameters[BITSHUFFLE_COMPRESSION];
 
-  format->codec = filter->id == H5Z_FILTER_DEFLATE ? SC_CODEC_GZIP : SC_CODEC_LZ4;
+  static const struct
+  {
+    H5Z_filter_t id;
+    ScCodec codec;
+    bool is_built;
+  } plain[] = { { H5Z_FILTER_DEFLATE, SC_CODEC_GZIP, true },
+                { FILTER_LZ4, SC_CODEC_LZ4, true },
+                { FILTER_ZSTD, SC_CODEC_ZSTD, true },
+                { FILTER_BLOSC, SC_CODEC_BLOSC, SC_HAVE_BLOSC },
+                { FILTER_LZF, SC_CODEC_LZF, SC_HAVE_LZF } };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (plain); i++)
+    if (plain[i].id == filter->id)
+      {
+        format->codec = plain[i].codec;
+        return plain[i].is_built;
+      }
   if (filter->id != FILTER_BITSHUFFLE)
-    return filter->id == H5Z_FILTER_DEFLATE || filter->id == FILTER_LZ4;
+    return false;
   format->codec = compression == BITSHUFFLE_LZ4    ? SC_CODEC_BITSHUFFLE_LZ4
                   : compression == BITSHUFFLE_ZSTD ? SC_CODEC_BITSHUFFLE_ZSTD
                                                    : SC_CODEC_BITSHUFFLE;
@@ -96,7 +116,11 @@ undo (H5Z_filter_t id, size_t count, const unsigned *parameters, size_t size, si
                                                 : 1 };
   if (format.element_bytes == 0 || !take_codec (&filter, &format))
     return 0;
-  format.bytes = format.codec == SC_CODEC_BITSHUFFLE ? size : sc_chunk_stated_bytes (*buffer, size);
+  format.bytes = format.codec == SC_CODEC_BITSHUFFLE
+                     ? size
+                     : sc_chunk_stated_bytes (format.codec, *buffer, size);
+  if (format.codec == SC_CODEC_LZF)
+    format.bytes = filter.parameters[LZF_CHUNK_BYTES];
   if (format.bytes == 0 || format.bytes > MAX_CHUNK_BYTES
       || format.bytes % format.element_bytes != 0)
     return 0;
@@ -113,20 +137,19 @@ undo (H5Z_filter_t id, size_t count, const unsigned *parameters, size_t size, si
   return format.bytes;
 }
 
-static size_t
-undo_lz4 (unsigned flags, size_t count, const unsigned parameters[], size_t size, size_t *room,
-          void **buffer)
-{
-  return flags & H5Z_FLAG_REVERSE ? undo (FILTER_LZ4, count, parameters, size, room, buffer) : 0;
-}
+/* HDF5 doesn't tell a filter which it is. */
+#define DEFINE_UNDO(name, id)                                                                      \
+  static size_t name (unsigned flags, size_t count, const unsigned parameters[], size_t size,      \
+                      size_t *room, void **buffer)                                                 \
+  {                                                                                                \
+    return flags & H5Z_FLAG_REVERSE ? undo (id, count, parameters, size, room, buffer) : 0;        \
+  }
 
-static size_t
-undo_bitshuffle (unsigned flags, size_t count, const unsigned parameters[], size_t size,
-                 size_t *room, void **buffer)
-{
-  return flags & H5Z_FLAG_REVERSE ? undo (FILTER_BITSHUFFLE, count, parameters, size, room, buffer)
-                                  : 0;
-}
+DEFINE_UNDO (undo_lz4, FILTER_LZ4)
+DEFINE_UNDO (undo_bitshuffle, FILTER_BITSHUFFLE)
+DEFINE_UNDO (undo_zstd, FILTER_ZSTD)
+DEFINE_UNDO (undo_blosc, FILTER_BLOSC)
+DEFINE_UNDO (undo_lzf, FILTER_LZF)
 
 bool
 sc_h5_filters_provide (hid_t creation, GError **error)
@@ -134,6 +157,9 @@ sc_h5_filters_provide (hid_t creation, GError **error)
   static const H5Z_class2_t own[] = {
     { H5Z_CLASS_T_VERS, FILTER_LZ4, 1, 1, "lz4", NULL, NULL, undo_lz4 },
     { H5Z_CLASS_T_VERS, FILTER_BITSHUFFLE, 1, 1, "bitshuffle", NULL, NULL, undo_bitshuffle },
+    { H5Z_CLASS_T_VERS, FILTER_ZSTD, 1, 1, "zstd", NULL, NULL, undo_zstd },
+    { H5Z_CLASS_T_VERS, FILTER_BLOSC, 1, 1, "blosc", NULL, NULL, undo_blosc },
+    { H5Z_CLASS_T_VERS, FILTER_LZF, 1, 1, "lzf", NULL, NULL, undo_lzf },
   };
 
   for (int index = 0; index < H5Pget_nfilters (creation); index++)
@@ -141,7 +167,9 @@ sc_h5_filters_provide (hid_t creation, GError **error)
       const Filter filter = get_filter (creation, index);
 
       for (size_t i = 0; i < G_N_ELEMENTS (own); i++)
-        if (own[i].id == filter.id)
+        if (own[i].id == filter.id
+            && ((SC_HAVE_BLOSC || filter.id != FILTER_BLOSC)
+                && (SC_HAVE_LZF || filter.id != FILTER_LZF)))
           H5Zregister (&own[i]);
       if (H5Zfilter_avail (filter.id) <= 0)
         return sc_fail (

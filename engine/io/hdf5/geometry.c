@@ -2,6 +2,8 @@
 #include "io/hdf5/metadata.h"
 #include "io/units.h"
 
+#define LARGEST_PIXEL_M 0.01
+
 typedef struct
 {
   ScH5Moment *moment;
@@ -85,7 +87,7 @@ read_beam (const Reading *reading, hid_t detector, const char *path, double pixe
 
 /* CXI gives the first pixel's corner, and optionally the steps to the next row and column. */
 static void
-place_cxi (hid_t detector, ScGeometry *geometry)
+place_cxi (hid_t detector, ScGeometry *geometry, ScHeader *header)
 {
   double corner[3];
   double basis[6] = { 0, -1, 0, -1, 0, 0 };
@@ -93,9 +95,17 @@ place_cxi (hid_t detector, ScGeometry *geometry)
   if (!sc_h5_numbers (detector, "corner_position", corner, 3))
     return;
   sc_h5_numbers (detector, "basis_vectors", basis, 6);
-  sc_geometry_place (geometry, (ScVector){ corner[0] * 1e3, corner[1] * 1e3, corner[2] * 1e3 },
-                     (ScVector){ basis[3], basis[4], basis[5] },
-                     (ScVector){ basis[0], basis[1], basis[2] });
+  const ScPanel panel = {
+    .corner = sc_from_nexus ((ScVector){ corner[0] * 1e3, corner[1] * 1e3, corner[2] * 1e3 }),
+    .fast = sc_vector_scale (
+        sc_from_nexus (sc_vector_unit ((ScVector){ basis[3], basis[4], basis[5] })),
+        geometry->pixel_x_mm),
+    .slow = sc_vector_scale (
+        sc_from_nexus (sc_vector_unit ((ScVector){ basis[0], basis[1], basis[2] })),
+        geometry->pixel_y_mm),
+  };
+  if (geometry->pixel_x_mm > 0)
+    sc_geometry_follow_axes (geometry, &panel, header);
 }
 
 static void
@@ -106,34 +116,55 @@ swing_by_goniometer (const Reading *reading, hid_t detector, ScGeometry *geometr
                          : "goniometer/two_theta";
   g_autofree char *unit = sc_h5_units (detector, path);
 
-  sc_geometry_swing (geometry, sc_angle_in_radians (
-                                   sc_h5_number_at (detector, path, reading->moment), unit, "deg"));
+  sc_geometry_swing (
+      geometry, geometry->fast,
+      sc_angle_in_radians (sc_h5_number_at (detector, path, reading->moment), unit, "deg"));
 }
 
-/* Without a unit, a detector's lengths are taken to be metres. */
-ScGeometry
-sc_h5_read_geometry (hid_t file, const ScH5Layout *layout, ScH5Moment *moment, ScHeader *header)
+/* Without a unit, a detector's lengths are metres, unless its pixels would then be huge. */
+static const char *
+usual_unit (const Reading *reading, hid_t detector)
+{
+  g_autofree char *unit = sc_h5_units (detector, "x_pixel_size");
+
+  if ((unit != NULL && *unit != '\0')
+      || !(sc_h5_number (detector, "x_pixel_size") > LARGEST_PIXEL_M))
+    return "m";
+  if (reading->header != NULL)
+    sc_header_warn (reading->header, _ ("Lengths without a unit are taken to be in mm, since no "
+                                        "pixel is that many metres wide"));
+  return "mm";
+}
+
+bool
+sc_h5_read_geometry (hid_t file, const ScH5Layout *layout, const ScH5Shape *shape,
+                     ScH5Moment *moment, ScGeometry *geometry, ScHeader *header, GError **error)
 {
   const Reading reading = { moment, header };
   g_auto (ScHid) detector =
       layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
-  ScGeometry geometry = sc_geometry_unknown ();
+  g_auto (GStrv) modules =
+      detector >= 0 ? sc_h5_groups_of_class (file, layout->detector, "NXdetector_module") : NULL;
+  const char *usual = usual_unit (&reading, detector);
 
-  geometry.wavelength_a = read_wavelength (&reading, file, layout);
-  geometry.distance_mm = first_length (
-      &reading, detector, (const char *[]){ "detector_distance", "distance", NULL }, "m", "mm");
-  geometry.pixel_x_mm =
-      first_length (&reading, detector, (const char *[]){ "x_pixel_size", NULL }, "m", "mm");
-  geometry.pixel_y_mm =
-      first_length (&reading, detector, (const char *[]){ "y_pixel_size", NULL }, "m", "mm");
-  sc_geometry_drop_placeholders (&geometry);
-  geometry.beam_x_px = read_beam (&reading, detector, "beam_center_x", geometry.pixel_x_mm);
-  geometry.beam_y_px = read_beam (&reading, detector, "beam_center_y", geometry.pixel_y_mm);
-  sc_geometry_drop_placeholders (&geometry);
-  if (detector >= 0 && !sc_h5_place_detector (file, layout->detector, moment, &geometry))
-    place_cxi (detector, &geometry);
-  if (sc_geometry_tilt (&geometry) == 0)
-    swing_by_goniometer (&reading, detector, &geometry);
-  sc_geometry_drop_placeholders (&geometry);
-  return geometry;
+  *geometry = sc_geometry_unknown ();
+  geometry->wavelength_a = read_wavelength (&reading, file, layout);
+  geometry->distance_mm = first_length (
+      &reading, detector, (const char *[]){ "detector_distance", "distance", NULL }, usual, "mm");
+  geometry->pixel_x_mm =
+      first_length (&reading, detector, (const char *[]){ "x_pixel_size", NULL }, usual, "mm");
+  geometry->pixel_y_mm =
+      first_length (&reading, detector, (const char *[]){ "y_pixel_size", NULL }, usual, "mm");
+  sc_geometry_drop_placeholders (geometry);
+  geometry->beam_x_px = read_beam (&reading, detector, "beam_center_x", geometry->pixel_x_mm);
+  geometry->beam_y_px = read_beam (&reading, detector, "beam_center_y", geometry->pixel_y_mm);
+  sc_geometry_drop_placeholders (geometry);
+  if (modules == NULL || modules[0] == NULL)
+    place_cxi (detector, geometry, header);
+  else if (shape != NULL
+           && !sc_h5_place_modules (file, modules, shape, moment, geometry, header, error))
+    return false;
+  if (sc_geometry_tilt (geometry) == 0 && geometry->detector == NULL)
+    swing_by_goniometer (&reading, detector, geometry);
+  return true;
 }

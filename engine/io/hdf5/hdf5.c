@@ -1,5 +1,6 @@
 #include "io/hdf5/hdf5.h"
 
+#include "core/number.h"
 #include "io/hdf5/bad-pixels.h"
 #include "io/hdf5/metadata.h"
 #include "io/hdf5/trial-run.h"
@@ -12,6 +13,8 @@ typedef struct
   ScH5Layout layout;
   ScH5Moment moment;
   ScH5Stack *stack;
+  ScModuleAxis modules;
+  bool has_own_panels; /* else a geometry file gives them */
   uint64_t channel;
   ScMetadata metadata;
   ScH5BadPixels *bad;
@@ -54,30 +57,58 @@ markers_for (ScSampleType stored, void *data)
   return self->last_markers;
 }
 
+static bool
+read_geometry (Hdf5 *self, ScGeometry *geometry, ScHeader *header, GError **error)
+{
+  SC_H5_LOCKED;
+  const ScH5Shape shape = { (uint32_t) self->stack->width,
+                            (uint32_t) MIN (sc_h5_fold_height (self->stack, self->modules),
+                                            UINT32_MAX),
+                            (uint32_t) self->stack->height };
+
+  return sc_h5_read_geometry (self->file, &self->layout, self->has_own_panels ? &shape : NULL,
+                              &self->moment, geometry, header, error);
+}
+
 /* Adds all but the pixels to @frame, and returns the file's mask for it, or NULL. */
 static ScMask *
 describe (Hdf5 *self, uint32_t index, ScFrame *frame)
 {
+  ScRotation rotation = self->metadata.geometry.rotation;
+
   sc_frame_with_metadata (frame, &self->metadata);
   frame->array = sc_h5_stack_array_of (self->stack, index, &frame->index_in_array);
   sc_markers_describe (&self->last_markers, self->stack->floats, frame->header);
+  self->moment.frame = index;
   if (self->moment.varies)
-    {
-      SC_H5_LOCKED;
+    read_geometry (self, &frame->geometry, NULL, NULL);
+  if (sc_rotation_turns (rotation))
+    rotation.start_deg = sc_round_to_digits (rotation.start_deg + index * rotation.width_deg, 12);
+  frame->geometry.rotation = rotation;
+  return sc_h5_bad_pixels_mask (self->bad, frame->header);
+}
 
-      self->moment.frame = index;
-      frame->geometry = sc_h5_read_geometry (self->file, &self->layout, &self->moment, NULL);
-    }
-  return sc_h5_bad_pixels_mask (self->bad, index, frame->header);
+/* Other files of signed 32-bit data may be a PILATUS's without saying so. */
+static bool
+may_hide_gaps (const Hdf5 *self)
+{
+  return self->last_markers.lowest < INT16_MIN && self->last_markers.highest > INT16_MAX
+         && !g_str_equal (self->layout.format, "nxmx")
+         && !g_str_equal (self->layout.format, "dectris");
 }
 
 static ScFrame *
 hdf5_read (ScReader *reader, uint32_t index, GError **error)
 {
   Hdf5 *self = (Hdf5 *) reader;
-  ScFrame *frame = sc_h5_stack_read (self->stack, index, self->channel, markers_for, self, error);
+  sc_h5_bad_pixels_load (self->bad, index);
+
+  ScFrame *frame =
+      sc_h5_fold_read (self->stack, self->modules, index, self->channel, markers_for, self, error);
   g_autoptr (ScMask) masked = frame != NULL ? describe (self, index, frame) : NULL;
 
+  if (frame != NULL && may_hide_gaps (self))
+    sc_frame_mask_evident_gaps (frame);
   if (masked != NULL)
     sc_frame_apply_mask (frame, masked);
   return frame;
@@ -88,10 +119,15 @@ hdf5_locate (ScReader *reader, uint32_t index, ScPacked *packed)
 {
   Hdf5 *self = (Hdf5 *) reader;
 
-  if (!sc_h5_stack_locate (self->stack, index, self->channel, markers_for, self, packed))
+  sc_h5_bad_pixels_load (self->bad, index);
+  if (self->modules != SC_NO_MODULES || self->metadata.geometry.detector != NULL
+      || !sc_h5_stack_locate (self->stack, index, self->channel, markers_for, self, packed))
     return;
   packed->frame = sc_frame_new_without_pixels (packed->packing.width, packed->packing.height);
+  packed->frame->is_never_negative = !packed->packing.is_signed || self->last_markers.lowest >= 0;
   packed->masked = describe (self, index, packed->frame);
+  if (!packed->frame->is_never_negative && may_hide_gaps (self))
+    sc_packed_clear (packed);
 }
 
 static void
@@ -168,29 +204,55 @@ load (Hdf5 *self, const char *path, const ScOpenOptions *options, GError **error
   const hid_t file = self->file = sc_h5_open_file (path, error);
   g_autofree char *channel_group = NULL;
 
-  if (file < 0 || !sc_h5_layout_find (file, options->dataset, &self->layout, error))
+  g_auto (GStrv) arrays =
+      file >= 0 && options->arrays != NULL ? sc_h5_expand_groups (file, options->arrays) : NULL;
+
+  if (arrays != NULL && arrays[0] == NULL)
+    return sc_fail (error, SC_ERROR_CORRUPT,
+                    _ ("it has no dataset %.200s, which the geometry names as its data"),
+                    options->arrays);
+  if (file < 0
+      || !sc_h5_layout_find (file, arrays != NULL ? arrays[0] : options->dataset, &self->layout,
+                             error))
     return false;
 
   const ScH5Layout layout = self->layout;
   const double announced = announced_frames (file, &layout);
-  self->stack = layout.is_series ? sc_h5_stack_from_series (file, layout.data, announced, error)
-                                 : sc_h5_stack_from_dataset (file, layout.data, error);
-  if (self->stack == NULL || !sc_check_frame_count (self->stack->frames, error)
-      || !choose_channel (self, file, &layout, options->channel, &channel_group, error))
+  if (arrays != NULL && arrays[1] != NULL)
+    self->stack = sc_h5_stack_from_datasets (file, arrays, error);
+  else
+    self->stack = layout.is_series ? sc_h5_stack_from_series (file, layout.data, announced, error)
+                                   : sc_h5_stack_from_dataset (file, layout.data, error);
+  if (self->stack == NULL)
+    return false;
+  self->has_own_panels = options->arrays == NULL;
+  self->modules = options->modules;
+  if (!self->has_own_panels && self->modules == SC_NO_MODULES && self->stack->channels > 1
+      && options->channel == NULL)
+    return sc_fail (error, SC_ERROR_CORRUPT,
+                    _ ("%s has 4 dimensions, which the geometry’s dim keys don’t describe"),
+                    layout.data);
+  if (self->has_own_panels && sc_h5_has_module_planes (file, &layout))
+    self->modules = self->stack->channels > 1 ? SC_MODULES_SECOND : SC_MODULES_FIRST;
+  if (!sc_check_frame_count (sc_h5_fold_frames (self->stack, self->modules), error)
+      || (self->modules == SC_NO_MODULES
+          && !choose_channel (self, file, &layout, options->channel, &channel_group, error)))
     return false;
 
   self->base.format = layout.format;
-  self->base.count = (uint32_t) self->stack->frames;
+  self->base.count = (uint32_t) sc_h5_fold_frames (self->stack, self->modules);
+  self->base.plane_height = (uint32_t) self->stack->height;
   if (announced > 0 && announced != self->base.count && options->dataset == NULL)
     sc_header_warn (self->metadata.header,
                     _ ("The header announces %.0f frames, but the data hold %u"), announced,
                     self->base.count);
-  self->moment.frames = self->stack->frames;
-  self->metadata.geometry =
-      sc_h5_read_geometry (file, &layout, &self->moment, self->metadata.header);
+  self->moment.frames = self->base.count;
+  if (!read_geometry (self, &self->metadata.geometry, self->metadata.header, error))
+    return false;
+  self->metadata.geometry.rotation = sc_h5_read_rotation (file, &layout);
   sc_h5_read_metadata (file, &layout, channel_group, &self->metadata);
-  self->bad =
-      sc_h5_bad_pixels_new (file, &layout, channel_group, self->stack, self->metadata.header);
+  self->bad = sc_h5_bad_pixels_new (file, &layout, channel_group, self->stack, self->modules,
+                                    self->metadata.header);
   return true;
 }
 

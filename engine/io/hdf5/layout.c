@@ -128,6 +128,35 @@ sc_h5_groups_of_class (hid_t file, const char *parent, const char *nx_class)
   return g_strv_builder_end (paths);
 }
 
+static void
+expand (hid_t file, const char *done, const char *rest, GPtrArray *paths)
+{
+  const char *wild = strchr (rest, '%');
+  g_autofree char *fixed = g_strndup (rest, wild != NULL ? (size_t) (wild - rest) : strlen (rest));
+  g_autofree char *path = join (done, fixed);
+  g_auto (ScHid) object = sc_h5_open (file, path, NULL);
+  g_auto (GStrv) names = wild != NULL ? sc_h5_children (object) : NULL;
+
+  if (wild == NULL && offers_image (file, path))
+    g_ptr_array_add (paths, g_steal_pointer (&path));
+  for (size_t i = 0; names != NULL && names[i] != NULL && paths->len < SC_MAX_FRAMES; i++)
+    {
+      g_autofree char *child = join (path, names[i]);
+
+      expand (file, child, wild + 1, paths);
+    }
+}
+
+GStrv
+sc_h5_expand_groups (hid_t file, const char *pattern)
+{
+  GPtrArray *paths = g_ptr_array_new ();
+
+  expand (file, "/", pattern, paths);
+  g_ptr_array_add (paths, NULL);
+  return (GStrv) g_ptr_array_free (paths, FALSE);
+}
+
 /* A group names its signal; in older files the dataset says so itself. */
 static char *
 signal_of (hid_t file, const char *group_path)
@@ -205,9 +234,13 @@ only_candidate (hid_t file, GError **error)
   const char *last = NULL;
   uint32_t count = 0;
 
+  bool is_velox = false;
+
+  for (char **path = all; *path != NULL; path++)
+    is_velox |= sc_h5_is_velox_path (*path);
   for (char **path = all; *path != NULL; path++)
     {
-      if (all[1] != NULL && is_calibration (*path))
+      if (is_velox ? !sc_h5_is_velox_path (*path) : all[1] != NULL && is_calibration (*path))
         continue;
       last = *path;
       if (++count <= MAX_NAMED)

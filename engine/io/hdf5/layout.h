@@ -21,6 +21,9 @@ void sc_h5_layout_clear (ScH5Layout *layout);
 /* The paths of the datasets that could be frames. */
 GStrv sc_h5_candidates (hid_t file);
 
+/* The paths that exist and match @pattern, in which a part "%" stands for any name. */
+GStrv sc_h5_expand_groups (hid_t file, const char *pattern);
+
 /* The paths of the groups in @parent whose NX_class is @nx_class. */
 GStrv sc_h5_groups_of_class (hid_t file, const char *parent, const char *nx_class);
 

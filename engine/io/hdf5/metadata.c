@@ -1,6 +1,8 @@
 #include "io/hdf5/metadata.h"
 
+#include "core/number.h"
 #include "io/hdf5/stack.h"
+#include "io/units.h"
 
 #define MAX_LISTED 600
 #define MAX_LIST_DEPTH 5
@@ -8,10 +10,11 @@
 static void
 read_saturation (hid_t file, const char *group, ScMetadata *metadata)
 {
-  static const char *const names[] = { "saturation_value",
-                                       "detectorSpecific/countrate_correction_count_cutoff",
-                                       "countrate_correction_count_cutoff",
-                                       "detectorSpecific/saturation_value" };
+  static const char *const names[] = {
+    "saturation_value", "detectorSpecific/countrate_correction_count_cutoff",
+    "countrate_correction_count_cutoff", "detectorSpecific/saturation_value",
+    "detectorSpecific/detectorModule_000/countrate_correction_count_cutoff"
+  };
 
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
     {
@@ -47,6 +50,30 @@ list_values (hid_t group, const char *prefix, uint32_t depth, uint32_t *budget, 
     }
 }
 
+/* NeXus has it that the true value is (stored + offset) × factor. */
+static void
+read_sensor (hid_t file, const ScH5Layout *layout, ScMetadata *metadata)
+{
+  static const char *const factors[] = { "data_scale_factor", "data_scaling_factor" };
+  g_autofree char *holder_path =
+      layout->is_series ? g_strdup (layout->data) : g_path_get_dirname (layout->data);
+  g_auto (ScHid) holder = sc_h5_open (file, holder_path, NULL);
+  g_auto (ScHid) detector =
+      layout->detector != NULL ? sc_h5_open (file, layout->detector, NULL) : H5I_INVALID_HID;
+  g_autofree char *material = sc_h5_string (detector, "sensor_material");
+  g_autofree char *unit = sc_h5_units (detector, "sensor_thickness");
+
+  for (size_t i = 0; i < G_N_ELEMENTS (factors); i++)
+    sc_metadata_set_response (metadata,
+                              sc_round_to_digits (1 / sc_h5_number (holder, factors[i]), 14),
+                              0 - sc_h5_number (holder, "data_offset"));
+  metadata->sensor.material = g_intern_string (material);
+  metadata->sensor.thickness_mm =
+      fmax (sc_length_in (sc_h5_number (detector, "sensor_thickness"), unit, "m", "mm"), 0);
+  if (g_str_equal (layout->format, "nxmx"))
+    metadata->sensor.kind = SC_SENSOR_PIXEL_ARRAY;
+}
+
 void
 sc_h5_read_metadata (hid_t file, const ScH5Layout *layout, const char *channel_group,
                      ScMetadata *metadata)
@@ -64,5 +91,6 @@ sc_h5_read_metadata (hid_t file, const ScH5Layout *layout, const char *channel_g
       read_saturation (file, own, metadata);
       read_saturation (file, layout->detector, metadata);
     }
+  read_sensor (file, layout, metadata);
   list_values (entry, "", 0, &budget, metadata->header);
 }

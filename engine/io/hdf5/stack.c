@@ -215,6 +215,26 @@ sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error)
   return stack;
 }
 
+ScH5Stack *
+sc_h5_stack_from_datasets (hid_t file, GStrv paths, GError **error)
+{
+  g_autoptr (ScH5Stack) stack = NULL;
+  uint64_t frames = 0;
+
+  for (char **path = paths; *path != NULL; path++)
+    {
+      g_autoptr (ScH5Array) array = sc_h5_array_open (file, *path, error);
+
+      if (array != NULL && stack == NULL)
+        stack = sc_h5_stack_new (file, array, error);
+      if (array == NULL || stack == NULL)
+        return NULL;
+      sc_h5_stack_add_whole (stack, *path, frames, array->frames, false);
+      stack->frames = frames += array->frames;
+    }
+  return g_steal_pointer (&stack);
+}
+
 /* A source that is selected whole need only have as many elements as its place. */
 static bool
 is_reshaped (const ScH5Stack *stack, const ScH5Piece *piece)

@@ -43,6 +43,9 @@ void sc_h5_stack_add_whole (ScH5Stack *stack, const char *path, uint64_t first, 
 /* One dataset, virtual or not. @file must outlast the stack. */
 ScH5Stack *sc_h5_stack_from_dataset (hid_t file, const char *path, GError **error);
 
+/* Several of one shape, one after another. */
+ScH5Stack *sc_h5_stack_from_datasets (hid_t file, GStrv paths, GError **error);
+
 /* DECTRIS's data_000001, data_000002, … in @group. Frames of a missing file keep their numbers;
  * @announced, the total that the master file expects or NAN, helps to count them. */
 ScH5Stack *sc_h5_stack_from_series (hid_t file, const char *group, double announced,

@@ -1,17 +1,12 @@
 /* NeXus places a module by a chain of translations and rotations, each naming the next in its
- * "depends_on" attribute. Its axes are ours: z runs along the beam. */
+ * "depends_on" attribute. The sample has such a chain too. */
+#include "core/number.h"
 #include "io/hdf5/metadata.h"
 #include "io/hdf5/values.h"
 #include "io/units.h"
 
 #define MAX_CHAIN 32
-#define MAX_MODULES 256
-
-/* In mm. The steps are from one pixel to the next. */
-typedef struct
-{
-  ScVector corner, fast, slow;
-} Module;
+#define MAX_ANGLES 1000000
 
 typedef struct
 {
@@ -28,7 +23,7 @@ read_vector (hid_t from, const char *path, ScVector *vector)
 
   if (!sc_h5_numbers (from, path, numbers, 3))
     return false;
-  *vector = (ScVector){ numbers[0], numbers[1], numbers[2] };
+  *vector = sc_from_nexus ((ScVector){ numbers[0], numbers[1], numbers[2] });
   return true;
 }
 
@@ -57,7 +52,7 @@ read_step (hid_t file, const char *path, ScH5Moment *moment, Step *step)
 }
 
 static void
-apply (const Step *step, Module *module)
+apply (const Step *step, ScPanel *module)
 {
   if (step->rotates && step->amount != 0)
     {
@@ -71,7 +66,7 @@ apply (const Step *step, Module *module)
 }
 
 static bool
-read_module (hid_t file, const char *group, ScH5Moment *moment, Module *module)
+read_module (hid_t file, const char *group, ScH5Moment *moment, ScPanel *module)
 {
   g_autofree char *fast_path = g_strconcat (group, "/fast_pixel_direction", NULL);
   g_autofree char *slow_path = g_strconcat (group, "/slow_pixel_direction", NULL);
@@ -84,8 +79,9 @@ read_module (hid_t file, const char *group, ScH5Moment *moment, Module *module)
   g_free (slow.next);
   if (!readable)
     return false;
-  *module = (Module){ fast.offset, sc_vector_scale (fast.axis, fast.amount),
-                      sc_vector_scale (slow.axis, slow.amount) };
+  *module = (ScPanel){ .corner = fast.offset,
+                       .fast = sc_vector_scale (fast.axis, fast.amount),
+                       .slow = sc_vector_scale (slow.axis, slow.amount) };
   for (uint32_t length = 0; path != NULL; length++)
     {
       Step step;
@@ -99,63 +95,157 @@ read_module (hid_t file, const char *group, ScH5Moment *moment, Module *module)
   return true;
 }
 
-/* Moves the module's corner to where the frame's first pixel would be, if the module reached there.
- */
-static void
-extend_to_frame (hid_t file, const char *group, Module *module)
+/* The rank of a module's block: 3 if its first number counts planes. */
+static uint32_t
+read_block_numbers (hid_t module, const char *name, double *numbers)
 {
-  g_autofree char *path = g_strconcat (group, "/data_origin", NULL);
-  double origin[2] = { 0, 0 };
-
-  sc_h5_numbers (file, path, origin, 2);
-  module->corner = sc_vector_add (sc_vector_add (module->corner, -origin[0], module->slow),
-                                  -origin[1], module->fast);
+  numbers[0] = 0;
+  if (sc_h5_numbers (module, name, numbers, 3))
+    return 3;
+  return sc_h5_numbers (module, name, numbers + 1, 2) ? 2 : 0;
 }
 
-/* To within half a pixel, a thousand pixels out. */
 static bool
-same_panel (const Module *a, const Module *b)
+read_block (hid_t file, const char *group, const ScH5Shape *shape, ScRegion *block, GError **error)
 {
-  const double tolerance = sc_vector_length (a->fast) / 2;
+  g_auto (ScHid) module = sc_h5_open (file, group, NULL);
+  const char *name = strrchr (group, '/') + 1;
+  double origin[3], size[3];
 
-  return sc_vector_length (sc_vector_add (a->corner, -1, b->corner)) <= tolerance
-         && 1000 * sc_vector_length (sc_vector_add (a->fast, -1, b->fast)) <= tolerance
-         && 1000 * sc_vector_length (sc_vector_add (a->slow, -1, b->slow)) <= tolerance;
+  if (read_block_numbers (module, "data_origin", origin) == 0)
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("panel %.60s lacks %s"), name, "data_origin");
+  if (read_block_numbers (module, "data_size", size) == 0)
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("panel %.60s lacks %s"), name, "data_size");
+
+  const double top = origin[0] * shape->module_height + origin[1];
+  if (!(origin[0] >= 0 && origin[1] >= 0 && origin[2] >= 0 && top < shape->height
+        && origin[1] < shape->module_height && origin[2] < shape->width))
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the %s of panel %.60s does not fit the data"),
+                    "data_origin", name);
+  if (!(size[0] <= 1 && size[1] >= 1 && size[2] >= 1 && origin[1] + size[1] <= shape->module_height
+        && origin[2] + size[2] <= shape->width))
+    return sc_fail (error, SC_ERROR_CORRUPT, _ ("the %s of panel %.60s does not fit the data"),
+                    "data_size", name);
+  *block = (ScRegion){ (uint32_t) origin[2], (uint32_t) (origin[2] + size[2]), (uint32_t) top,
+                       (uint32_t) (top + size[1]) };
+  return true;
 }
 
 bool
-sc_h5_place_detector (hid_t file, const char *detector, ScH5Moment *moment, ScGeometry *geometry)
+sc_h5_has_module_planes (hid_t file, const ScH5Layout *layout)
 {
-  g_auto (GStrv) groups = sc_h5_groups_of_class (file, detector, "NXdetector_module");
-  Module first;
+  g_auto (GStrv) groups = layout->detector != NULL
+                              ? sc_h5_groups_of_class (file, layout->detector, "NXdetector_module")
+                              : NULL;
+  g_auto (ScHid) module = groups != NULL && groups[0] != NULL && groups[1] != NULL
+                              ? sc_h5_open (file, groups[0], NULL)
+                              : H5I_INVALID_HID;
+  double origin[3];
 
-  if (groups[0] == NULL)
-    return false;
+  return read_block_numbers (module, "data_origin", origin) == 3;
+}
 
-  bool flat = read_module (file, groups[0], moment, &first);
-  if (!flat && groups[1] == NULL)
-    return false;
-  if (flat)
-    extend_to_frame (file, groups[0], &first);
-  for (uint32_t i = 1; flat && groups[i] != NULL && i < MAX_MODULES; i++)
+/* A lone module's size is often written the wrong way round, so it stands for the whole frame. */
+static void
+place_lone_module (hid_t file, const char *group, ScH5Moment *moment, ScGeometry *geometry,
+                   ScHeader *header)
+{
+  g_auto (ScHid) module = sc_h5_open (file, group, NULL);
+  double origin[3] = { 0, 0, 0 };
+  ScPanel panel;
+
+  if (!read_module (file, group, moment, &panel))
+    return;
+  read_block_numbers (module, "data_origin", origin);
+  panel.corner =
+      sc_vector_add (sc_vector_add (panel.corner, -origin[1], panel.slow), -origin[2], panel.fast);
+  sc_geometry_follow_axes (geometry, &panel, header);
+}
+
+bool
+sc_h5_place_modules (hid_t file, GStrv modules, const ScH5Shape *shape, ScH5Moment *moment,
+                     ScGeometry *geometry, ScHeader *header, GError **error)
+{
+  const uint32_t count = g_strv_length (modules);
+  g_autofree ScPanel *panels = g_new0 (ScPanel, count);
+  g_autofree const char **names = g_new0 (const char *, count);
+
+  if (count == 1)
     {
-      Module other;
-
-      flat = read_module (file, groups[i], moment, &other);
-      if (flat)
-        extend_to_frame (file, groups[i], &other);
-      flat = flat && same_panel (&first, &other);
-    }
-  if (!flat)
-    {
-      geometry->unmodelled = _ ("the detector’s modules do not form one flat panel");
+      place_lone_module (file, modules[0], moment, geometry, header);
       return true;
     }
-  if (isnan (geometry->pixel_x_mm))
+  for (uint32_t i = 0; i < count && count <= SC_MAX_PANELS; i++)
     {
-      geometry->pixel_x_mm = sc_vector_length (first.fast);
-      geometry->pixel_y_mm = sc_vector_length (first.slow);
+      names[i] = strrchr (modules[i], '/') + 1;
+      if (!read_module (file, modules[i], moment, &panels[i]))
+        {
+          geometry->unmodelled = _ ("the axes of one of the detector’s modules cannot be followed");
+          return true;
+        }
+      if (!read_block (file, modules[i], shape, &panels[i].blocks[SC_AS_STORED], error))
+        return false;
     }
-  sc_geometry_place (geometry, first.corner, first.fast, first.slow);
-  return true;
+
+  const ScDetector *detector =
+      sc_detector_intern (panels, names, count, shape->width, shape->height, error);
+  if (detector != NULL)
+    sc_geometry_set_detector (geometry, detector);
+  return detector != NULL;
+}
+
+/* The width is the median of the frames' own, or else of the steps between them. */
+static ScRotation
+rotation_of (hid_t file, const char *path, ScVector axis)
+{
+  g_auto (ScHid) field = sc_h5_open (file, path, NULL);
+  g_autofree char *end_path = g_strconcat (path, "_end", NULL);
+  g_autofree char *unit = sc_h5_units (field, ".");
+  const double degrees = sc_angle_in_radians (1, unit, "deg") / (G_PI / 180);
+  hsize_t dims[H5S_MAX_RANK] = { 1 };
+  const uint32_t count =
+      sc_h5_shape (field, dims) == 1 ? (uint32_t) CLAMP (dims[0], 1, MAX_ANGLES) : 1;
+  g_autofree double *starts = g_new (double, count);
+  g_autofree double *widths = g_new0 (double, count);
+
+  if (!sc_h5_numbers (field, ".", starts, count))
+    return (ScRotation){ NAN, 0, axis };
+
+  const bool has_ends = sc_h5_numbers (file, end_path, widths, count);
+  const uint32_t n_widths = has_ends ? count : MAX (count - 1, 1);
+  for (uint32_t i = 0; i < n_widths; i++)
+    widths[i] = (has_ends ? widths[i] : starts[MIN (i + 1, count - 1)]) - starts[i];
+  return (ScRotation){ sc_round_to_digits (starts[0] * degrees, 14),
+                       sc_round_to_digits (sc_median (widths, n_widths) * degrees, 9), axis };
+}
+
+ScRotation
+sc_h5_read_rotation (hid_t file, const ScH5Layout *layout)
+{
+  g_auto (GStrv) samples = sc_h5_groups_of_class (file, layout->entry, "NXsample");
+  g_autofree char *sample =
+      samples[0] != NULL ? g_strdup (samples[0]) : g_strconcat (layout->entry, "/sample", NULL);
+  g_autofree char *start = g_strconcat (sample, "/depends_on", NULL);
+  g_autofree char *first = sc_h5_string (file, start);
+  g_autofree char *path =
+      first != NULL && *sample == '/' ? g_canonicalize_filename (first, sample) : NULL;
+
+  for (uint32_t length = 0; path != NULL && length < MAX_CHAIN; length++)
+    {
+      Step step;
+
+      if (!read_step (file, path, &(ScH5Moment){ 0 }, &step))
+        break;
+
+      const ScRotation rotation =
+          step.rotates ? rotation_of (file, path, sc_vector_unit (step.axis)) : (ScRotation){ 0 };
+      g_free (path);
+      path = step.next;
+      if (sc_rotation_turns (rotation))
+        return rotation;
+    }
+
+  /* DECTRIS's older masters have angles, but no chain. */
+  g_autofree char *omega = g_strconcat (sample, "/goniometer/omega", NULL);
+  return rotation_of (file, omega, (ScVector){ 1, 0, 0 });
 }

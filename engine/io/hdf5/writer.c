@@ -47,7 +47,10 @@ sc_h5_put_row (hid_t file, const char *path, hid_t type, hsize_t rows, hsize_t w
 
   H5Pset_chunk (layout, rank, one_row);
 
-  g_auto (ScHid) dataset = sc_h5_create_dataset (file, path, type, space, layout);
+  g_auto (ScHid) dataset = sc_h5_open (file, path, NULL);
+
+  if (dataset < 0)
+    dataset = sc_h5_create_dataset (file, path, type, space, layout);
   H5Sselect_hyperslab (space, H5S_SELECT_SET, (hsize_t[]){ row, 0 }, NULL, one_row, NULL);
   return H5Dwrite (dataset, type, memory, space, H5P_DEFAULT, data) >= 0;
 }

@@ -102,6 +102,10 @@ read_layout (const ScHeader *header, ScPlainStack *stack, uint64_t *size, GError
   const char *order = sc_header_find (header, "ByteOrder");
   const char *compression = sc_header_find (header, "Compression");
 
+  /* GE's detectors put one header before all frames, with the Size of one. */
+  const bool is_ge_stack =
+      sc_header_find (header, "Num_Images") != NULL && sc_header_find (header, "Dim_3") == NULL;
+
   if (compression != NULL && g_ascii_strncasecmp (compression, "no", 2) != 0
       && g_ascii_strncasecmp (compression, "un", 2) != 0)
     return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("the EDF compression %.40s is not supported"),
@@ -116,7 +120,7 @@ read_layout (const ScHeader *header, ScPlainStack *stack, uint64_t *size, GError
   if (!sc_plain_type (types, type, &stack->type, error)
       || !sc_plain_size (header, "Dim_1", 0, &stack->width, error)
       || !sc_plain_size (header, "Dim_2", 1, &stack->height, error)
-      || !sc_plain_size (header, "Dim_3", 1, &stack->frames, error)
+      || !sc_plain_size (header, is_ge_stack ? "Num_Images" : "Dim_3", 1, &stack->frames, error)
       || !sc_plain_check (stack, error))
     return false;
 
@@ -125,6 +129,8 @@ read_layout (const ScHeader *header, ScPlainStack *stack, uint64_t *size, GError
                       sc_header_find (header, "EDF_BinarySize") != NULL ? "EDF_BinarySize" : "Size",
                       needed, size, error))
     return false;
+  if (is_ge_stack && *size == needed / stack->frames)
+    *size = needed;
   /* "Long" is as wide as it was on the machine that wrote it. */
   if (strcasestr (type, "Long") != NULL && *size == 2 * needed)
     stack->type.bytes = 8;

@@ -1,13 +1,31 @@
 /* MRC2014 and its forebears: 256 words of header, an extended header, then sections as frames. Its
- * cell describes the specimen and not the detector, so it gives no geometry. */
+ * cell describes the specimen and not the detector, so only FEI's extended header gives a geometry.
+ */
 #include "core/number.h"
 #include "io/images/images.h"
 #include "io/images/plain.h"
+#include "io/sites.h"
 
 #define HEADER_BYTES 1024
 #define LABEL_BYTES 80
 #define MAX_LABELS 10
 #define IMOD_STAMP 1146047817
+#define EXTENSION_TYPE_AT 104
+#define FEI_PIXEL_MM 0.014
+
+/* Bytes of the block that FEI writes for each frame. */
+enum
+{
+  FEI_VOLTS = 84,
+  FEI_ALPHA = 100,
+  FEI_SCALE = 156,
+  FEI_EXPOSURE = 419,
+  FEI_BINNING = 427,
+  FEI_CAMERA = 435,
+  FEI_CAMERA_BYTES = 16,
+  FEI_TILT_PER_IMAGE = 836, /* only in FEI2 */
+  FEI_BYTES = 844,
+};
 
 /* Words, from 0. */
 enum
@@ -33,6 +51,7 @@ typedef struct
   ScInput *input;
   ScPlainStack stack;
   ScMetadata metadata;
+  bool is_fei;
 } Mrc;
 
 static uint32_t
@@ -112,13 +131,83 @@ describe (const uint8_t *bytes, bool big, ScHeader *header)
     }
 }
 
+static double
+fei_number (const uint8_t *block, size_t offset, const char *name, ScHeader *header)
+{
+  double value = 0;
+
+  memcpy (&value, block + offset, sizeof value);
+  sc_header_add (header, name, sc_format_exact (value).text);
+  return value;
+}
+
+/* In Å, from h / √(2·m·e·V) with the relativistic term. */
+static double
+electron_wavelength (double volts)
+{
+  return sc_round_to_digits (12.2642597 / sqrt (volts * (1 + 0.978475598e-6 * volts)), 7);
+}
+
+static void
+read_fei_block (const Mrc *mrc, uint32_t index, ScMetadata *metadata)
+{
+  uint8_t block[FEI_BYTES] = { 0 };
+  ScGeometry *geometry = &metadata->geometry;
+  ScHeader *header = metadata->header;
+
+  sc_input_read (mrc->input, HEADER_BYTES, block, sizeof (uint32_t), NULL);
+
+  const uint64_t size = word (block, 0, false);
+  if (size < FEI_CAMERA + FEI_CAMERA_BYTES || HEADER_BYTES + size > mrc->stack.offset)
+    return;
+  if (HEADER_BYTES + (index + 1) * size > mrc->stack.offset)
+    index = 0;
+  if (!sc_input_read (mrc->input, HEADER_BYTES + index * size, block, MIN (size, sizeof block),
+                      NULL))
+    return;
+
+  g_autofree char *camera = g_strndup ((const char *) block + FEI_CAMERA, FEI_CAMERA_BYTES);
+  const double binning = MAX (word (block + FEI_BINNING, 0, false), 1);
+  const double scale = fei_number (block, FEI_SCALE, "Pixel size X", header);
+  sc_header_add (header, "Camera", camera);
+  fei_number (block, FEI_EXPOSURE, "Exposure_time", header);
+  geometry->wavelength_a = electron_wavelength (fei_number (block, FEI_VOLTS, "HT", header));
+  geometry->rotation.start_deg = fei_number (block, FEI_ALPHA, "Alpha tilt", header);
+  geometry->rotation.width_deg = fei_number (block, FEI_TILT_PER_IMAGE, "Tilt per image", header);
+  /* The scale of an image is in metres, and that of a diffraction pattern in their inverse. */
+  if (scale > 1)
+    {
+      geometry->pixel_x_mm = sc_round_to_digits (FEI_PIXEL_MM * binning, 9);
+      geometry->distance_mm =
+          sc_round_to_digits (geometry->pixel_x_mm / (scale * geometry->wavelength_a * 1e-10), 7);
+      geometry->beam_x_px = (double) mrc->stack.width / 2;
+      geometry->beam_y_px = (double) mrc->stack.height / 2;
+      sc_header_warn (
+          header, _ ("The beam is assumed to be in the middle, and an unbinned pixel to be 14 µm"));
+    }
+  sc_geometry_drop_placeholders (geometry);
+
+  const ScSite site = sc_site_of (header);
+  metadata->sensor.kind = SC_SENSOR_PIXEL_ARRAY;
+  sc_site_assume_gain (&site, &metadata->sensor, header);
+  if (site.saturation > 0)
+    sc_metadata_offer_saturation (metadata, site.saturation * binning * binning, _ (site.why));
+}
+
 static ScFrame *
 mrc_read (ScReader *reader, uint32_t index, GError **error)
 {
   const Mrc *mrc = (const Mrc *) reader;
-  const ScMarkers markers = sc_markers_plain (sc_reader_saturation (reader, NAN));
+  g_auto (ScMetadata) metadata = mrc->metadata;
+
+  metadata.header = sc_header_copy (metadata.header);
+  if (mrc->is_fei)
+    read_fei_block (mrc, index, &metadata);
+
+  const ScMarkers markers =
+      sc_markers_plain (sc_reader_saturation (reader, metadata.saturation_value));
   g_autoptr (ScFrame) frame =
-      sc_plain_read (mrc->input, &mrc->stack, index, &markers, &mrc->metadata, error);
+      sc_plain_read (mrc->input, &mrc->stack, index, &markers, &metadata, error);
 
   return frame != NULL && sc_plain_check_end (mrc->input, &mrc->stack, index, frame, error)
              ? g_steal_pointer (&frame)
@@ -159,6 +248,7 @@ mrc_open (ScInput *input, G_GNUC_UNUSED const ScOpenOptions *options, GError **e
   if (!read_type (header, &mrc->stack.type, error) || !sc_plain_check (&mrc->stack, error))
     return NULL;
   mrc->base.count = (uint32_t) mrc->stack.frames;
+  mrc->is_fei = memcmp (header + EXTENSION_TYPE_AT, "FEI", 3) == 0;
   describe (header, big, mrc->metadata.header);
   return g_steal_pointer (&reader);
 }

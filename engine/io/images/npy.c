@@ -24,6 +24,11 @@ transpose (const ScFrame *from, GError **error)
 {
   ScFrame *to = sc_frame_new (from->height, from->width, error);
 
+  if (to != NULL)
+    {
+      sc_header_free (to->header);
+      to->header = sc_header_copy (from->header);
+    }
   if (to != NULL && from->stored != NULL)
     to->stored = g_new (double, sc_frame_size (from));
   for (size_t i = 0; to != NULL && i < sc_frame_size (from); i++)

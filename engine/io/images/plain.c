@@ -55,6 +55,24 @@ sc_plain_parse_header (const char *text, ScHeader *header)
     }
 }
 
+double
+sc_plain_number (const ScHeader *header, const char *key, uint32_t index)
+{
+  const char *text = sc_header_find (header, key);
+  double number = NAN;
+
+  for (uint32_t i = 0; text != NULL && i <= index; i++)
+    {
+      char *end = NULL;
+
+      number = g_ascii_strtod (text, &end);
+      if (end == text)
+        return NAN;
+      text = end;
+    }
+  return number;
+}
+
 bool
 sc_plain_check (const ScPlainStack *stack, GError **error)
 {
@@ -105,8 +123,11 @@ sc_plain_read (ScInput *input, const ScPlainStack *stack, uint32_t index, const 
 
   ScFrame *frame = sc_frame_with_metadata (
       sc_frame_decode (stack->width, stack->height, floats, fill, &read, error), metadata);
-  if (frame != NULL)
-    sc_markers_describe (markers, floats, frame->header);
+  if (frame == NULL)
+    return NULL;
+  sc_markers_describe (markers, floats, frame->header);
+  if (stack->type.bytes >= 4)
+    sc_frame_mask_evident_gaps (frame);
   return frame;
 }
 

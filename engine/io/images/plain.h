@@ -1,4 +1,4 @@
-/* What SMV, EDF and MRC share: frames of uncompressed samples, one after another. */
+/* What SMV, EDF, MRC and NumPy share: frames of uncompressed samples, one after another. */
 #pragma once
 
 #include "io/format.h"
@@ -25,6 +25,9 @@ bool sc_plain_type (const ScTypeName *names, const char *name, ScSampleType *typ
 /* A whole number from a header's entry, or @usual if that is absent. */
 bool sc_plain_size (const ScHeader *header, const char *key, uint64_t usual, uint64_t *size,
                     GError **error);
+
+/* The number at @index among those of an entry, or NAN. */
+double sc_plain_number (const ScHeader *header, const char *key, uint32_t index);
 
 /* Adds the entries of "key = value ;" text. */
 void sc_plain_parse_header (const char *text, ScHeader *header);

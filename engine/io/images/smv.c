@@ -1,8 +1,7 @@
 /* SMV, as ADSC detectors and d*TREK write it: "{ KEY=VALUE; … }" padded to HEADER_BYTES, then one
  * frame. */
 #include "io/images/images.h"
-#include "io/images/plain.h"
-#include "io/units.h"
+#include "io/images/smv-header.h"
 
 #define MAX_HEADER_BYTES (1 << 20)
 
@@ -12,6 +11,7 @@ typedef struct
   ScInput *input;
   ScPlainStack stack;
   ScMetadata metadata;
+  double least_trusted;
 } Smv;
 
 static const ScTypeName types[] = {
@@ -89,89 +89,14 @@ read_layout (Smv *smv, GError **error)
          && sc_plain_check (&smv->stack, error);
 }
 
-static bool
-on_frame (const ScPlainStack *stack, double x, double y)
-{
-  return x >= 0 && y >= 0 && x <= (double) stack->width && y <= (double) stack->height;
-}
-
-/* The number at @index in the value of the detector's key, whose name starts with its prefix. */
-static double
-dtrek_number (const ScHeader *header, const char *prefix, const char *name, uint32_t index)
-{
-  g_autofree char *key = g_strconcat (prefix, name, NULL);
-  const char *text = sc_header_find (header, key);
-  double number = NAN;
-
-  for (uint32_t i = 0; text != NULL && i <= index; i++)
-    {
-      char *end = NULL;
-
-      number = g_ascii_strtod (text, &end);
-      if (end == text)
-        return NAN;
-      text = end;
-    }
-  return number;
-}
-
-/* d*TREK's detector goniometer has three rotations, and then three translations. */
-static void
-read_dtrek (const ScHeader *header, ScGeometry *geometry)
-{
-  const char *prefix = sc_header_find (header, "DETECTOR_NAMES");
-
-  if (prefix == NULL)
-    return;
-  geometry->wavelength_a = dtrek_number (header, "", "SOURCE_WAVELENGTH", 1);
-  geometry->beam_x_px = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 0);
-  geometry->beam_y_px = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 1);
-  geometry->pixel_x_mm = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 2);
-  geometry->pixel_y_mm = dtrek_number (header, prefix, "SPATIAL_DISTORTION_INFO", 3);
-  geometry->distance_mm = dtrek_number (header, prefix, "GONIO_VALUES", 5);
-  for (uint32_t i = 0; i < 5; i++)
-    if (fabs (dtrek_number (header, prefix, "GONIO_VALUES", i)) > 0)
-      geometry->unmodelled = _ ("d*TREK’s detector rotations and shifts are not read");
-}
-
-static void
-read_metadata (Smv *smv)
-{
-  static const char *const saturation_keys[] = { "CCD_IMAGE_SATURATION", "SATURATED_VALUE" };
-  ScHeader *header = smv->metadata.header;
-  ScGeometry *geometry = &smv->metadata.geometry;
-  const double x = sc_header_number (header, "BEAM_CENTER_X");
-  const double y = sc_header_number (header, "BEAM_CENTER_Y");
-
-  geometry->wavelength_a = sc_header_number (header, "WAVELENGTH");
-  geometry->distance_mm = sc_header_number (header, "DISTANCE");
-  geometry->pixel_x_mm = sc_header_number (header, "PIXEL_SIZE");
-  geometry->beam_x_px = sc_position_in_pixels (x, "mm", geometry->pixel_x_mm);
-  geometry->beam_y_px = sc_position_in_pixels (y, "mm", geometry->pixel_x_mm);
-  if (geometry->pixel_x_mm > 0
-      && !on_frame (&smv->stack, geometry->beam_x_px / 2, geometry->beam_y_px / 2)
-      && on_frame (&smv->stack, x, y))
-    {
-      geometry->beam_x_px = x;
-      geometry->beam_y_px = y;
-      sc_header_warn (header, _ ("The beam centre is taken to be in pixels, since in mm it would "
-                                 "lie far off the detector"));
-    }
-  read_dtrek (header, geometry);
-  sc_geometry_drop_placeholders (geometry);
-  sc_geometry_swing (geometry,
-                     sc_angle_in_radians (sc_header_number (header, "TWOTHETA"), NULL, "deg"));
-  for (size_t i = 0; i < G_N_ELEMENTS (saturation_keys); i++)
-    sc_metadata_offer_saturation (&smv->metadata, sc_header_number (header, saturation_keys[i]),
-                                  saturation_keys[i]);
-}
-
 static ScFrame *
 smv_read (ScReader *reader, uint32_t index, GError **error)
 {
   const Smv *smv = (const Smv *) reader;
-  const ScMarkers markers = sc_markers_for_type (
+  ScMarkers markers = sc_markers_for_type (
       smv->stack.type, sc_reader_saturation (reader, smv->metadata.saturation_value));
+
+  markers.lowest = smv->least_trusted;
   g_autoptr (ScFrame) frame =
       sc_plain_read (smv->input, &smv->stack, index, &markers, &smv->metadata, error);
 
@@ -191,7 +116,7 @@ smv_free (ScReader *reader)
 }
 
 static ScReader *
-smv_open (ScInput *input, G_GNUC_UNUSED const ScOpenOptions *options, GError **error)
+smv_open (ScInput *input, const ScOpenOptions *options, GError **error)
 {
   Smv *smv = g_new (Smv, 1);
   g_autoptr (ScReader) reader = &smv->base;
@@ -202,7 +127,7 @@ smv_open (ScInput *input, G_GNUC_UNUSED const ScOpenOptions *options, GError **e
   if (!read_header (smv, error) || !read_layout (smv, error))
     return NULL;
   smv->base.count = (uint32_t) smv->stack.frames;
-  read_metadata (smv);
+  smv->least_trusted = sc_smv_interpret (&smv->metadata, &smv->stack, options);
   return g_steal_pointer (&reader);
 }
 

@@ -1,12 +1,18 @@
-/* Greyscale TIFF through libtiff, with a page for each frame and PILATUS's header where there is
+/* Greyscale TIFF through libtiff, with a page for each frame and a detector's header where there is
  * one. */
+#include "core/number.h"
 #include "core/system.h"
 #include "io/images/images.h"
+#include "io/images/tiff-headers.h"
 #include "io/pilatus.h"
+#include "io/sites.h"
 
 #include <tiffio.h>
 
 #define MAX_LIBRARY_ALLOCATION ((tmsize_t) 512 << 20)
+#define MARCCD_PIXELS_AT 4096
+#define FIRST_AREA_DETECTOR_TAG 65000
+#define MAX_LISTED_TAGS 600
 #define MAX_SPARE_TILE_BYTES ((uint64_t) 64 << 20)
 
 typedef struct
@@ -228,6 +234,69 @@ read_tags (TIFF *tiff, ScMetadata *metadata)
   return is_pilatus;
 }
 
+/* areaDetector's own tags are texts of the form "Name:value". */
+static void
+read_area_detector_tags (TIFF *tiff, ScHeader *header)
+{
+  for (int i = 0; i < MIN (TIFFGetTagListCount (tiff), MAX_LISTED_TAGS); i++)
+    {
+      const uint32_t tag = TIFFGetTagListEntry (tiff, i);
+      const TIFFField *field = TIFFFindField (tiff, tag, TIFF_ASCII);
+      const char *bytes = NULL;
+      uint32_t length = 0;
+
+      if (tag < FIRST_AREA_DETECTOR_TAG || field == NULL || !TIFFFieldIsAnonymous (field)
+          || !TIFFGetField (tiff, tag, &length, &bytes) || bytes == NULL)
+        continue;
+
+      g_autofree char *text = g_strndup (bytes, length);
+      g_auto (GStrv) parts = g_strsplit (text, ":", 2);
+      if (g_strv_length (parts) == 2)
+        sc_header_add (header, parts[0], parts[1]);
+    }
+}
+
+/* DECTRIS's directory has no pixel size, but its TIFFs give the resolution in pixels a centimetre.
+ */
+static double
+pixel_size_mm (TIFF *tiff)
+{
+  uint16_t unit = 0;
+  float pixels = 0;
+
+  return TIFFGetField (tiff, TIFFTAG_RESOLUTIONUNIT, &unit) && unit == RESUNIT_CENTIMETER
+                 && TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &pixels) && pixels > 0
+             ? sc_round_to_digits (10.0 / pixels, 5)
+             : NAN;
+}
+
+/* Reads whichever header the page has, and sets its markers by that. */
+static void
+read_detector (Page *page, uint64_t directory, ScMetadata *metadata)
+{
+  Tiff *self = page->self;
+  const bool big_endian = TIFFIsBigEndian (self->tiff);
+  const bool is_pilatus = read_tags (self->tiff, metadata);
+  const bool is_dectris =
+      !TIFFIsBigTIFF (self->tiff)
+      && sc_read_dectris_directory (self->input, big_endian, directory, metadata);
+
+  read_area_detector_tags (self->tiff, metadata->header);
+  if (is_dectris && isnan (metadata->geometry.pixel_x_mm))
+    metadata->geometry.pixel_x_mm = metadata->geometry.pixel_y_mm = pixel_size_mm (self->tiff);
+  if (!is_pilatus && !is_dectris && TIFFGetStrileOffset (self->tiff, 0) == MARCCD_PIXELS_AT)
+    sc_read_marccd_header (self->input, big_endian, page->width, page->height, page->type.bytes,
+                           metadata);
+
+  const double saturation = sc_reader_saturation (&self->base, metadata->saturation_value);
+  page->markers =
+      is_pilatus || is_dectris || (sc_site_of (metadata->header).traits & SC_SITE_MARKS_GAPS)
+          ? sc_pilatus_markers (metadata, page->type, saturation)
+          : sc_markers_for_type (page->type, saturation);
+  if (is_dectris && page->type.kind == SC_SAMPLE_UNSIGNED && page->type.bytes < 4)
+    page->markers.marker_low = page->markers.marker_high = exp2 (8.0 * page->type.bytes) - 1;
+}
+
 static ScFrame *
 tiff_read (ScReader *reader, uint32_t index, GError **error)
 {
@@ -245,11 +314,8 @@ tiff_read (ScReader *reader, uint32_t index, GError **error)
   if (!describe_page (&page, error))
     return NULL;
 
-  const bool is_pilatus = read_tags (self->tiff, &metadata);
-  const double saturation = sc_reader_saturation (reader, metadata.saturation_value);
   const bool floats = page.type.kind == SC_SAMPLE_FLOAT;
-  page.markers = is_pilatus ? sc_pilatus_markers (&metadata, page.type, saturation)
-                            : sc_markers_for_type (page.type, saturation);
+  read_detector (&page, offset, &metadata);
   sc_markers_describe (&page.markers, floats, metadata.header);
   const char *description = sc_header_find (metadata.header, "ImageDescription");
   const char *images = description != NULL && g_str_has_prefix (description, "ImageJ=")
@@ -263,8 +329,13 @@ tiff_read (ScReader *reader, uint32_t index, GError **error)
     sc_header_warn (metadata.header, _ ("The file is damaged after page %u; later pages are lost"),
                     self->base.count);
   g_clear_error (&self->failure);
-  return sc_frame_with_metadata (
+  ScFrame *frame = sc_frame_with_metadata (
       sc_frame_decode (page.width, page.height, floats, fill, &page, error), &metadata);
+  if (frame != NULL && page.type.bytes >= 4)
+    sc_frame_mask_evident_gaps (frame);
+  if (frame != NULL)
+    sc_pilatus_place_barrel (frame);
+  return frame;
 }
 
 static void

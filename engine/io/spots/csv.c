@@ -8,13 +8,17 @@ enum
   INTENSITY,
   PIXELS,
   FRAME,
+  FRAMES,
+  Z,
   N_COLUMNS
 };
 
 bool
 sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
 {
-  static const char *const names[] = { "x", "y", "intensity", "pixels", "frame", NULL };
+  static const char *const names[] = {
+    "x", "y", "intensity", "pixels", "frame", "frames", "z", NULL
+  };
   g_auto (ScCsv) csv = { 0 };
   g_autoptr (GError) failure = NULL;
 
@@ -25,7 +29,7 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
   file->format = "CSV";
   while (sc_csv_next (&csv, &failure))
     {
-      double values[N_COLUMNS] = { NAN, NAN, NAN, NAN, NAN };
+      double values[N_COLUMNS] = { NAN, NAN, NAN, NAN, NAN, NAN, NAN };
 
       for (uint32_t column = 0; column < N_COLUMNS; column++)
         if ((column <= Y
@@ -34,7 +38,8 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
           return false;
       g_array_append_vals (file->spots,
                            &(ScListedSpot){ values[X], values[Y], values[INTENSITY], values[PIXELS],
-                                            values[FRAME] - 1 },
+                                            .entry = values[FRAME] - 1,
+                                            .z = values[FRAMES] > 1 ? values[Z] : 0 },
                            1);
     }
   return failure == NULL || sc_fail (error, SC_ERROR_CORRUPT, "%s", failure->message);

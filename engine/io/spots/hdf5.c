@@ -80,15 +80,13 @@ read_table (hid_t group, ScSpotFile *file, GArray *all_ids, GError **error)
   g_autofree double *panels = read_optional (group, "panel", dims[0]);
   for (size_t i = 0; xyz != NULL && i < dims[0]; i++)
     {
-      if (panels != NULL && panels[i] > 0)
-        return sc_fail (
-            error, SC_ERROR_CORRUPT,
-            _ ("its positions are within several panels, which cannot be placed on the frame"));
-      g_array_append_vals (file->spots,
-                           &(ScListedSpot){ xyz[3 * i], xyz[3 * i + 1],
-                                            intensity != NULL ? intensity[i] : NAN,
-                                            pixels != NULL ? pixels[i] : NAN, xyz[3 * i + 2] },
-                           1);
+      g_array_append_vals (
+          file->spots,
+          &(ScListedSpot){
+              xyz[3 * i], xyz[3 * i + 1], intensity != NULL ? intensity[i] : NAN,
+              pixels != NULL ? pixels[i] : NAN, .entry = xyz[3 * i + 2],
+              .panel = panels != NULL ? (uint32_t) fmin (fmax (panels[i] + 1, 0), UINT32_MAX) : 0 },
+          1);
       g_array_append_vals (all_ids, &(double){ ids != NULL ? ids[i] : 0 }, 1);
     }
   return xyz != NULL;
@@ -142,7 +140,7 @@ read_peaks (hid_t group, ScSpotFile *file, GError **error)
       for (size_t i = 0; i < count; i++)
         g_array_append_vals (file->spots,
                              &(ScListedSpot){ x[i], y[i], intensity != NULL ? intensity[i] : NAN,
-                                              NAN, (double) row },
+                                              NAN, .entry = (double) row },
                              1);
     }
   file->format = _ ("CXI or Jungfraujoch peak list");

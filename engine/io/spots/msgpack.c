@@ -179,16 +179,13 @@ sc_spots_from_msgpack (const uint8_t *bytes, size_t size, ScSpotFile *file, GErr
   g_autofree double *ids = g_new (double, rows);
   for (size_t row = 0; row < rows; row++)
     {
-      if (cell (found, PANEL, row, 0) > 0)
-        return sc_fail (
-            error, SC_ERROR_CORRUPT,
-            _ ("its positions are within several panels, which cannot be placed on the frame"));
       ids[row] = cell (found, ID, row, 0);
       g_array_append_vals (
           file->spots,
           &(ScListedSpot){ cell (found, POSITION, row, 0), cell (found, POSITION, row, 1),
                            cell (found, INTENSITY, row, 0), cell (found, PIXELS, row, 0),
-                           cell (found, POSITION, row, 2) },
+                           cell (found, POSITION, row, 2),
+                           .panel = (uint32_t) fmax (cell (found, PANEL, row, 0) + 1, 0) },
           1);
     }
   sc_spots_settle_dials (file, ids);

@@ -82,6 +82,7 @@ read_sorted (const char *path, ScSpotFile *file, GError **error)
 
       if (!(fabs (spot->x) + fabs (spot->y) < MAX_COORDINATE))
         return sc_fail (error, SC_ERROR_CORRUPT, _ ("spot %u has no usable position"), i + 1);
+      file->is_joined |= spot->z != 0 && fabs (spot->z - floor (spot->z) - 0.5) > 1e-3;
       is_sorted = is_sorted && (i == 0 || by_entry (spot - 1, spot) <= 0);
     }
   if (!is_sorted)
@@ -183,9 +184,36 @@ sc_spot_file_entry (const ScSpotFile *file, const ScFrame *frame, double *entry,
   if (file->chunks != NULL)
     *entry = chunk;
   else if (file->n_entries > 1 || (numbered > 0 && spots[0].entry != spots[numbered - 1].entry))
-    *entry = number > 0 ? (double) number - 1 : frame->index;
+    *entry = number >= 0 ? (double) number - 1 : frame->index;
   else
     *entry = NAN;
+  return true;
+}
+
+bool
+sc_listed_spot_place (const ScListedSpot *listed, double origin, const ScFrame *frame, ScSpot *spot,
+                      GError **error)
+{
+  const ScDetector *detector = frame->geometry.detector;
+  const bool has_pixels = listed->pixels >= 1 && listed->pixels <= SC_MAX_PIXELS;
+  ScPoint at = sc_from_stored (frame, listed->x - origin, listed->y - origin);
+
+  if (listed->panel > sc_geometry_panels (&frame->geometry))
+    return sc_fail (
+        error, SC_ERROR_ARGUMENT,
+        _ ("it has spots on panel %u, which this frame lacks; give its detector with --geometry"),
+        listed->panel - 1);
+  if (listed->panel > 0 && detector != NULL)
+    {
+      const ScRegion block = detector->panels[listed->panel - 1].blocks[frame->geometry.layout];
+
+      at = (ScPoint){ listed->x - origin + block.left, listed->y - origin + block.top };
+    }
+  *spot = (ScSpot){ .x = at.x,
+                    .y = at.y,
+                    .intensity = listed->intensity,
+                    .d_a = sc_geometry_resolution (&frame->geometry, at.x, at.y),
+                    .pixels = has_pixels ? (uint32_t) listed->pixels : 0 };
   return true;
 }
 
@@ -200,6 +228,7 @@ sc_spots_settle_dials (ScSpotFile *file, const double *ids)
     {
       ScListedSpot *spot = &g_array_index (file->spots, ScListedSpot, i);
 
+      spot->z = stills ? 0 : spot->entry;
       spot->entry = stills ? ids[i] : floor (spot->entry);
     }
   file->format = "DIALS";

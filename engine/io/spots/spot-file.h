@@ -1,6 +1,7 @@
 /* Spot lists that other programs, or Spotcheck, have saved. */
 #pragma once
 
+#include "core/spots.h"
 #include "io/spots/chunks.h"
 
 #include <sys/stat.h>
@@ -9,7 +10,9 @@
 typedef struct
 {
   double x, y, intensity, pixels;
-  double entry; /* its frame, row or chunk, from 0 */
+  double entry;   /* its frame, row or chunk, from 0 */
+  double z;       /* where a list of a sweep has it; else 0 */
+  uint32_t panel; /* from 1, if the position is within a panel; else 0 */
 } ScListedSpot;
 
 /* Immutable once it is loaded. */
@@ -18,6 +21,7 @@ typedef struct
   GArray *spots; /* by their entries, and otherwise in the file's order; those without one last */
   double origin; /* of the first pixel's centre, on both axes */
   const char *format;
+  bool is_joined;             /* across the frames of a sweep */
   bool counts_by_file_number; /* an entry is the number in a frame's file name, less 1 */
   uint32_t n_entries;         /* 0 where only the spots tell */
   ScChunks *chunks;           /* of a stream; else NULL */
@@ -38,6 +42,10 @@ void sc_spot_file_ranges (const ScSpotFile *file, double entry, uint32_t ranges[
 /* The entry that belongs to @frame; NAN for all spots. */
 bool sc_spot_file_entry (const ScSpotFile *file, const ScFrame *frame, double *entry,
                          GError **error);
+
+/* A spot of the list on @frame, given where the list has the first pixel's centre. */
+bool sc_listed_spot_place (const ScListedSpot *listed, double origin, const ScFrame *frame,
+                           ScSpot *spot, GError **error);
 
 /* The readers. Each fills in @file. */
 bool sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error);

@@ -1,5 +1,6 @@
 /* SPOT.XDS, CrystFEL's streams, and Spotcheck's JSON. */
 #include "core/number.h"
+#include "io/geometry/geom.h"
 #include "io/json.h"
 #include "io/spots/spot-file.h"
 
@@ -44,14 +45,55 @@ sc_spots_from_xds (const char *text, ScSpotFile *file, GError **error)
       if (read_numbers (line, numbers, 4) < 4)
         return fail_line (i, line, error);
       by_xds = by_xds || strstr (line, ". ") != NULL || g_str_has_suffix (line, ".");
-      g_array_append_vals (
-          file->spots,
-          &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN, floor (numbers[2]) }, 1);
+      g_array_append_vals (file->spots,
+                           &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN,
+                                            floor (numbers[2]), .z = numbers[2] },
+                           1);
     }
   file->format = by_xds ? _ ("SPOT.XDS as XDS writes it") : _ ("SPOT.XDS as DIALS writes it");
   file->origin = by_xds ? 1 : 0.5;
   file->counts_by_file_number = true;
   return true;
+}
+
+/* The geometry that a stream begins with, or NULL. */
+static ScGeom *
+stream_geometry (const char *text)
+{
+  const char *begin = strstr (text, "----- Begin geometry file -----");
+  const char *end = begin != NULL ? strstr (begin, "----- End geometry file -----") : NULL;
+  g_autofree char *part = end != NULL ? g_strndup (begin, (size_t) (end - begin)) : NULL;
+
+  return part != NULL ? sc_geom_parse (part, NULL) : NULL;
+}
+
+/* A peak counts in its panel's plane of the data, which is the frame unless the data have several.
+ */
+static ScListedSpot
+place_peak (ScListedSpot spot, const char *line, const ScGeom *geom)
+{
+  const char *name = strrchr (line, ' ');
+
+  for (guint i = 0; geom != NULL && name != NULL && i < geom->panels->len; i++)
+    {
+      const ScGeomPart *panel = geom->panels->pdata[i];
+
+      if (!g_str_equal (panel->name, name + 1))
+        continue;
+
+      const ScGeomDims dims = sc_geom_dims (panel);
+      if (dims.modules != SC_NO_MODULES)
+        spot = (ScListedSpot){ spot.x - sc_geom_number (panel, "min_fs"),
+                               spot.y - sc_geom_number (panel, "min_ss"),
+                               spot.intensity,
+                               NAN,
+                               spot.entry,
+                               .panel = i + 1 };
+      if (dims.is_transposed)
+        spot =
+            (ScListedSpot){ spot.y, spot.x, spot.intensity, NAN, spot.entry, .panel = spot.panel };
+    }
+  return spot;
 }
 
 bool
@@ -60,6 +102,7 @@ sc_spots_from_stream (const char *text, const char *path, ScSpotFile *file, GErr
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   const char *image = "";
   const char *event = "";
+  g_autoptr (ScGeom) geom = stream_geometry (text);
   bool in_peaks = false;
 
   file->format = _ ("CrystFEL stream");
@@ -73,10 +116,12 @@ sc_spots_from_stream (const char *text, const char *path, ScSpotFile *file, GErr
       if (in_peaks && g_str_equal (line, "End of peak list"))
         in_peaks = false;
       else if (in_peaks && read_numbers (line, numbers, 4) == 4)
-        g_array_append_vals (file->spots,
-                             &(ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN,
-                                              sc_chunks_count (file->chunks) },
-                             1);
+        g_array_append_vals (
+            file->spots,
+            (ScListedSpot[]){ place_peak ((ScListedSpot){ numbers[0], numbers[1], numbers[3], NAN,
+                                                          .entry = sc_chunks_count (file->chunks) },
+                                          line, geom) },
+            1);
       else if (in_peaks && *line != '\0' && !g_str_has_prefix (line, "fs/px"))
         return fail_line (i, line, error);
       else if (g_str_equal (line, "Peaks from peak search"))
@@ -113,12 +158,14 @@ sc_spots_from_json (const char *text, ScSpotFile *file, GError **error)
       JsonNode *item = json_array_get_element (spots, i);
       JsonObject *spot = JSON_NODE_HOLDS_OBJECT (item) ? json_node_get_object (item) : NULL;
 
-      g_array_append_vals (file->spots,
-                           &(ScListedSpot){ sc_json_member (spot, "x"), sc_json_member (spot, "y"),
-                                            sc_json_member (spot, "intensity"),
-                                            sc_json_member (spot, "pixels"),
-                                            sc_json_member (spot, "frame") - 1 },
-                           1);
+      g_array_append_vals (
+          file->spots,
+          &(ScListedSpot){ sc_json_member (spot, "x"), sc_json_member (spot, "y"),
+                           sc_json_member (spot, "intensity"), sc_json_member (spot, "pixels"),
+                           sc_json_member (spot, "frame") - 1,
+                           .z = sc_json_member (spot, "frames") > 1 ? sc_json_member (spot, "z")
+                                                                    : 0 },
+          1);
     }
   file->format = "JSON";
   return true;

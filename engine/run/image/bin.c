@@ -101,8 +101,10 @@ rescale (ScGeometry geometry, double x, double y)
 }
 
 ScGeometry
-sc_unbinned_geometry (const ScFrame *frame, ScGeometry geometry)
+sc_stored_geometry (const ScFrame *frame, ScGeometry geometry)
 {
+  if (geometry.detector != NULL)
+    sc_geometry_set_layout (&geometry, SC_AS_STORED);
   return rescale (geometry, 1.0 / frame->bin_x, 1.0 / frame->bin_y);
 }
 
@@ -126,6 +128,11 @@ sc_frame_bin (ScRunner *runner, const ScFrame *frame, uint32_t x, uint32_t y, GE
   binned->spare_x += frame->width % x * frame->bin_x;
   binned->spare_y += frame->height % y * frame->bin_y;
   binned->saturation_value = frame->saturation_value * x * y;
+  binned->sensor = frame->sensor;
+  binned->sensor.pedestal *= x * y;
   binned->geometry = rescale (frame->geometry, x, y);
+  if (frame->geometry.detector != NULL)
+    binned->geometry.unmodelled = _ ("binning joins the detector’s panels");
+  binned->geometry.detector = NULL;
   return binned;
 }

@@ -27,4 +27,4 @@ ScVolume *sc_bin (ScRunner *runner, const ScVolume *input, const ScBinning *binn
 ScFrame *sc_frame_bin (ScRunner *runner, const ScFrame *frame, uint32_t x, uint32_t y,
                        GError **error);
 /* The geometry of a frame's detector, from that of the frame. */
-ScGeometry sc_unbinned_geometry (const ScFrame *frame, ScGeometry geometry);
+ScGeometry sc_stored_geometry (const ScFrame *frame, ScGeometry geometry);

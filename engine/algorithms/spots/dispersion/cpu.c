@@ -135,7 +135,7 @@ run_tile (uint32_t index, void *data)
       sc_mask_set_region (search->dispersed, tile, NULL);
       sc_mask_set_region (search->quiet, tile, NULL);
     }
-  if (search->params.kernel_size <= SC_NARROW_MAX_KERNEL)
+  if (search->params.kernel_size <= SC_NARROW_MAX_KERNEL && !search->params.has_negatives)
     tile.top = run_narrow (search, tile);
   if (tile.top < tile.bottom)
     sc_box_slide (&search->box, tile, decide_wide, data);

@@ -1,6 +1,7 @@
 #include "algorithms/spots/dispersion/dispersion.h"
 
 #include "algorithms/spots/common-settings.h"
+#include "algorithms/spots/dispersion/untrusted.h"
 
 #define MAX_WINDOW ((2 * SC_DISPERSION_MAX_KERNEL + 1) * (2 * SC_DISPERSION_MAX_KERNEL + 1))
 
@@ -54,7 +55,8 @@ static const ScSettingSpec specs[] = {
                     .is_rare = true },
   [GAIN] = { .name = "gain",
              .label = N_ ("Gain"),
-             .help = N_ ("Counts a photon; 1 is DIALS’s “not set”"),
+             .help =
+                 N_ ("Counts a photon, besides the detector’s own gain; 1 is DIALS’s “not set”"),
              .min = 1e-6,
              .max = 1e6,
              .initial = 1,
@@ -85,7 +87,59 @@ static const ScSettingSpec specs[] = {
                        .slider_max = 6,
                        .is_filter = true,
                        .is_rare = true },
-  SC_FRAME_SETTINGS,
+  SC_FRAME_SETTINGS_WITH (false),
+  { .name = "ice_d_min",
+    .label = N_ ("Finest ice ring"),
+    .help = N_ ("Finer rings are not excluded; auto goes to each panel’s corners"),
+    .unit = N_ ("Å"),
+    .group = SC_GROUP_RESOLUTION,
+    .min = 0.1,
+    .max = 1000,
+    .initial = NAN,
+    .decimals = SC_ANY_DECIMALS,
+    .unset_word = "auto",
+    .is_rare = true },
+  { .name = "parallax",
+    .label = N_ ("Correct limits for parallax"),
+    .help = N_ ("Limits and ice allow for the depth at which the sensor absorbs"),
+    .kind = SC_SETTING_SWITCH,
+    .group = SC_GROUP_RESOLUTION,
+    .max = 1,
+    .initial = 1,
+    .is_rare = true },
+  { .name = "border",
+    .label = N_ ("Border"),
+    .help = N_ ("Pixels left out along each edge of every panel"),
+    .unit = N_ ("px"),
+    .max = SC_MAX_SIDE,
+    .is_rare = true },
+  { .name = "max_trusted",
+    .label = N_ ("Highest trusted value"),
+    .help = N_ ("Pixels that store more are left out"),
+    .max = 1e18,
+    .initial = NAN,
+    .decimals = SC_ANY_DECIMALS,
+    .unset_word = "off",
+    .is_rare = true },
+  { .name = "untrusted",
+    .label = N_ ("Untrusted regions"),
+    .help = N_ ("DIALS’s shapes, resolution ranges and region of interest"),
+    .kind = SC_SETTING_TEXT,
+    .initial = NAN,
+    .unset_word = "none",
+    .takes_text = sc_untrusted_is_valid,
+    .example = "circle 244 308 45; panel 2; panel 3 rectangle 0 9 0 9; range 4.5 5",
+    .is_rare = true },
+  { .name = "scan_range",
+    .label = N_ ("Image numbers"),
+    .help = N_ ("The first and last image to take when all frames are searched"),
+    .kind = SC_SETTING_TEXT,
+    .initial = NAN,
+    .unset_word = "all",
+    .takes_text = sc_scan_range_is_valid,
+    .example = "1 90; 451 540",
+    .is_filter = true,
+    .is_rare = true },
   SC_WAVE_SETTINGS,
   SC_FOREIGN_SETTINGS,
 };
@@ -114,8 +168,8 @@ resolve (const ScFrame *frame, ScSettings *settings)
 }
 
 static bool
-describe_plain (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings,
-                ScFindParams *params, G_GNUC_UNUSED GError **error)
+describe_plain (const ScFrame *frame, const ScSettings *settings, ScFindParams *params,
+                G_GNUC_UNUSED GError **error)
 {
   const double *values = settings->values;
   const uint32_t halo = (uint32_t) values[KERNEL_SIZE];
@@ -125,10 +179,12 @@ describe_plain (G_GNUC_UNUSED const ScFrame *frame, const ScSettings *settings,
     .partition = { .block = sc_block_columns (halo), .halo = halo },
     .spot_rule = { (uint32_t) values[MIN_SPOT_SIZE], (uint32_t) values[MAX_SPOT_SIZE], SC_SATURATED,
                    0, true },
+    .gain = frame->sensor.gain,
     .dispersion = { .sigma_background = values[SIGMA_BACKGROUND],
                     .sigma_strong = values[SIGMA_STRONG],
-                    .threshold = values[GLOBAL_THRESHOLD],
-                    .gain = values[GAIN],
+                    .threshold = values[GLOBAL_THRESHOLD] * frame->sensor.gain,
+                    .gain = values[GAIN] * frame->sensor.gain,
+                    .has_negatives = !frame->is_never_negative,
                     .max_separation = values[MAX_SEPARATION],
                     .kernel_size = (int32_t) halo,
                     .min_local = values[MIN_LOCAL] > 0 ? (int32_t) values[MIN_LOCAL]
@@ -177,14 +233,15 @@ judge (const ScFindTask *task, ScComponents components, ScSpotList *list, uint8_
 ScBox
 sc_dispersion_box (const ScFrame *frame, const ScDispersionParams *params)
 {
-  return (ScBox){ frame, (uint32_t) params->kernel_size, 0, SC_DISPERSION_LIMIT - 1, NULL };
+  return (ScBox){ frame, (uint32_t) params->kernel_size, 1 - SC_DISPERSION_LIMIT,
+                  SC_DISPERSION_LIMIT - 1, NULL };
 }
 
 ScBox
 sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const ScMask *core)
 {
-  return (ScBox){ frame, (uint32_t) params->kernel_size + SC_BACKGROUND_EXTRA, 0,
-                  SC_DISPERSION_LIMIT - 1, core };
+  return (ScBox){ frame, (uint32_t) params->kernel_size + SC_BACKGROUND_EXTRA,
+                  1 - SC_DISPERSION_LIMIT, SC_DISPERSION_LIMIT - 1, core };
 }
 
 #define SHARED_FIELDS                                                                              \
@@ -192,7 +249,7 @@ sc_background_box (const ScFrame *frame, const ScDispersionParams *params, const
   .filters = { [SC_FATE_TOO_SMALL] = "min_spot_size",                                              \
                [SC_FATE_TOO_LARGE] = "max_spot_size",                                              \
                [SC_FATE_OFF_CENTRE] = "max_separation" },                                          \
-  .resolve = resolve, .judge = judge
+  .masks_first = true, .resolve = resolve, .judge = judge
 
 const ScAlgorithm sc_dispersion_algorithm = {
   .name = "dispersion",

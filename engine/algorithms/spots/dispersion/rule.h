@@ -17,16 +17,24 @@ typedef struct
   double sigma_background, sigma_strong, threshold, gain, max_separation;
   int32_t kernel_size, min_local;
   bool is_extended;
+  bool has_negatives; /* the frame may, which rules out narrow sums */
 } ScDispersionParams;
 
 SC_SHARED_CODE bool
 sc_dispersion_valid (int32_t value)
 {
-  return (uint32_t) value < SC_SATURATED;
+  return value > -SC_DISPERSION_LIMIT && value != SC_SATURATED;
 }
 
 SC_SHARED_CODE bool
 sc_dispersion_summed (int32_t value)
+{
+  return (uint32_t) value + (SC_DISPERSION_LIMIT - 1U) < 2U * SC_DISPERSION_LIMIT - 1;
+}
+
+/* The same for a frame without negative counts. */
+SC_SHARED_CODE bool
+sc_narrow_summed (int32_t value)
 {
   return (uint32_t) value < SC_DISPERSION_LIMIT;
 }
@@ -38,7 +46,7 @@ sc_is_dispersed (ScMoments window, const ScDispersionParams *params)
   const double s = (double) window.sum;
   const double spread = n * (double) window.squares - s * s;
 
-  if (window.n < params->min_local)
+  if (window.n < params->min_local || window.sum < 0)
     return false;
   if (params->gain == 1)
     return spread - s * (n - 1) > (s * params->sigma_background) * sqrt (2 * (n - 1));
@@ -50,7 +58,7 @@ sc_is_bright (int32_t value, ScMoments window, const ScDispersionParams *params)
 {
   const double excess = (double) (window.n * value - window.sum);
 
-  return excess > 0
+  return excess > 0 && window.sum >= 0
          && excess > params->sigma_strong
                          * sqrt ((params->gain * (double) window.sum) * (double) window.n);
 }
@@ -75,7 +83,7 @@ sc_extended_strong (int32_t value, ScMoments background, const ScDispersionParam
 {
   const double mean = sc_background_mean (background);
 
-  return value > params->threshold
+  return value > params->threshold && background.sum >= 0
          && value >= mean + params->sigma_strong * sqrt (params->gain * mean);
 }
 
@@ -138,7 +146,7 @@ sc_narrow_rule (const ScDispersionParams *params)
                   (params->gain * (most - 1) + spread * sqrt (most - 1)) / most)
         * (1 - SC_NARROW_SLACK),
     (float) params->min_local,
-    (int32_t) params->threshold,
+    (int32_t) fmin (params->threshold, INT32_MAX),
   };
 
   return rule;

@@ -93,6 +93,8 @@ sc_ring_mean_at (const ScRingScene *scene, const ScRingParams *params, uint32_t 
   const uint32_t ring = scene->rings[y * scene->ring_pitch + x];
   float radius = 0;
 
+  if (ring == SC_NO_RING && params->has_panels)
+    return scene->levels[0].mean;
   return scene
       ->levels[ring != SC_NO_RING ? ring : sc_ring_of (params, x, y, &radius) - scene->first_ring]
       .mean;

@@ -3,6 +3,27 @@
 #include "core/parallel.h"
 #include "core/system.h"
 
+/* Panels share their rings. Those round the sample have them by the angle, as if unrolled. */
+uint32_t
+sc_ring_map_ring_at (const ScRingMap *map, uint32_t x, uint32_t y, float *radius)
+{
+  const ScDetector *detector = map->surface.detector;
+
+  if (detector == NULL)
+    return sc_ring_of (&map->params, x, y, radius);
+
+  const ScVector place = sc_vector_scale (sc_surface_position (&map->surface, x, y),
+                                          1 / sc_vector_length (map->surface.step_x));
+  const ScRingParams centred = { .kind = map->params.kind, .beam_x = 0.5, .beam_y = 0.5 };
+  if (detector->assembled.placements != NULL)
+    return sc_ring_of (&centred, place.x, place.y, radius);
+  return sc_ring_of (&centred,
+                     atan2 (hypot (place.x, place.y), place.z)
+                         * sc_vector_length (detector->panels[0].corner)
+                         / sc_vector_length (map->surface.step_x),
+                     0, radius);
+}
+
 static void
 fill_row (uint32_t y, void *data)
 {
@@ -13,11 +34,11 @@ fill_row (uint32_t y, void *data)
   for (uint32_t x = 0; x < map.pitch; x++)
     {
       float r = 0;
-      const uint32_t ring = sc_ring_of (params, x, y, &r) - map.first_ring;
+      const uint32_t ring = sc_ring_map_ring_at (&map, x, y, &r) - map.first_ring;
       const bool used = params->kind == SC_RINGS_ADAPTIVE
                         || (r > params->min_res && (params->max_res == 0 || r < params->max_res));
 
-      row[x] = used && x < map.width ? (uint16_t) ring : SC_NO_RING;
+      row[x] = used && x < map.width && ring < map.n_rings ? (uint16_t) ring : SC_NO_RING;
     }
 }
 
@@ -30,6 +51,23 @@ find_range (ScRingMap *map)
   const double bottom = map->height - 1;
   float radius = 0;
 
+  if (params->has_panels)
+    {
+      map->first_ring = UINT32_MAX;
+      for (uint32_t i = 0; i < map->surface.detector->count; i++)
+        {
+          const ScRegion block = sc_surface_block (&map->surface, i, map->width, map->height);
+
+          for (uint32_t k = 0; k < 9; k++)
+            map->n_rings =
+                MAX (map->n_rings,
+                     4
+                         + sc_ring_map_ring_at (
+                             map, block.left + (block.right - 1 - block.left) * (k % 3) / 2,
+                             block.top + (block.bottom - 1 - block.top) * (k / 3) / 2, &radius));
+        }
+      return;
+    }
   map->first_ring = sc_ring_of (params, CLAMP (params->beam_x - shift, 0, right),
                                 CLAMP (params->beam_y - shift, 0, bottom), &radius);
   map->n_rings = 1 - map->first_ring
@@ -55,7 +93,14 @@ sc_ring_map_update (ScRingMap **map, const ScFrame *frame, const ScRingParams *p
                        .height = frame->height,
                        .pitch = (frame->width + SC_CELL_SIDE - 1) / SC_CELL_SIDE * SC_CELL_SIDE };
 
-  if (fits (*map, frame, params))
+  ScGeometry geometry = frame->geometry;
+
+  geometry.beam_x_px = params->beam_x;
+  geometry.beam_y_px = params->beam_y;
+  geometry.wavelength_a = 1;
+  if (params->has_panels)
+    sc_geometry_surface (&geometry, &wanted.surface);
+  if (fits (*map, frame, params) && sc_surface_equal (&(*map)->surface, &wanted.surface))
     return true;
   g_clear_pointer (map, sc_ring_map_unref);
   find_range (&wanted);

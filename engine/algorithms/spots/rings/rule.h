@@ -24,6 +24,7 @@ typedef struct
 {
   ScRingKind kind;
   double beam_x, beam_y;
+  bool has_panels; /* then only the map has a pixel's ring, and the map's first ring is empty */
 
   /* peakfinder8 */
   float min_res, max_res, threshold, min_snr;
