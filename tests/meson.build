@@ -1,7 +1,8 @@
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 
 support = static_library('test-support',
-  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c', 'support/soak.c', 'support/support.c', 'support/volumes.c'),
+  files('fuzz/targets.c', 'support/files.c', 'support/hdf5-files.c', 'support/image-files.c',
+ 'support/lab-files.c', 'support/soak.c', 'support/support.c', 'support/volumes.c'),
   dependencies: [engine_dep, json_dep],
 )
 
@@ -46,6 +47,7 @@ foreach name : [
   'batch/experiments',
   'batch/scan',
   'batch/stream',
+  'batch/sweeps',
   'compare/comparison',
   'compare/conform',
   'compare/diagnosis',
@@ -61,6 +63,7 @@ foreach name : [
   'exchange/phil',
   'exchange/workspace',
   'io/cbf',
+  'io/conventions',
   'io/events',
   'io/formats',
   'io/geometry-files',
@@ -81,6 +84,7 @@ foreach name : [
   'render/scene',
   'run/device',
   'run/operations',
+  'run/panels',
   'run/plugin',
   'run/runner',
 ]

@@ -191,6 +191,20 @@ sc_geometry_set_detector (ScGeometry *geometry, const ScDetector *detector)
 }
 
 void
+sc_geometry_restate (ScGeometry *geometry, double distance_mm, double beam_x_px, double beam_y_px)
+{
+  ScSurface surface;
+
+  sc_geometry_surface (geometry, &surface);
+  surface.detector = NULL;
+  geometry->anchor = sc_vector_scale (
+      sc_surface_position (&surface, beam_x_px - 0.5, beam_y_px - 0.5), 1 / distance_mm);
+  geometry->distance_mm = distance_mm;
+  geometry->beam_x_px = beam_x_px;
+  geometry->beam_y_px = beam_y_px;
+}
+
+void
 sc_geometry_shift (ScGeometry *geometry, ScVector by_mm)
 {
   const ScDetector *detector = geometry->detector;

@@ -95,6 +95,9 @@ void sc_geometry_follow_axes (ScGeometry *geometry, const ScPanel *panel, ScHead
 /* Takes everything but the wavelength and the rotation from @detector. One panel that is the whole
  * frame makes an ordinary flat geometry. */
 void sc_geometry_set_detector (ScGeometry *geometry, const ScDetector *detector);
+/* Describes the same detector by another distance and beam position. */
+void sc_geometry_restate (ScGeometry *geometry, double distance_mm, double beam_x_px,
+                          double beam_y_px);
 void sc_geometry_shift (ScGeometry *geometry, ScVector by_mm);
 void sc_geometry_set_layout (ScGeometry *geometry, ScLayout layout);
 

@@ -32,7 +32,7 @@ sc_json_result (ScJson *json, const ScResult *result)
   sc_json_number (json, "strong_pixels",
                   result->strong != NULL ? (double) result->strong_pixels : NAN);
   if (result->strong != NULL)
-    sc_json_count (json, "strong_index_sum", sc_mask_index_sum (result->strong));
+    sc_json_count (json, "strong_index_sum", sc_result_index_sum (result));
   else
     sc_json_number (json, "strong_index_sum", NAN);
   sc_json_number (json, "time_ms", result->time_ms);

@@ -166,6 +166,11 @@ sc_open_options_apply (ScOpenOptions *options, ScFrame *frame, GError **error)
   replace (&frame->sensor.gain, options->gain);
   replace (&frame->sensor.pedestal, options->pedestal);
   replace (&geometry->wavelength_a, options->wavelength_a);
+  /* Panels move along the beam together. */
+  if (geometry->detector != NULL && options->distance_mm > 0)
+    geometry->anchor = sc_vector_add (
+        sc_vector_scale (geometry->anchor, geometry->distance_mm / options->distance_mm),
+        1 - geometry->distance_mm / options->distance_mm, (ScVector){ 0, 0, 1 });
   replace (&geometry->distance_mm, options->distance_mm);
   replace (&geometry->pixel_x_mm, options->pixel_mm);
   replace (&geometry->pixel_y_mm, options->pixel_mm);

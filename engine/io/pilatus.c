@@ -182,8 +182,12 @@ sc_pilatus_place_barrel (ScFrame *frame)
       sc_site_of (frame->header).traits & SC_SITE_BARREL
           ? sc_detector_intern (panels, NULL, BARREL_PANELS, frame->width, frame->height, NULL)
           : NULL;
-  if (detector != NULL)
-    sc_geometry_set_detector (geometry, detector);
-  else
-    geometry->unmodelled = _ ("the PILATUS 12M is curved");
+  const ScGeometry stated = *geometry;
+
+  geometry->unmodelled = _ ("the PILATUS 12M is curved");
+  if (detector == NULL)
+    return;
+  sc_geometry_set_detector (geometry, detector);
+  if (stated.distance_mm > 0)
+    sc_geometry_restate (geometry, stated.distance_mm, stated.beam_x_px, stated.beam_y_px);
 }

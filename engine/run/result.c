@@ -55,6 +55,26 @@ sc_result_unref (ScResult *result)
   g_atomic_rc_box_release_full (result, result_clear);
 }
 
+uint64_t
+sc_result_index_sum (const ScResult *result)
+{
+  const ScMask *strong = result->strong;
+  uint64_t sum = 0;
+
+  if (!sc_frame_is_apart (result->frame))
+    return sc_mask_index_sum (strong);
+  for (uint32_t y = 0; y < strong->height; y++)
+    for (uint32_t word = 0; word < strong->stride; word++)
+      for (uint64_t bits = sc_mask_row (strong, y)[word]; bits != 0;)
+        {
+          const ScPoint at =
+              sc_to_stored (result->frame, word * 64 + sc_take_lowest_bit (&bits), y);
+
+          sum += (uint64_t) fmax (at.y * sc_stored_width (result->frame) + at.x, 0);
+        }
+  return sum;
+}
+
 static int
 by_score (const void *a, const void *b, G_GNUC_UNUSED void *data)
 {

@@ -31,6 +31,8 @@ void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
 /* Its spots as users are given them, for g_free(): on the detector, and the highest score first if
  * they have scores. */
 ScSpot *sc_reported_spots (const ScResult *result);
+/* The sum of its strong pixels' indexes, where panels lie as they are stored. */
+uint64_t sc_result_index_sum (const ScResult *result);
 ScResult *sc_result_ref (const ScResult *result);
 void sc_result_unref (ScResult *result);
 

@@ -31,25 +31,23 @@ check_entry (JsonObject *entry, const ScFrame *frame, const char *engine)
     {
       g_assert_cmpint (result->strong_pixels, ==,
                        json_object_get_int_member (entry, "strong_pixels"));
-      g_assert_cmpint (sc_mask_index_sum (result->strong), ==,
+      g_assert_cmpint (sc_result_index_sum (result), ==,
                        json_object_get_int_member (entry, "strong_index_sum"));
     }
   g_assert_cmpint (result->list.n_spots, ==, json_object_get_int_member (entry, "spots"));
 
-  qsort (result->list.spots, result->list.n_spots, sizeof (ScSpot), brightest_first);
+  g_autofree ScSpot *spots = sc_reported_spots (result);
+  qsort (spots, result->list.n_spots, sizeof (ScSpot), brightest_first);
   for (guint i = 0; i < json_array_get_length (brightest); i++)
     {
       JsonArray *spot = json_array_get_array_element (brightest, i);
 
-      g_assert_cmpfloat_with_epsilon (result->list.spots[i].x,
-                                      json_array_get_double_element (spot, 0), 1e-3);
-      g_assert_cmpfloat_with_epsilon (result->list.spots[i].y,
-                                      json_array_get_double_element (spot, 1), 1e-3);
+      g_assert_cmpfloat_with_epsilon (spots[i].x, json_array_get_double_element (spot, 0), 1e-3);
+      g_assert_cmpfloat_with_epsilon (spots[i].y, json_array_get_double_element (spot, 1), 1e-3);
       /* Only peakfinder8's intensities are not whole numbers. */
-      g_assert_cmpfloat (
-          fabs (result->list.spots[i].intensity / json_array_get_double_element (spot, 2) - 1), <=,
-          has_pixels ? 0 : 1e-4);
-      g_assert_cmpint (result->list.spots[i].pixels, ==, json_array_get_int_element (spot, 3));
+      g_assert_cmpfloat (fabs (spots[i].intensity / json_array_get_double_element (spot, 2) - 1),
+                         <=, has_pixels ? 0 : 1e-4);
+      g_assert_cmpint (spots[i].pixels, ==, json_array_get_int_element (spot, 3));
     }
 }
 

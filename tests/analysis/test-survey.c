@@ -151,8 +151,8 @@ test_sharp_rings (void)
 {
   g_autoptr (ScFrame) rings = load ("demo:powder", 0);
   g_autoptr (ScFrame) lattice = load ("demo:crystal", 0);
-  g_autoptr (ScSurvey) powder = survey_of (rings, "cpu,snr=4");
-  g_autoptr (ScSurvey) crystal = survey_of (lattice, "cpu,snr=4");
+  g_autoptr (ScSurvey) powder = survey_of (rings, ",count_threshold=10,min_pixels=2,snr=4");
+  g_autoptr (ScSurvey) crystal = survey_of (lattice, ",count_threshold=10,min_pixels=2,snr=4");
 
   g_assert_cmpuint (powder->rings.count, >=, 4);
   g_assert_cmpfloat_with_epsilon (powder->rings.x, 406.75, 2);

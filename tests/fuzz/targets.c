@@ -88,6 +88,42 @@ run_tiff (const uint8_t *bytes, size_t size)
   return read_as (&sc_tiff_format, bytes, size);
 }
 
+static int
+run_bruker (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_bruker_format, bytes, size);
+}
+
+static int
+run_npy (const uint8_t *bytes, size_t size)
+{
+  return read_as (&sc_npy_format, bytes, size);
+}
+
+/* A .geom or an .expt, for a frame of 50 × 30. */
+static int
+run_geometry (const uint8_t *bytes, size_t size)
+{
+  static const char header[512 + 50 * 30 * 2] = "{\nHEADER_BYTES=512;SIZE1=50;SIZE2=30;}";
+  static char image[64];
+  ScOpenOptions options = sc_open_options_default ();
+  g_autoptr (GError) error = NULL;
+
+  if (*image == '\0')
+    {
+      const int fd = memfd_create ("image", 0);
+
+      g_assert_true (write (fd, header, sizeof header) == sizeof header);
+      g_snprintf (image, sizeof image, "/proc/self/fd/%d", fd);
+    }
+  options.geometry = as_file (bytes, size);
+
+  g_autoptr (ScReader) reader = sc_reader_open (image, &options, &error);
+  g_autoptr (ScFrame) frame = reader != NULL ? reader->read (reader, 0, &error) : NULL;
+  g_autoptr (ScFrame) apart = frame != NULL ? sc_frame_set_apart (frame, &error) : NULL;
+  return check (apart != NULL, error);
+}
+
 /* Four bytes choose the format; the rest is the chunk. */
 static int
 run_chunk (const uint8_t *bytes, size_t size)
@@ -98,7 +134,8 @@ run_chunk (const uint8_t *bytes, size_t size)
     return false;
 
   const uint32_t element = 1U << (bytes[1] & 3);
-  const ScChunkFormat format = { bytes[0] % 6, bytes[1] >> 2 & 1, element, bytes[1] >> 3,
+  const ScChunkFormat format = { bytes[0] % (SC_CODEC_BITSHUFFLE_ZSTD + 1), bytes[1] >> 2 & 1,
+                                 element, bytes[1] >> 3,
                                  (size_t) element * (bytes[2] + 256 * bytes[3]) };
   g_autofree uint8_t *output = g_malloc (format.bytes + 1);
   const bool accepted =
@@ -181,5 +218,7 @@ const FuzzTarget fuzz_targets[] = {
   { "smv", run_smv },     { "edf", run_edf },
   { "mrc", run_mrc },     { "tiff", run_tiff },
   { "chunk", run_chunk }, { "compressed", run_compressed },
-  { "poni", run_poni },   { NULL, NULL },
+  { "poni", run_poni },   { "bruker", run_bruker },
+  { "npy", run_npy },     { "geometry", run_geometry },
+  { NULL, NULL },
 };

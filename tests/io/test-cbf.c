@@ -50,7 +50,7 @@ test_bad_headers (void)
 {
   static const char *const cases[][3] = {
     { "Content-MD5: ", "Content-MD5: A", "MD5" },
-    { "x-CBF_BYTE_OFFSET", "x-CBF_PACKED", "X-CBF_PACKED" },
+    { "x-CBF_BYTE_OFFSET", "x-CBF_PACKED_V2", "X-CBF_PACKED_V2" },
     { "Encoding: BINARY", "Encoding: BASE64", "BASE64" },
     { "Fastest-Dimension: 67", "Fastest-Dimension: 66", "width and height" },
     { "Fastest-Dimension: 67", "Fastest-Dimension: 70000", "too large" },

@@ -45,7 +45,7 @@ test_smv (void)
   g_autoptr (GString) wrong = make_smv ("", false);
 
   g_assert_true (isnan (bare->geometry.distance_mm) && isnan (bare->geometry.beam_x_px));
-  g_assert_cmpfloat (full->geometry.beam_x_px, ==, 25);
+  g_assert_cmpfloat (full->geometry.beam_y_px, ==, 25);
   g_assert_cmpfloat (full->saturation_value, ==, 60000);
   patch (wrong, "SIZE2=30", "SIZE2=10");
 

@@ -57,6 +57,8 @@ add_module (hid_t file, const char *name, double left_mm, double column)
   h5_group (file, group, "NXdetector_module");
   h5_array (file, format ("%s/data_origin", group), H5T_STD_I32LE, 1, (hsize_t[]){ 2 }, H5P_DEFAULT,
             (double[]){ 0, column });
+  h5_array (file, format ("%s/data_size", group), H5T_STD_I32LE, 1, (hsize_t[]){ 2 }, H5P_DEFAULT,
+            (double[]){ 30, 25 });
   add_step (file, format ("%s/fast_pixel_direction", group), 75, "um", (double[]){ -1, 0, 0 },
             "module_offset");
   add_step (file, format ("%s/slow_pixel_direction", group), 75, "um", (double[]){ 0, -1, 0 },
@@ -87,11 +89,11 @@ test_nxmx (void)
   g_autoptr (ScFrame) scattered = load_nxmx (-7, ".");
   g_autoptr (ScFrame) endless = load_nxmx (-0.5 * 0.075, "z");
 
-  g_assert_cmpfloat (flat->geometry.beam_x_px, ==, 24.5);
+  g_assert_cmpuint (sc_geometry_panels (&flat->geometry), ==, 2);
   assert_angle (flat, 24, 11.5, 25);
   assert_angle (flat, 24 + 2000 * tan (G_PI / 18), 11.5, 15);
-  g_assert_true (isnan (sc_geometry_resolution (&scattered->geometry, 5, 5)));
-  assert_contains (scattered->header->warnings->pdata[0], "flat panel");
+  assert_angle (scattered, 24, 11.5, 25);
+  assert_angle (scattered, 25, 11.5, 25 - atan (7.0375 / 150) * 180 / G_PI);
   g_assert_true (isnan (sc_geometry_resolution (&endless->geometry, 5, 5)));
 }
 

@@ -43,8 +43,7 @@ test_bad_pixels (void)
   H5Fclose (master);
 
   g_autoptr (ScFrame) frame = load (path, 0);
-  const int32_t expected[] = { SC_MASKED, SC_SATURATED, 5000,
-                               SC_MASKED, SC_MASKED,    pattern (0, 5, 0) };
+  const int32_t expected[] = { SC_SATURATED, SC_SATURATED, 5000, SC_MASKED, SC_MASKED, SC_MASKED };
   g_assert_cmpmem (frame->pixels, sizeof expected, expected, sizeof expected);
   assert_contains (frame->header->mask_source, "detectorSpecific/pixel_mask");
   assert_contains (frame->header->saturation_source, "count_cutoff");

@@ -1,6 +1,7 @@
 /* Seeded damage to valid inputs: each gets a result or a one-line reason, and never a crash. */
 #include "fuzz/targets.h"
 #include "support/image-files.h"
+#include "support/lab-files.h"
 
 #include <tiffio.h>
 
@@ -45,6 +46,16 @@ seeds_for (const char *target)
   } all[] = {
     { "cbf", unchecked (make_cbf (frame, PILATUS_HEADER "# Detector_2theta 5 deg.\n")) },
     { "cbf", unchecked (make_imgcif (10)) },
+    { "cbf", make_packed_cbf () },
+    { "bruker", make_bruker () },
+    { "npy", make_npy () },
+    { "geometry", g_string_new (GEOM_TEXT) },
+    { "geometry", g_string_new (EXPT_TEXT) },
+    { "tiff", make_marccd (20000) },
+    { "tiff", make_dectris_tiff () },
+    { "smv", make_smv (DTREK_TEXT, false) },
+    { "mrc", make_fei () },
+    { "chunk", chunk_seed (SC_CODEC_ZSTD) },
     { "smv", g_string_new_len (smv->str, smv->len) },
     { "edf",
       make_edf (2, "UnsignedShort", 2, "Dummy = 7 ;\nPSize_1 = 1e-4_m ;\nCenter_1 = 4 ;\n") },

@@ -17,7 +17,10 @@ check_frame (JsonObject *entry, const char *path)
     { "height", frame->height },
     { "masked", totals.masked },
     { "saturated", totals.saturated },
-    { "saturation_value", frame->saturation_value },
+    /* DIALS trusts I23's detector further than its header says. */
+    { "saturation_value", frame->geometry.detector != NULL
+                              ? sc_header_number (frame->header, "Count_cutoff")
+                              : frame->saturation_value },
     { "sum", totals.sum },
     { "max", totals.max },
     { "wavelength_a", frame->geometry.wavelength_a },

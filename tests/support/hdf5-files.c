@@ -167,6 +167,13 @@ GString *
 encode_chunk (ScCodec codec, const uint8_t *bytes, size_t size, size_t element_bytes,
               size_t block_bytes)
 {
+  if (codec == SC_CODEC_ZSTD)
+    {
+      GString *whole = g_string_sized_new (ZSTD_compressBound (size));
+
+      return g_string_set_size (whole,
+                                ZSTD_compress (whole->str, whole->allocated_len, bytes, size, 1));
+    }
   const size_t blocked = codec == SC_CODEC_LZ4 ? size : size - size % (8 * element_bytes);
   GString *chunk = g_string_new (NULL);
 

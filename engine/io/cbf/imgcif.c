@@ -59,8 +59,9 @@ sc_imgcif_count_arrays (const ScCif *cif)
 static const char *
 panel_tag (const ScCif *cif)
 {
-  return sc_cif_text (cif, LIST "array_section_id", 0) != NULL ? LIST "array_section_id"
-                                                               : LIST "array_id";
+  g_autoptr (GArray) sections = first_mentions (cif, LIST "array_section_id");
+
+  return sections->len > 0 ? LIST "array_section_id" : LIST "array_id";
 }
 
 /* The first row in which two tags have the given texts. */
@@ -248,9 +249,11 @@ read_panel (const ScCif *cif, const char *name, uint32_t width, uint32_t rows, u
   PixelAxis axes[2];
 
   for (uint32_t i = 0; i < 2; i++)
-    if (!find_pixel_axis (
-            cif, find_both (cif, panel_tag (cif), name, LIST "precedence", i == 0 ? "1" : "2"),
-            &axes[i]))
+    if (!find_pixel_axis (cif,
+                          find_both (cif,
+                                     section != NONE ? LIST "array_section_id" : LIST "array_id",
+                                     name, LIST "precedence", i == 0 ? "1" : "2"),
+                          &axes[i]))
       return sc_fail (error, SC_ERROR_CORRUPT, _ ("panel %.60s lacks %s"), name,
                       LIST "axis_set_id");
   if (array > SC_MAX_PANELS)
@@ -274,7 +277,8 @@ bool
 sc_imgcif_place_panels (const ScCif *cif, uint32_t rows, uint32_t layers, ScFrame *frame,
                         GError **error)
 {
-  g_autoptr (GArray) mentions = first_mentions (cif, panel_tag (cif));
+  const char *tag = panel_tag (cif);
+  g_autoptr (GArray) mentions = first_mentions (cif, tag);
   g_autofree ScPanel *panels = g_new0 (ScPanel, mentions->len + 1);
   g_autofree const char **names = g_new (const char *, mentions->len + 1);
 
@@ -282,7 +286,7 @@ sc_imgcif_place_panels (const ScCif *cif, uint32_t rows, uint32_t layers, ScFram
     return true;
   for (guint i = 0; i < mentions->len; i++)
     {
-      names[i] = sc_cif_text (cif, panel_tag (cif), g_array_index (mentions, uint32_t, i));
+      names[i] = sc_cif_text (cif, tag, g_array_index (mentions, uint32_t, i));
       if (!read_panel (cif, names[i], frame->width, rows, layers, &panels[i], error))
         return false;
     }

@@ -19,6 +19,7 @@ typedef struct
   ScMetadata metadata;
   ScH5BadPixels *bad;
   ScMarkers last_markers;
+  int32_t hides_gaps; /* in the first frame that was asked for packed; 0 until then, else ±1 */
 } Hdf5;
 
 static const char signature[8] = "\x89HDF\r\n\x1a\n";
@@ -126,7 +127,13 @@ hdf5_locate (ScReader *reader, uint32_t index, ScPacked *packed)
   packed->frame = sc_frame_new_without_pixels (packed->packing.width, packed->packing.height);
   packed->frame->is_never_negative = !packed->packing.is_signed || self->last_markers.lowest >= 0;
   packed->masked = describe (self, index, packed->frame);
-  if (!packed->frame->is_never_negative && may_hide_gaps (self))
+  if (self->hides_gaps == 0 && !packed->frame->is_never_negative && may_hide_gaps (self))
+    {
+      g_autoptr (ScFrame) frame = hdf5_read (reader, index, NULL);
+
+      self->hides_gaps = frame != NULL && frame->is_never_negative ? 1 : -1;
+    }
+  if (self->hides_gaps > 0)
     sc_packed_clear (packed);
 }
 

@@ -3,7 +3,7 @@
 #include "core/parallel.h"
 #include "core/system.h"
 
-/* Panels share their rings. Those round the sample have them by the angle, as if unrolled. */
+/* Panels share their rings. Those that go round the sample have them as they are stored. */
 uint32_t
 sc_ring_map_ring_at (const ScRingMap *map, uint32_t x, uint32_t y, float *radius)
 {
@@ -12,16 +12,14 @@ sc_ring_map_ring_at (const ScRingMap *map, uint32_t x, uint32_t y, float *radius
   if (detector == NULL)
     return sc_ring_of (&map->params, x, y, radius);
 
-  const ScVector place = sc_vector_scale (sc_surface_position (&map->surface, x, y),
+  const ScPoint stored = sc_detector_move (detector, SC_SET_APART, (ScPoint){ x, y });
+  if (detector->assembled.placements == NULL)
+    return sc_ring_of (&map->params, stored.x, stored.y, radius);
+
+  const ScVector place = sc_vector_scale (sc_surface_position (&map->surface, stored.x, stored.y),
                                           1 / sc_vector_length (map->surface.step_x));
-  const ScRingParams centred = { .kind = map->params.kind, .beam_x = 0.5, .beam_y = 0.5 };
-  if (detector->assembled.placements != NULL)
-    return sc_ring_of (&centred, place.x, place.y, radius);
-  return sc_ring_of (&centred,
-                     atan2 (hypot (place.x, place.y), place.z)
-                         * sc_vector_length (detector->panels[0].corner)
-                         / sc_vector_length (map->surface.step_x),
-                     0, radius);
+  return sc_ring_of (&(ScRingParams){ .kind = map->params.kind, .beam_x = 0.5, .beam_y = 0.5 },
+                     place.x, place.y, radius);
 }
 
 static void
@@ -56,7 +54,7 @@ find_range (ScRingMap *map)
       map->first_ring = UINT32_MAX;
       for (uint32_t i = 0; i < map->surface.detector->count; i++)
         {
-          const ScRegion block = sc_surface_block (&map->surface, i, map->width, map->height);
+          const ScRegion block = map->surface.detector->panels[i].blocks[SC_SET_APART];
 
           for (uint32_t k = 0; k < 9; k++)
             map->n_rings =
@@ -98,6 +96,7 @@ sc_ring_map_update (ScRingMap **map, const ScFrame *frame, const ScRingParams *p
   geometry.beam_x_px = params->beam_x;
   geometry.beam_y_px = params->beam_y;
   geometry.wavelength_a = 1;
+  geometry.layout = SC_AS_STORED;
   if (params->has_panels)
     sc_geometry_surface (&geometry, &wanted.surface);
   if (fits (*map, frame, params) && sc_surface_equal (&(*map)->surface, &wanted.surface))

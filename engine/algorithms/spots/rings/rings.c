@@ -8,8 +8,12 @@ sc_resolve_beam (const ScFrame *frame, ScSettings *settings)
   double *x = &settings->values[sc_settings_find (settings, "beam_x")];
   double *y = &settings->values[sc_settings_find (settings, "beam_y")];
 
-  *x = isnan (*x) ? frame->geometry.beam_x_px : *x;
-  *y = isnan (*y) ? frame->geometry.beam_y_px : *y;
+  ScGeometry stored = frame->geometry;
+
+  if (stored.detector != NULL)
+    sc_geometry_set_layout (&stored, SC_AS_STORED);
+  *x = isnan (*x) ? stored.beam_x_px : *x;
+  *y = isnan (*y) ? stored.beam_y_px : *y;
 }
 
 bool
