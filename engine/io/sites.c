@@ -75,6 +75,8 @@ static const Row rows[] = {
   { "CameraModel",
     "Pilatus",
     { N_ ("a PILATUS"), .traits = SC_SITE_MARKS_GAPS | SC_SITE_PIXEL_ARRAY } },
+  /* It interpolates the pixels between its chips, and DIALS searches them. */
+  { "instrument/detector/description", "^Lambda$", { .traits = SC_SITE_USABLE_JOINTS } },
   /* Converters widen its pixels, and keep the marker. */
   { "Detector", "EIGER", { .traits = SC_SITE_WAS_16_BITS } },
   { "Detector",

@@ -32,6 +32,7 @@ typedef enum
   SC_SITE_BARREL = 1 << 6,          /* the 24 rows of modules at I23 */
   SC_SITE_NO_ADSC = 1 << 7,         /* it only borrows ADSC's keys */
   SC_SITE_PHOTON_II = 1 << 8,       /* its pixels are 5 mm over the pitch in DETTYPE */
+  SC_SITE_USABLE_JOINTS = 1 << 9,   /* which bit 31 of its mask marks */
 } ScSiteTrait;
 
 /* Zero and NULL say nothing. */

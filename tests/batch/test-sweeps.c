@@ -112,13 +112,13 @@ test_phil (void)
                       "{\nborder = 2\nresolution_range = 3 4\n"
                       "untrusted { circle = 9 9 3\npanel = 0 }\nuntrusted { panel = 1 "
                       "}\ndisable_parallax_correction = True } }\n";
-  const char *first = cli (0, format ("settings --settings %s --format dials",
+  const char *first = cli (0, format ("settings --settings %s --format phil",
                                       write_file ("a.phil", text, strlen (text))));
 
   assert_contains (first, "panel = 0\n  circle = 9 9 3\n}\n");
   assert_contains (first, "{\n  panel = 1\n}\n");
   assert_contains (first, "disable_parallax_correction = True");
-  g_assert_cmpstr (cli (0, format ("settings --settings %s --format dials",
+  g_assert_cmpstr (cli (0, format ("settings --settings %s --format phil",
                                    write_file ("b.phil", first, strlen (first)))),
                    ==, first);
   cli (0, format ("settings --settings %s --set 'untrusted=pixel 1 2' -o %s", scratch ("b.phil"),

@@ -50,7 +50,7 @@ struct StartRings
 struct SumRings
 {
   static constexpr uint32_t TILE_CELLS = 8;
-  /* A tile's diagonal is under 72 pixels, so its rings are distinct modulo this. */
+  /* A tile's diagonal is under 72 pixels, so these hold its rings unless it spans two panels. */
   static constexpr uint32_t SLOTS = 128;
   static constexpr uint32_t SMALL = 512;
   static constexpr uint32_t COUNT_SHIFT = 20;
@@ -73,23 +73,28 @@ struct SumRings
   operator() (uint32_t warp, Shared &shared) const
   {
     const uint32_t tiles = (all.across + TILE_CELLS - 1) / TILE_CELLS;
-    PerLane<uint32_t> first;
+    PerLane<uint32_t> column, row, corner;
 
     for (const uint32_t lane : Lanes ())
       for (uint32_t slot = lane; slot < SLOTS; slot += WARP)
         shared.counted[slot] = shared.squares[slot] = 0;
-    sync_lanes ();
     for (const uint32_t lane : Lanes ())
       {
-        const uint32_t column = warp % tiles * TILE_CELLS + lane % TILE_CELLS;
-        const uint32_t row = warp / tiles * 4 + lane / TILE_CELLS;
-
-        first[lane] =
-            column < all.across && row < all.down ? sum_cell (column, row, shared) : SC_NO_RING;
+        column[lane] = warp % tiles * TILE_CELLS + lane % TILE_CELLS;
+        row[lane] = warp / tiles * 4 + lane / TILE_CELLS;
+        corner[lane] =
+            column[lane] < all.across && row[lane] < all.down
+                ? all.scene.rings[(row[lane] * all.scene.ring_pitch + column[lane]) * SC_CELL_SIDE]
+                : SC_NO_RING;
       }
     sync_lanes ();
 
-    const uint32_t base = least_of_lanes (first);
+    const uint32_t least = least_of_lanes (corner);
+    const uint32_t base = least < 2 * SC_CELL_SIDE ? 0 : least - 2 * SC_CELL_SIDE;
+    for (const uint32_t lane : Lanes ())
+      if (column[lane] < all.across && row[lane] < all.down)
+        sum_cell (column[lane], row[lane], base, shared);
+    sync_lanes ();
     for (const uint32_t lane : Lanes ())
       for (uint32_t ring = base + lane; ring < base + SLOTS; ring += WARP)
         {
@@ -102,9 +107,8 @@ struct SumRings
         }
   }
 
-  /* Returns its first ring. */
-  SC_DEVICE uint32_t
-  sum_cell (uint32_t column, uint32_t row, Shared &shared) const
+  SC_DEVICE void
+  sum_cell (uint32_t column, uint32_t row, uint32_t base, Shared &shared) const
   {
     const ScRingScene &scene = all.scene;
     const uint32_t bottom =
@@ -130,7 +134,7 @@ struct SumRings
             first = ring < first ? ring : first;
             last = ring > last ? ring : last;
             most = value > most ? value : most;
-            if (static_cast<uint32_t> (value) < SMALL)
+            if (static_cast<uint32_t> (value) < SMALL && ring - base < SLOTS)
               {
                 add_for_warp (&shared.counted[ring % SLOTS],
                               (1U << COUNT_SHIFT) + static_cast<uint32_t> (value));
@@ -145,7 +149,6 @@ struct SumRings
       }
     all.cells[row * all.across + column] = { least, most, static_cast<uint16_t> (first),
                                              static_cast<uint16_t> (last) };
-    return first;
   }
 };
 

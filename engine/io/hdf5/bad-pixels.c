@@ -1,6 +1,7 @@
 #include "io/hdf5/bad-pixels.h"
 
 #include "io/hdf5/values.h"
+#include "io/sites.h"
 
 /* CXI's "has signal" and "inside the support" are remarks on usable pixels. NeXus means its upper
  * bits so too, but Jungfraujoch and DIALS mask by them. */
@@ -108,6 +109,8 @@ sc_h5_bad_pixels_new (hid_t file, const ScH5Layout *layout, const char *channel_
       ScH5Flags *flags = &bad->masks[i].flags;
 
       flags->bad_bits = g_str_equal (layout->format, "cxi") ? CXI_MASK_BITS : UINT64_MAX;
+      if (sc_site_of (header).traits & SC_SITE_USABLE_JOINTS)
+        flags->bad_bits &= ~(UINT64_C (1) << 31);
       if (!sc_h5_flags_open (flags, file, frames->width, sc_h5_fold_height (frames, modules),
                              &error))
         warn_unusable (&bad->masks[i], header, error);
