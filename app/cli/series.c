@@ -4,6 +4,7 @@
 #include "core/number.h"
 #include "core/parallel.h"
 #include "exchange/spot-formats.h"
+#include "io/listing.h"
 
 #include <unistd.h>
 
@@ -22,6 +23,19 @@ show_progress (uint32_t finished, uint32_t total, G_GNUC_UNUSED void *data)
   return true;
 }
 
+/* One file of a numbered series is that file alone here, though the window opens them all. */
+static void
+mention_siblings (const char *path)
+{
+  uint32_t position = 0;
+  g_autoptr (GPtrArray) siblings = sc_list_siblings (path, &position);
+
+  if (siblings != NULL && siblings->len > 1)
+    g_printerr (_ ("Note: %s is one frame. To search all %u of its series, name them, their "
+                   "folder, or a template such as name_####.cbf.\n"),
+                path, siblings->len);
+}
+
 static bool
 plan (ScSubject *subject, const ScOptions *options, const char *range, uint32_t n_sides,
       ScSide *sides, ScSeriesRun *run, GError **error)
@@ -38,6 +52,8 @@ plan (ScSubject *subject, const ScOptions *options, const char *range, uint32_t 
   if (dataset == NULL
       || !sc_parse_frame_range (range, sc_dataset_count (dataset), &run->begin, &run->end, error))
     return false;
+  if (sc_dataset_count (dataset) == 1)
+    mention_siblings (options->files[0]);
   first.frame_index = run->begin;
   if (!sc_subject_load_with_sides (subject, &first, options->sides, n_sides, sides, error))
     return false;

@@ -196,6 +196,7 @@ test_colours (void)
       act ("auto-contrast");
       g_assert_cmpfloat (scene ().contrast.high, ==, high);
     }
+  gtk_menu_button_popdown (widget ("contrast"));
   close_window ();
 }
 

@@ -202,8 +202,8 @@ source_changed (ScWindow *self)
 
       self->titled_count = sc_source_count (source);
       facts = g_strdup_printf (_ ("%s of %s · %u × %u"), frames,
-                               sc_format_count (self->titled_count).text, picture->frame->width,
-                               picture->frame->height);
+                               sc_format_count (self->titled_count).text,
+                               sc_stored_width (picture->frame), sc_stored_height (picture->frame));
     }
   if (facts != NULL)
     set_titles (self, event != NULL ? event->path : picture->frame->path, facts);
