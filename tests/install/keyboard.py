@@ -87,7 +87,7 @@ def other_views():
     xdotool("key", "ctrl+2")
     tab_to(["slider"], "Count threshold")
     xdotool("key", "--delay", "5", *["Right"] * 90)
-    named(["label"], "+0 −3")
+    named(["label"], "+0 −2")
     tab_to(BUTTONS, "Keep")
     xdotool("key", "space")
     named(["label"], "Move a slider")
