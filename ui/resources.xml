@@ -12,15 +12,18 @@
     <file>inspect/centre.ui</file>
     <file>inspect/drift.ui</file>
     <file>inspect/headline.ui</file>
+    <file>inspect/lattice.ui</file>
     <file>inspect/lists-page.ui</file>
     <file>inspect/page.ui</file>
     <file>inspect/profiles.ui</file>
     <file>inspect/spot-card.ui</file>
     <file>scan/page.ui</file>
     <file>scan/timeline.ui</file>
+    <file>tune/figures.ui</file>
     <file>tune/headline.ui</file>
     <file>tune/mask-page.ui</file>
     <file>tune/page.ui</file>
+    <file>tune/search.ui</file>
     <file>window/menus.ui</file>
     <file>window/notices.ui</file>
     <file>window/start-page.ui</file>

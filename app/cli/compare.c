@@ -2,11 +2,13 @@
 #include "cli/series.h"
 #include "compare/diagnosis.h"
 #include "compare/verdict.h"
+#include "compare/weighing.h"
 #include "core/number.h"
 #include "core/table.h"
 
 static void
-print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis)
+print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis,
+            const ScWeighing *weighing)
 {
   ScJson json = { .file = stdout };
 
@@ -27,6 +29,22 @@ print_json (const ScComparison *comparison, const ScDiagnosis *diagnosis)
       sc_json_begin_object (&json, id == SC_SIDE_A ? "a" : "b");
       sc_json_result (&json, comparison->results[id]);
       sc_json_count (&json, "spots", comparison->results[id]->list.n_spots);
+      if (weighing != NULL)
+        {
+          const bool is_indexed = sc_weighing_lattice (weighing) != NULL;
+
+          sc_json_number (&json, "on_lattice", is_indexed ? (double) weighing->counts[id].on : NAN);
+          sc_json_number (&json, "chance", is_indexed ? weighing->counts[id].chance : NAN);
+          sc_json_number (&json, "real", is_indexed ? weighing->counts[id].real : NAN);
+        }
+      sc_json_end (&json);
+    }
+  if (weighing != NULL)
+    {
+      sc_json_string (&json, "better",
+                      (const char *[]){ "a", "b", NULL }[sc_weighing_better (weighing)]);
+      sc_json_begin_object (&json, "lattice");
+      sc_json_indexing (&json, &weighing->indexing, comparison->results[SC_SIDE_A]->frame);
       sc_json_end (&json);
     }
   if (diagnosis != NULL)
@@ -76,7 +94,8 @@ sc_print_sides (const ScSideRow *rows, const char *const *headings, bool agree, 
 }
 
 static void
-print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
+print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis,
+             const ScWeighing *weighing)
 {
   g_autofree char *verdict = sc_verdict (comparison);
   ScSideRow rows[SC_N_SIDES];
@@ -96,6 +115,12 @@ print_table (const ScComparison *comparison, const ScDiagnosis *diagnosis)
   sc_print_sides (rows, (const char *[]){ _ ("Waves"), _ ("Spots"), _ ("Strong pixels") },
                   comparison->agree, sc_comparison_agreement (comparison),
                   comparison->counts[SC_MATCH_SAME], verdict);
+  if (weighing != NULL)
+    {
+      g_autofree char *text = sc_weighing_text (weighing, false);
+
+      g_print ("%s\n", text);
+    }
   if (diagnosis != NULL)
     {
       g_autofree char *text = sc_diagnosis_text (diagnosis);
@@ -110,17 +135,30 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   g_auto (ScOptions) options = { 0 };
   g_auto (ScSubject) subject = { 0 };
   gboolean skip_diagnosis = FALSE;
+  gboolean by_lattice = FALSE;
   g_autofree char *range = NULL;
+  g_autofree char *cell = NULL;
+  ScIndexOptions index;
   const GOptionEntry entries[] = {
     SC_FRAMES_OPTION (&range),
     { "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, &skip_diagnosis,
       N_ ("Don’t work out why the sides differ"), NULL },
+    { "lattice", 0, 0, G_OPTION_ARG_NONE, &by_lattice,
+      N_ ("Say which side has more spots on the crystal’s lattice"), NULL },
+    SC_CELL_OPTION (&cell),
     G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_COMPARE, argv, error))
+  if (!sc_options_parse (&options, context, SC_OPTIONS_OF_COMPARE, argv, error)
+      || !sc_index_options_parse (cell, &index, error))
     return SC_EXIT_ERROR;
+  by_lattice = by_lattice || cell != NULL;
+  if (by_lattice && (options.names_event || range != NULL))
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("--lattice is for one frame"));
+      return SC_EXIT_ERROR;
+    }
 
   if (options.names_event)
     return sc_compare_event (&options, error);
@@ -135,7 +173,12 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
       comparison->agree || skip_diagnosis ? NULL : sc_diagnose (comparison, NULL, error);
   if (*error != NULL)
     return SC_EXIT_ERROR;
-  (options.json ? print_json : print_table) (comparison, diagnosis);
+  g_autoptr (ScWeighing) weighing =
+      by_lattice ? sc_weighing_new (comparison->results[SC_SIDE_A], comparison->results[SC_SIDE_B], index,
+                             false, NULL)
+                 : NULL;
+
+  (options.json ? print_json : print_table) (comparison, diagnosis, weighing);
   if (!options.json)
     sc_subject_print_warnings (&subject);
   if (!options.json && options.sides[SC_SIDE_B] == NULL)

@@ -15,8 +15,11 @@ json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
     return;
   sc_json_begin_object (json, NULL);
   sc_json_count (json, "frame", index + 1);
-  for (ScMetric metric = 0; metric < sc_scan_n_metrics (scan); metric++)
-    sc_json_number (json, sc_metric_name (metric), record.metrics[metric]);
+  for (ScMetric metric = 0; metric < SC_N_METRICS; metric++)
+    if (metric == SC_METRIC_INDEXED && !isnan (record.metrics[metric]))
+      sc_json_bool (json, sc_metric_name (metric), record.metrics[metric] != 0);
+    else if (sc_scan_has_metric (scan, metric))
+      sc_json_number (json, sc_metric_name (metric), record.metrics[metric]);
   sc_json_bool (json, "hit", record.metrics[SC_METRIC_SPOTS] >= hit_spots);
   if (isnan (record.metrics[SC_METRIC_DIFFERENCES]))
     sc_json_string (json, "agree", NULL);
@@ -54,6 +57,7 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
   sc_json_number (&json, "best_frame", tally->done > 0 ? tally->best + 1.0 : NAN);
   sc_json_number (&json, "disagreeing",
                   spec.sides[SC_SIDE_B] != NULL ? (double) tally->disagreeing : NAN);
+  sc_json_number (&json, "indexed", spec.cell != NULL ? (double) tally->indexed : NAN);
   sc_json_begin_array (&json, "frames");
   for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
     json_frame (&json, scan, index, hit_spots);
@@ -65,11 +69,15 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
 static void
 print_frames (ScScan *scan, bool only_failures)
 {
-  const uint32_t columns = MIN (sc_scan_n_metrics (scan), SC_METRIC_SPOTS_B + 1);
+  ScMetric columns[SC_N_METRICS];
+  uint32_t count = 0;
 
-  for (ScMetric metric = 0; !only_failures && metric < columns; metric++)
-    g_print ("%*s  %s%s", metric == 0 ? 8 : 0, metric == 0 ? _ ("Frame") : "",
-             sc_metric_label (metric), metric + 1 == columns ? "\n" : "");
+  for (ScMetric metric = 0; metric < SC_N_METRICS; metric++)
+    if (sc_metric_is_shown (metric) && sc_scan_has_metric (scan, metric))
+      columns[count++] = metric;
+  for (uint32_t i = 0; !only_failures && i < count; i++)
+    g_print ("%*s  %s%s", i == 0 ? 8 : 0, i == 0 ? _ ("Frame") : "", sc_metric_label (columns[i]),
+             i + 1 == count ? "\n" : "");
   for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
     {
       const ScRecord record = sc_scan_get (scan, index);
@@ -80,14 +88,16 @@ print_frames (ScScan *scan, bool only_failures)
       if (record.state != SC_RECORD_DONE || only_failures)
         continue;
       printf ("%8u", index + 1);
-      for (ScMetric metric = 0; metric < columns; metric++)
+      for (uint32_t i = 0; i < count; i++)
         {
+          const ScMetric metric = columns[i];
           const int width = (int) g_utf8_strlen (sc_metric_label (metric), -1) + 1;
 
           if (isnan (record.metrics[metric]))
             printf (" %*s", width, "-");
           else
-            printf (" %*.*f", width, metric == SC_METRIC_RESOLUTION ? 2 : 0,
+            printf (" %*.*f", width,
+                    metric == SC_METRIC_RESOLUTION || metric >= SC_METRIC_CELL_A ? 2 : 0,
                     record.metrics[metric]);
         }
       putchar ('\n');

@@ -13,8 +13,8 @@
 
 typedef struct
 {
-  char *frames, *shard, *output, *hit_spots, *threads;
-  gboolean restart;
+  char *frames, *shard, *output, *hit_spots, *threads, *cell;
+  gboolean restart, index;
 } Arguments;
 
 static volatile sig_atomic_t interrupted;
@@ -27,6 +27,7 @@ arguments_clear (Arguments *arguments)
   g_free (arguments->output);
   g_free (arguments->hit_spots);
   g_free (arguments->threads);
+  g_free (arguments->cell);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Arguments, arguments_clear)
@@ -83,6 +84,8 @@ plan (const ScOptions *options, const Arguments *arguments, ScScan *stored, ScSc
                                     error))
       || !sc_parse_shard (arguments->shard, &spec, error))
     return NULL;
+  if (arguments->index || arguments->cell != NULL)
+    spec.cell = g_intern_string (arguments->cell != NULL ? arguments->cell : "");
   if (spec.end - spec.begin < spec.step)
     {
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("there are fewer frames than the %u to combine"),
@@ -144,6 +147,8 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
       N_ ("Take share I of N, from 1 (default: the task of a Slurm job array)"), "I/N" },
     { "hit-spots", 0, 0, G_OPTION_ARG_STRING, &arguments.hit_spots,
       N_ ("The spots that make a frame a hit (default: 10)"), "N" },
+    { "lattice", 0, 0, G_OPTION_ARG_NONE, &arguments.index, N_ ("Index side A’s spots too"), NULL },
+    SC_CELL_OPTION (&arguments.cell),
     { "threads", 0, 0, G_OPTION_ARG_STRING, &arguments.threads,
       N_ ("Use this many cores (default: all)"), "N" },
     G_OPTION_ENTRY_NULL,

@@ -141,7 +141,7 @@ sc_command_sweep (GOptionContext *context, char **argv, GError **error)
       || !parse_axes (&sweep, error))
     return SC_EXIT_ERROR;
   sweep.points =
-      sc_sweep (runner, &sweep.side, subject.frame, sweep.axes, sweep.n_axes, NULL, error);
+      sc_sweep (runner, &sweep.side, subject.frame, sweep.axes, sweep.n_axes, NULL, NULL, error);
   if (sweep.points == NULL)
     {
       sc_error_name_file (error, sc_subject_file (&subject));

@@ -51,8 +51,9 @@ sc_scan_cache_path (const ScScanSpec *spec, const ScDataset *dataset)
   g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "spotcheck", "scans", NULL);
   g_autofree char *first = g_canonicalize_filename (sc_dataset_file (dataset, 0), NULL);
   g_autofree char *identity = g_strdup_printf (
-      "%s\n%s\n%u\n%s\n%s", SC_VERSION, first, spec->reference_checksum, spec->sides[SC_SIDE_A],
-      spec->sides[SC_SIDE_B] != NULL ? spec->sides[SC_SIDE_B] : "");
+      "%s\n%s\n%u\n%s\n%s%s%s", SC_VERSION, first, spec->reference_checksum, spec->sides[SC_SIDE_A],
+      spec->sides[SC_SIDE_B] != NULL ? spec->sides[SC_SIDE_B] : "", spec->cell != NULL ? "\n" : "",
+      spec->cell != NULL ? spec->cell : "");
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
   char *path = g_strdup_printf ("%s/%.32s.h5", folder, digest);
 

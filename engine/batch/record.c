@@ -1,5 +1,6 @@
 #include "batch/record.h"
 
+#include "algorithms/lattice/cell.h"
 #include "analysis/survey/resolution.h"
 #include "run/engine.h"
 
@@ -17,6 +18,14 @@ static const char *const texts[SC_N_METRICS][2] = {
   { "changed", N_ ("Changed") },
   { "only_a", N_ ("A only") },
   { "only_b", N_ ("B only") },
+  { "indexed", N_ ("Indexed") },
+  { "on_lattice", N_ ("On the lattice") },
+  { "cell_a", N_ ("Cell a (Å)") },
+  { "cell_b", N_ ("Cell b (Å)") },
+  { "cell_c", N_ ("Cell c (Å)") },
+  { "cell_alpha", "α" },
+  { "cell_beta", "β" },
+  { "cell_gamma", "γ" },
 };
 
 const char *
@@ -86,4 +95,15 @@ sc_record_of (const ScResult *a, const ScResult *b)
   if (b != NULL)
     add_differences (metrics, a, b);
   return record;
+}
+
+void
+sc_record_add_lattice (ScRecord *record, const ScIndexing *indexing)
+{
+  const bool is_indexed = indexing->n_crystals > 0;
+
+  record->metrics[SC_METRIC_INDEXED] = is_indexed;
+  record->metrics[SC_METRIC_ON_LATTICE] = is_indexed ? indexing->crystals[0].count.on : 0;
+  if (is_indexed)
+    sc_cell_numbers (indexing->crystals[0].lattice.basis, &record->metrics[SC_METRIC_CELL_A]);
 }

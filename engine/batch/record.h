@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "run/lattice/indexing.h"
 
 typedef enum
 {
@@ -18,7 +19,7 @@ sc_record_has_failed (ScRecordState state)
   return state >= SC_RECORD_UNREADABLE;
 }
 
-/* Side A's metrics, and then those that need two sides. */
+/* Side A's metrics, then those that need two sides, and those of A's lattice. */
 typedef enum
 {
   SC_METRIC_SPOTS,
@@ -34,6 +35,14 @@ typedef enum
   SC_METRIC_CHANGED,
   SC_METRIC_ONLY_A,
   SC_METRIC_ONLY_B,
+  SC_METRIC_INDEXED,
+  SC_METRIC_ON_LATTICE,
+  SC_METRIC_CELL_A,
+  SC_METRIC_CELL_B,
+  SC_METRIC_CELL_C,
+  SC_METRIC_CELL_ALPHA,
+  SC_METRIC_CELL_BETA,
+  SC_METRIC_CELL_GAMMA,
   SC_N_METRICS,
 } ScMetric;
 
@@ -57,3 +66,12 @@ const char *sc_record_state_label (ScRecordState state);
 ScRecord sc_record_blank (ScRecordState state);
 /* @b may be NULL. */
 ScRecord sc_record_of (const ScResult *a, const ScResult *b);
+
+void sc_record_add_lattice (ScRecord *record, const ScIndexing *indexing);
+
+/* Whether people are shown it in a table or a plot. */
+static inline bool
+sc_metric_is_shown (ScMetric metric)
+{
+  return metric <= SC_METRIC_SPOTS_B || (metric >= SC_METRIC_INDEXED && metric <= SC_METRIC_CELL_C);
+}

@@ -25,6 +25,7 @@ typedef struct
   const ScScanRun *run;
   ScStream stream;
   ScJoinedSide *joined; /* may be NULL */
+  ScIndexOptions index;
   atomic_uint found;
   atomic_bool stopped;
 
@@ -80,11 +81,17 @@ keep (const ScStreamed *frame, void *data)
   if (frame->error == NULL && state->joined != NULL)
     sc_joined_side_apply (state->joined, frame->results);
 
-  const ScRecord record =
+  ScRecord record =
       frame->error == NULL
           ? sc_record_of (frame->results[SC_SIDE_A], frame->results[SC_SIDE_B])
           : sc_record_blank ((ScRecordState) (SC_RECORD_A_FAILED + frame->failed_side));
 
+  if (frame->error == NULL && sc_scan_has_metric (state->run->scan, SC_METRIC_INDEXED))
+    {
+      const ScIndexing indexing = sc_index_on_cpu (frame->results[SC_SIDE_A], state->index, 1);
+
+      sc_record_add_lattice (&record, &indexing);
+    }
   sc_scan_set (state->run->scan, frame->index, &record,
                frame->error != NULL ? frame->error->message : NULL);
   state->found++;
@@ -191,6 +198,8 @@ sc_scan_run (const ScScanRun *run, GError **error)
   g_autoptr (GError) failure = NULL;
   uint32_t first = sc_scan_end (run->scan);
 
+  if (!sc_index_options_parse (spec.cell, &state.index, error))
+    return false;
   for (uint32_t index = first; index-- > sc_scan_begin (run->scan);)
     if (is_finished (index, &state))
       progress.finished += sc_scan_spec_has_record (&spec, index);
@@ -313,6 +322,8 @@ sc_scan_tally_text (ScScan *scan, const ScScanTally *tally)
   g_string_printf (text, ngettext ("%s hit in %s (%.1f%%)", "%s hits in %s (%.1f%%)", tally->hits),
                    sc_format_count (tally->hits).text, sc_format_count (tally->done).text,
                    100.0 * tally->hits / MAX (tally->done, 1));
+  if (tally->indexed > 0)
+    g_string_append_printf (text, _ (" · %s indexed"), sc_format_count (tally->indexed).text);
   if (tally->unreadable > 0)
     g_string_append_printf (text, _ (" · %s unreadable"), sc_format_count (tally->unreadable).text);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
@@ -327,7 +338,7 @@ sc_scan_tally_text (ScScan *scan, const ScScanTally *tally)
   if (tally->disagreeing > 0)
     g_string_append_printf (text, _ (" · A and B differ on %s"),
                             sc_format_count (tally->disagreeing).text);
-  else if (sc_scan_n_metrics (scan) == SC_N_METRICS && tally->done > 0
+  else if (sc_scan_has_metric (scan, SC_METRIC_SPOTS_B) && tally->done > 0
            && tally->done + tally->unreadable == tally->finished)
     g_string_append (text, _ (" · A and B agree"));
   return g_string_free (text, FALSE);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #define FORMAT "spotcheck-scan"
+#define ANY_CELL "any"
 #define FAILURE_BYTES 512
 
 /* The spec's numbers. In the file, frames and shards count from 1. */
@@ -46,7 +47,9 @@ put_spec (hid_t file, ScScanSpec spec)
                                   + numbers[i].added });
   for (ScSideId id = SC_SIDE_A; put && id < SC_N_SIDES && spec.sides[id] != NULL; id++)
     put = sc_h5_put_text (file, side_paths[id], spec.sides[id]);
-  return put;
+  return put
+         && (spec.cell == NULL
+             || sc_h5_put_text (file, "scan/cell", *spec.cell != '\0' ? spec.cell : ANY_CELL));
 }
 
 static ScHid
@@ -130,10 +133,12 @@ put_records (hid_t file, ScScan *scan)
   bool put = sc_h5_put (file, "frames/frame", H5T_NATIVE_UINT32, 1, &length, frames)
              && put_states (file, states, length);
 
-  for (ScMetric metric = 0; put && metric < sc_scan_n_metrics (scan); metric++)
+  for (ScMetric metric = 0; put && metric < SC_N_METRICS; metric++)
     {
       g_autofree char *path = g_strconcat ("frames/", sc_metric_name (metric), NULL);
 
+      if (!sc_scan_has_metric (scan, metric))
+        continue;
       sc_scan_read_metric (scan, metric, begin, count, values);
       put = sc_h5_put (file, path, H5T_NATIVE_DOUBLE, 1, &length, values);
     }
@@ -175,9 +180,12 @@ read_spec (hid_t file, ScScanSpec *spec, GError **error)
     return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("this is not a scan"));
   if (sc_h5_number (file, "version") > SC_SCAN_VERSION)
     return sc_fail (error, SC_ERROR_UNSUPPORTED, _ ("this scan needs a newer Spotcheck"));
-  *spec = (ScScanSpec){ .file = read_text (file, "scan/file"),
-                        .sides = { read_text (file, side_paths[SC_SIDE_A]),
-                                   read_text (file, side_paths[SC_SIDE_B]) } };
+  *spec = (ScScanSpec){
+    .file = read_text (file, "scan/file"),
+    .sides = { read_text (file, side_paths[SC_SIDE_A]), read_text (file, side_paths[SC_SIDE_B]) },
+    .cell = sc_h5_string_is (file, "scan/cell", ANY_CELL) ? g_intern_string ("")
+                                                          : read_text (file, "scan/cell")
+  };
   for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
     {
       const double value = sc_h5_number (file, numbers[i].path) - numbers[i].added;
@@ -222,12 +230,15 @@ read_records (hid_t file, ScScan *scan, GError **error)
 
   if (states == NULL)
     return false;
-  for (ScMetric metric = 0; metric < sc_scan_n_metrics (scan); metric++)
+  for (ScMetric metric = 0; metric < SC_N_METRICS; metric++)
     {
       g_autofree char *path = g_strconcat ("frames/", sc_metric_name (metric), NULL);
 
-      g_ptr_array_add (columns, read_list (file, path, H5T_NATIVE_DOUBLE, count, error));
-      if (columns->pdata[metric] == NULL)
+      const bool is_kept = sc_scan_has_metric (scan, metric);
+
+      g_ptr_array_add (columns,
+                       is_kept ? read_list (file, path, H5T_NATIVE_DOUBLE, count, error) : NULL);
+      if (is_kept && columns->pdata[metric] == NULL)
         return false;
     }
   for (uint32_t i = 0; i < count; i++)
@@ -240,7 +251,8 @@ read_records (hid_t file, ScScan *scan, GError **error)
       ScRecord record = sc_record_blank (states[i] + (is_of_side ? MIN (sides[i], SC_N_SIDES) : 0));
 
       for (uint32_t metric = 0; metric < columns->len; metric++)
-        record.metrics[metric] = ((const double *) columns->pdata[metric])[i];
+        if (columns->pdata[metric] != NULL)
+          record.metrics[metric] = ((const double *) columns->pdata[metric])[i];
       if (i % 65536 == 0)
         sc_h5_made_progress ();
       sc_scan_set (scan, begin + i, &record, NULL);

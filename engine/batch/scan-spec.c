@@ -125,7 +125,7 @@ sc_scan_spec_conflict (const ScScanSpec *stored, const ScScanSpec *wanted, const
   if (other_data != NULL)
     return other_data;
   if (stored->sides[SC_SIDE_A] != wanted->sides[SC_SIDE_A]
-      || stored->sides[SC_SIDE_B] != wanted->sides[SC_SIDE_B])
+      || stored->sides[SC_SIDE_B] != wanted->sides[SC_SIDE_B] || stored->cell != wanted->cell)
     return _ ("it was made with other sides or settings");
   return stored->foreign_checksum != wanted->foreign_checksum
              ? _ ("a side’s plugin or file has changed since")

@@ -9,6 +9,7 @@ typedef struct
 {
   const char *file;              /* the name of the dataset's first, for people */
   const char *sides[SC_N_SIDES]; /* with every setting; B's is NULL for one side */
+  const char *cell;              /* to index A's spots with: "" for any, and NULL not to index */
   uint32_t dataset_frames;
   uint32_t names_checksum;     /* of the files' names, and where each starts */
   uint32_t reference_frame;    /* the first readable frame… */

@@ -26,7 +26,9 @@ sc_scan_new (const ScScanSpec *spec, GError **error)
   scan->spec = *spec;
   scan->begin = sc_scan_spec_share (spec, spec->shard);
   scan->count = sc_scan_spec_share (spec, spec->shard + 1) - scan->begin;
-  scan->n_metrics = spec->sides[SC_SIDE_B] != NULL ? SC_N_METRICS : SC_N_METRICS_OF_A;
+  scan->n_metrics = spec->sides[SC_SIDE_B] != NULL ? SC_METRIC_INDEXED : SC_N_METRICS_OF_A;
+  if (spec->cell != NULL)
+    scan->n_metrics = SC_N_METRICS;
   scan->failures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   scan->states = g_malloc0 (scan->count + 1);
   scan->metrics = g_try_malloc0_n ((size_t) scan->count * scan->n_metrics + 1, sizeof (double));
@@ -78,10 +80,12 @@ sc_scan_end (ScScan *scan)
   return scan->begin + scan->count;
 }
 
-uint32_t
-sc_scan_n_metrics (ScScan *scan)
+bool
+sc_scan_has_metric (ScScan *scan, ScMetric metric)
 {
-  return scan->n_metrics;
+  if (metric >= SC_METRIC_INDEXED)
+    return scan->spec.cell != NULL;
+  return metric < SC_N_METRICS_OF_A || scan->spec.sides[SC_SIDE_B] != NULL;
 }
 
 static double
@@ -196,6 +200,7 @@ sc_scan_tally (ScScan *scan, uint32_t hit_spots)
       tally.failed[SC_SIDE_B] += scan->states[row] == SC_RECORD_B_FAILED;
       tally.finished += scan->states[row] != SC_RECORD_PENDING;
       tally.hits += is_such (scan, row, SC_SEEK_HIT, hit_spots);
+      tally.indexed += metric_at (scan, row, SC_METRIC_INDEXED) > 0;
       tally.disagreeing += is_such (scan, row, SC_SEEK_DISAGREEMENT, 0);
       if (metric_at (scan, row, SC_METRIC_SPOTS) > most)
         {

@@ -13,7 +13,7 @@ typedef struct
 {
   uint32_t frames, finished; /* the second are these: */
   uint32_t done, unreadable, failed[SC_N_SIDES];
-  uint32_t hits, disagreeing;
+  uint32_t hits, disagreeing, indexed;
   uint32_t best; /* the frame with the most spots, if any is done */
 } ScScanTally;
 
@@ -32,7 +32,7 @@ ScScanSpec sc_scan_spec (ScScan *scan);
 /* Its frames are [begin, end). */
 uint32_t sc_scan_begin (ScScan *scan);
 uint32_t sc_scan_end (ScScan *scan);
-uint32_t sc_scan_n_metrics (ScScan *scan);
+bool sc_scan_has_metric (ScScan *scan, ScMetric metric);
 
 /* A frame outside the scan is pending. */
 ScRecord sc_scan_get (ScScan *scan, uint32_t index);

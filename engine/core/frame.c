@@ -17,13 +17,61 @@ sc_frame_check_size (uint64_t width, uint64_t height, GError **error)
   return true;
 }
 
+/* The pixels of the last few large frames are kept for the next of their size, since fresh memory
+ * takes the system longer to clear than a frame takes to decode. */
+#define SPARES 2
+#define LEAST_SPARE_PIXELS ((size_t) 1 << 20)
+#define MOST_SPARE_PIXELS ((size_t) 1 << 25)
+
+typedef struct
+{
+  int32_t *pixels;
+  size_t count;
+} Spare;
+
+static Spare spares[SPARES];
+static GMutex spares_lock;
+
+static int32_t *
+take_pixels (size_t count, GError **error)
+{
+  int32_t *pixels = NULL;
+
+  g_mutex_lock (&spares_lock);
+  for (size_t i = 0; pixels == NULL && i < SPARES; i++)
+    if (spares[i].count == count)
+      pixels = g_steal_pointer (&spares[i].pixels);
+  g_mutex_unlock (&spares_lock);
+  return pixels != NULL ? pixels : sc_try_alloc (count, sizeof *pixels, error);
+}
+
+static void
+give_pixels (int32_t *pixels, size_t count)
+{
+  if (pixels != NULL && count >= LEAST_SPARE_PIXELS && count <= MOST_SPARE_PIXELS)
+    {
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&spares_lock);
+
+      for (size_t i = 0; pixels != NULL && i < SPARES; i++)
+        if (spares[i].pixels == NULL || spares[i].count != count)
+          {
+            const Spare old = spares[i];
+
+            spares[i] = (Spare){ pixels, count };
+            pixels = old.pixels;
+            count = old.count;
+          }
+    }
+  g_free (pixels);
+}
+
 ScFrame *
 sc_frame_new (uint64_t width, uint64_t height, GError **error)
 {
   if (!sc_frame_check_size (width, height, error))
     return NULL;
 
-  int32_t *pixels = sc_try_alloc (width * height, sizeof *pixels, error);
+  int32_t *pixels = take_pixels (width * height, error);
   if (pixels == NULL)
     return NULL;
 
@@ -267,7 +315,7 @@ frame_clear (void *data)
 {
   ScFrame *frame = data;
 
-  g_free (frame->pixels);
+  give_pixels (frame->pixels, sc_frame_size (frame));
   g_free (frame->stored);
   g_free (frame->path);
   g_clear_pointer (&frame->apart, sc_frame_unref);

@@ -44,6 +44,8 @@ typedef struct
   bool is_filter;      /* it leaves the mask of strong pixels as it is */
   bool is_rare;        /* the window folds it away */
   const char *at_most; /* a setting that it must not exceed, or NULL */
+  const char
+      *tries; /* the values that the tuner tries, from lax to strict, between commas; or NULL */
 } ScSettingSpec;
 
 typedef struct

@@ -6,7 +6,7 @@
 /* Compiles a plain loop for AVX2 as well, and picks at start-up. ThreadSanitizer cannot run the
  * code that picks. */
 #if SC_HAVE_X86 && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
-#define SC_VECTORISED __attribute__ ((target_clones ("avx2", "default")))
+#define SC_VECTORISED __attribute__ ((target_clones ("avx512f", "avx2", "default")))
 #else
 #define SC_VECTORISED
 #endif

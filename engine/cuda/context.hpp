@@ -4,6 +4,7 @@
 
 #include "cuda/finders/windowed.hpp"
 #include "cuda/image-operations.hpp"
+#include "cuda/indexer.hpp"
 #include "cuda/labeller.hpp"
 #include "cuda/tracker.hpp"
 #include "cuda/unpacker.hpp"
@@ -16,7 +17,7 @@ template <typename Device> class Context
 public:
   Context (uint32_t index, ScKernelHost host)
       : space (index, host), labeller (space), unpacker (space), operations (space),
-        tracker (space.device)
+        tracker (space.device), indexer (space.device)
   {
   }
 
@@ -86,6 +87,13 @@ public:
   }
 
   void
+  index (const ScLatticeRequest *request)
+  {
+    space.device.select ();
+    indexer.run (*request);
+  }
+
+  void
   find (const ScFindParams *params, bool keeps_mask, ScKernelOutput *output)
   {
     begin ();
@@ -148,6 +156,7 @@ private:
   Unpacker<Device> unpacker;
   ImageOperations<Device> operations;
   Tracker<Device> tracker;
+  Indexer<Device> indexer;
   Buffer<Device, ScKernelProbe> probes;
   Buffer<Device, ScWarpTime> times;
   Buffer<Device, uint32_t> sink;

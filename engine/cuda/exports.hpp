@@ -98,5 +98,6 @@ template <typename Device> struct Exports
                                              call<&Own::time_read>,
                                              call<&Own::operate>,
                                              call<&Own::seed>,
-                                             call<&Own::fit> };
+                                             call<&Own::fit>,
+                                             call<&Own::index> };
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "algorithms/image/request.h"
+#include "algorithms/lattice/request.h"
 #include "algorithms/spots/params.h"
 #include "algorithms/track/request.h"
 #include "core/packing.h"
@@ -13,7 +14,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 9U
+#define SC_MODULE_VERSION 10U
 
   typedef struct ScKernelContext ScKernelContext;
 
@@ -122,9 +123,10 @@ extern "C"
     bool (*time_read) (ScKernelContext *context, double *ms, ScKernelError *error);
     /* A new input stays on the device until the next. It needs no frame. */
     bool (*operate) (ScKernelContext *context, ScImageRequest *request, ScKernelError *error);
-    /* These two need no frame either. */
+    /* These need no frame either. */
     bool (*seed) (ScKernelContext *context, ScSeedRequest *request, ScKernelError *error);
     bool (*fit) (ScKernelContext *context, ScFitRequest *request, ScKernelError *error);
+    bool (*index) (ScKernelContext *context, const ScLatticeRequest *request, ScKernelError *error);
   } ScKernelModule;
 
   /* The CUDA module's only export. */

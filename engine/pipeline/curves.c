@@ -12,6 +12,7 @@ typedef struct
   ScSide side;
   ScFrame *frame;
   ScAxis axis;
+  ScLattice lattice; /* without a wavelength for none */
   ScSweepPoint *points;
   bool is_due;
 
@@ -31,14 +32,17 @@ static guint changed_signal;
 G_DEFINE_FINAL_TYPE (ScCurves, sc_curves, G_TYPE_OBJECT)
 
 static Curve *
-curve_new (const void *owner, const ScSide *side, const ScFrame *frame, const ScAxis *axis)
+curve_new (const void *owner, const ScSide *side, const ScFrame *frame, const ScAxis *axis,
+           const ScLattice *lattice)
 {
-  return g_memdup2 (&(Curve){ .owner = owner,
-                              .side = *side,
-                              .frame = sc_frame_ref (frame),
-                              .axis = { axis->spec, g_array_ref (axis->values) },
-                              .is_due = true },
-                    sizeof (Curve));
+  return g_memdup2 (
+      &(Curve){ .owner = owner,
+                .side = *side,
+                .frame = sc_frame_ref (frame),
+                .axis = { axis->spec, g_array_ref (axis->values) },
+                .lattice = lattice != NULL ? *lattice : (ScLattice){ .wavelength = 0 },
+                .is_due = true },
+      sizeof (Curve));
 }
 
 static void
@@ -57,7 +61,8 @@ work (void *data, GCancellable *cancellable)
 {
   Curve *job = data;
 
-  job->points = sc_sweep (job->runner, &job->side, job->frame, &job->axis, 1, cancellable, NULL);
+  job->points = sc_sweep (job->runner, &job->side, job->frame, &job->axis, 1,
+                          job->lattice.wavelength > 0 ? &job->lattice : NULL, cancellable, NULL);
 }
 
 static void done (void *owner, void *data, bool is_overtaken);
@@ -80,7 +85,7 @@ start_next (ScCurves *self, uint32_t delay_ms)
       return;
     }
 
-  Curve *job = curve_new (next->owner, &next->side, next->frame, &next->axis);
+  Curve *job = curve_new (next->owner, &next->side, next->frame, &next->axis, &next->lattice);
   job->runner = self->runner;
   sc_worker_submit (self->worker, (ScJobClass){ work, done, curve_free, delay_ms }, job);
 }
@@ -103,7 +108,7 @@ done (void *owner, void *data, bool is_overtaken)
 
 void
 sc_curves_want (ScCurves *self, const void *owner, const ScSide *side, const ScFrame *frame,
-                const ScAxis *axis)
+                const ScAxis *axis, const ScLattice *lattice)
 {
   Curve *old = g_hash_table_lookup (self->curves, owner);
   ScSide plain = { &sc_cpu_engine, NULL, side->algorithm,
@@ -111,10 +116,11 @@ sc_curves_want (ScCurves *self, const void *owner, const ScSide *side, const ScF
 
   sc_side_follow (&plain, side);
   sc_side_set (&plain, axis->spec->name, 0);
-  if (old != NULL && old->frame == frame && sc_side_equal (&old->side, &plain))
+  if (old != NULL && old->frame == frame && sc_side_equal (&old->side, &plain)
+      && (lattice == NULL || lattice->q2 == old->lattice.q2))
     return;
 
-  Curve *curve = curve_new (owner, &plain, frame, axis);
+  Curve *curve = curve_new (owner, &plain, frame, axis, lattice);
   curve->points = old != NULL ? g_steal_pointer (&old->points) : NULL;
   g_hash_table_insert (self->curves, (void *) owner, curve);
   start_next (self, STILL_MS);

@@ -12,9 +12,9 @@ G_DECLARE_FINAL_TYPE (ScCurves, sc_curves, SC, CURVES, GObject)
 ScCurves *sc_curves_new (void);
 
 /* Asks for the curve of @owner, which is only compared. It is not worked out again if only its own
- * setting has changed. */
+ * setting has changed. @lattice may be NULL. */
 void sc_curves_want (ScCurves *self, const void *owner, const ScSide *side, const ScFrame *frame,
-                     const ScAxis *axis);
+                     const ScAxis *axis, const ScLattice *lattice);
 void sc_curves_forget (ScCurves *self, const void *owner);
 
 /* A point for each value of the axis, or NULL. *@is_stale says if it is for an earlier request. */

@@ -23,6 +23,7 @@ typedef struct
 
   GMutex lock; /* for the run's scan, and for this */
   ScScanProgress progress;
+  const char *cell;
 } Job;
 
 struct _ScScanner
@@ -33,6 +34,7 @@ struct _ScScanner
   Job *job; /* the one whose outcome is wanted */
   guint ticker;
 
+  const char *cell;
   uint32_t document;
   ScScan *scan;
   ScScanProgress progress;
@@ -121,6 +123,7 @@ scan_work (void *data, GCancellable *cancellable)
   else if (!sc_scan_spec_make (run->dataset, &run->preparation, run->sides, job->n_sides, &spec,
                                &job->error))
     return;
+  spec.cell = job->earlier != NULL ? sc_scan_spec (job->earlier).cell : job->cell;
   sc_scan_spec_count_frames (&spec, run->dataset, job->frames);
   spec.end = job->frames;
 
@@ -203,6 +206,7 @@ submit (ScScanner *self, Job *job)
                           .data = job };
   sc_shapes_ref (self->preparation.shapes);
   job->n_sides = self->n_sides;
+  job->cell = self->cell;
   job->is_following = sc_source_is_following (self->source);
   job->frames = sc_source_count (self->source);
   self->progress = job->progress = (ScScanProgress){ job->kept, job->frames, NAN, NAN };
@@ -272,6 +276,12 @@ sc_scanner_start (ScScanner *self, const ScSide *sides, uint32_t n_sides)
   g_clear_pointer (&self->scan, sc_scan_unref);
   remember_source (self);
   submit (self, job);
+}
+
+void
+sc_scanner_set_cell (ScScanner *self, const char *cell)
+{
+  self->cell = g_intern_string (cell);
 }
 
 void

@@ -14,6 +14,8 @@ ScScanner *sc_scanner_new (ScSource *source);
 
 /* With the source's preparation. An unfinished scan is resumed, and a finished one done afresh. */
 void sc_scanner_start (ScScanner *self, const ScSide *sides, uint32_t n_sides);
+/* For the scans that start from now on: ScScanSpec's @cell. */
+void sc_scanner_set_cell (ScScanner *self, const char *cell);
 void sc_scanner_cancel (ScScanner *self);
 /* Cancels it, and forgets the scan. */
 void sc_scanner_close (ScScanner *self);

@@ -42,10 +42,10 @@ sc_colour_map_fill (const ScColourMap *map, uint32_t *table)
 uint32_t
 sc_match_colour (ScMatch match, const ScColourMap *map)
 {
-  static const uint32_t on_light[SC_N_MARKS] = { 0x009e73, 0xe69f00, 0x0072b2,
-                                                 0xd55e00, 0xcc79a7, 0x7b3fbf };
-  static const uint32_t on_dark[SC_N_MARKS] = { 0x00c08b, 0xf0e442, 0x56b4e9,
-                                                0xff7a1a, 0xe890c0, 0xc4a1ff };
+  static const uint32_t on_light[SC_N_MARKS] = { 0x009e73, 0xe69f00, 0x0072b2, 0xd55e00,
+                                                 0xcc79a7, 0x7b3fbf, 0xd55e00 };
+  static const uint32_t on_dark[SC_N_MARKS] = { 0x00c08b, 0xf0e442, 0x56b4e9, 0xff7a1a,
+                                                0xe890c0, 0xc4a1ff, 0xff7a1a };
 
   return map->is_light ? on_light[match] : on_dark[match];
 }

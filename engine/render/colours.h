@@ -14,9 +14,10 @@
 #define SC_SENT_COLOUR 0xe01b24U
 #define SC_COLOUR_STEPS 256
 
-/* Marks are those of ScMatch, and one for a rejected spot. */
+/* Marks are those of ScMatch, one for a rejected spot, and one for a spot off the lattice. */
 #define SC_MARK_REJECTED SC_N_MATCHES
-#define SC_N_MARKS (SC_N_MATCHES + 1)
+#define SC_MARK_OFF_LATTICE (SC_N_MATCHES + 1)
+#define SC_N_MARKS (SC_N_MATCHES + 2)
 
 typedef struct
 {

@@ -10,6 +10,8 @@ static const char *const texts[SC_N_LEGEND_ENTRIES][2] = {
   [SC_MATCH_ONLY_B] = { NULL,
                         N_ ("A spot, or when zoomed in a strong pixel, that only side B found") },
   [SC_MATCH_PIXELS] = { NULL, N_ ("Pixels that differ, but belong to no spot") },
+  [SC_MARK_OFF_LATTICE] = { N_ ("Off lattice"), N_ ("A spot that is on no crystal’s lattice: "
+                                                    "noise, ice, or a part of a split spot") },
   [SC_MARK_REJECTED] = { N_ ("Rejected"),
                          N_ ("Strong pixels that a filter removed; zoom in for the reason") },
   [SC_LEGEND_SENT] = { N_ ("Sent"), N_ ("Marks that another program sent (--listen)") },
@@ -88,6 +90,7 @@ sc_legend_entries (const ScScene *scene, const ScViewport *view)
   const bool has_waves = sc_scene_wave_result (scene) != NULL && (scene->layers & SC_LAYER_WAVES);
   const bool shows[SC_N_LEGEND_ENTRIES] = {
     [SC_MARK_REJECTED] = scene->layers & SC_LAYER_REJECTED,
+    [SC_MARK_OFF_LATTICE] = scene->off_lattice != NULL && (scene->layers & SC_LAYER_AGREEING),
     [SC_LEGEND_SENT] = scene->sent_marks != NULL,
     [SC_LEGEND_ICE] = scene->ice != NULL || (scene->layers & SC_LAYER_ALL_ICE),
     [SC_LEGEND_MASKED] = picture->totals.masked

@@ -41,9 +41,11 @@ trace_shape (cairo_t *cr, ScMatch match, ScPoint at, double r)
   };
 
   cairo_new_path (cr);
-  if (match == SC_MATCH_SAME)
+  if (match == SC_MATCH_SAME || match == SC_MARK_OFF_LATTICE)
     {
-      cairo_arc (cr, at.x, at.y, r, 0, 2 * G_PI);
+      cairo_arc (cr, at.x, at.y, r, G_PI_4, G_PI_4 + 2 * G_PI);
+      if (match == SC_MARK_OFF_LATTICE)
+        cairo_rel_line_to (cr, MIN (r, 4), MIN (r, 4));
       return;
     }
   for (size_t i = 0; i < 4; i++)
@@ -63,7 +65,7 @@ void
 sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoint at, double radius,
               double scale)
 {
-  const bool loud = match != SC_MATCH_SAME && radius > 3 * scale;
+  const bool loud = match != SC_MATCH_SAME && match != SC_MARK_OFF_LATTICE && radius > 3 * scale;
 
   trace_shape (cr, match, at, radius);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
@@ -141,8 +143,8 @@ in_view (const ScViewport *view, ScPoint at, double margin)
 static double
 least_radius (const Marker *marker, ScMatch match)
 {
-  if (match == SC_MATCH_SAME)
-    return CLAMP (SHARE_OF_SPACING * marker->spacing, 1, 5);
+  if (match == SC_MATCH_SAME || match == SC_MARK_OFF_LATTICE)
+    return CLAMP (SHARE_OF_SPACING * marker->spacing, match == SC_MATCH_SAME ? 1 : 3, 5);
   if (marker->minor || marker->visible > CROWD)
     return 3;
   if (marker->visible > BUSY)
@@ -219,8 +221,10 @@ mark_spots (Marker *marker, const ScSpotList *list, const uint8_t *matches, bool
       const ScSpot *spot = &list->spots[i];
       const ScMatch match = match_of (scene, matches, i);
 
+      const bool is_off = scene->off_lattice != NULL && !scene->off_lattice->on_any[i];
+
       if ((match == SC_MATCH_SAME) == agreeing)
-        mark (marker, match, (ScPoint){ spot->x, spot->y },
+        mark (marker, is_off ? SC_MARK_OFF_LATTICE : match, (ScPoint){ spot->x, spot->y },
               MAX (spot->right - spot->left, spot->bottom - spot->top));
     }
 }

@@ -41,8 +41,8 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->colours == b->colours && a->contrast.low == b->contrast.low
          && a->contrast.high == b->contrast.high && a->scale == b->scale
          && a->is_trial == b->is_trial && a->layers == b->layers && a->shown == b->shown
-         && a->rejected == b->rejected && a->ice == b->ice && a->shapes == b->shapes
-         && a->edits == b->edits && same_selection;
+         && a->rejected == b->rejected && a->ice == b->ice && a->off_lattice == b->off_lattice
+         && a->shapes == b->shapes && a->edits == b->edits && same_selection;
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "analysis/prepare/shapes.h"
 #include "analysis/survey/survey.h"
+#include "compare/weighing.h"
 #include "render/look.h"
 #include "render/text.h"
 
@@ -54,6 +55,7 @@ typedef struct
   ScWaveFocus focus;
   const ScFunnel *rejected; /* these two are NULL if there is nothing to draw */
   const ScIce *ice;
+  const ScWeighing *off_lattice; /* of A alone, if its spots off the lattice are marked */
 
   const ScGeometry *geometry; /* the frame's, or the one that the user is dragging */
   ScRings rings;

@@ -1,5 +1,6 @@
 /* The reference and cpu engines. */
 #include "algorithms/image/host.h"
+#include "algorithms/lattice/host.h"
 #include "algorithms/track/host.h"
 #include "core/parallel.h"
 #include "core/system.h"
@@ -87,6 +88,10 @@ execute (Host *host, const ScWork *work, bool tuned, GError **error)
     *work->ms = time_read (host, work->frame);
   else if (work->kind == SC_WORK_FIT)
     sc_fit_on_host (work->fit, host->threads);
+  else if (work->kind == SC_WORK_LATTICE && tuned)
+    sc_lattice_cpu (work->lattice, host->threads);
+  else if (work->kind == SC_WORK_LATTICE)
+    sc_lattice_reference (work->lattice);
   else if (tuned)
     sc_seed_cpu (work->seed, host->threads);
   else

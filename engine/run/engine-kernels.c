@@ -314,6 +314,9 @@ execute (void *state, const ScWork *work, GError **error)
     case SC_WORK_SEED:
       ok = module->seed (kernels->context, work->seed, &failure);
       break;
+    case SC_WORK_LATTICE:
+      ok = module->index (kernels->context, work->lattice, &failure);
+      break;
     case SC_WORK_FIT:
       ok = module->fit (kernels->context, work->fit, &failure);
     }

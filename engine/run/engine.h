@@ -24,6 +24,7 @@ typedef enum
   SC_WORK_IMAGE,
   SC_WORK_SEED,
   SC_WORK_FIT,
+  SC_WORK_LATTICE,
   SC_WORK_FIND_PACKED, /* from the @packed frame; the @result gets no mask and no runs */
   SC_WORK_INSTRUMENT,  /* the @result's @instruments, watching pixel (@x, @y) */
 } ScWorkKind;
@@ -40,6 +41,7 @@ typedef struct
   ScImageRequest *image;
   ScSeedRequest *seed;
   ScFitRequest *fit;
+  const ScLatticeRequest *lattice;
 } ScWork;
 
 struct ScEngine

@@ -131,6 +131,20 @@ show_case (ScDiagnosisPage *self)
   gtk_widget_set_visible (label, TRUE);
 }
 
+static void
+show_cost (ScDiagnosisPage *self)
+{
+  const ScWeighing *weighing = sc_lattices_weighing (self->models->lattices);
+  const bool has_cost =
+      sc_weighing_lattice (weighing) != NULL && weighing->results[SC_SIDE_B] != NULL;
+  g_autofree char *text = has_cost ? sc_weighing_text (weighing, false) : g_strdup ("");
+
+  sc_label_update (sc_child (self, "cost"), text);
+  gtk_widget_set_visible (sc_child (self, "cost"), has_cost);
+  gtk_widget_set_opacity (sc_child (self, "cost"),
+                          sc_lattices_are_current (self->models->lattices) ? 1 : 0.5);
+}
+
 /* It stays while a slider moves, so that the list below doesn't jump. */
 static void
 update (ScDiagnosisPage *self)
@@ -138,6 +152,7 @@ update (ScDiagnosisPage *self)
   const ScComparison *comparison = sc_pipeline_comparison (self->models->pipeline);
   const bool differ = comparison != NULL && !comparison->agree;
 
+  show_cost (self);
   if (!sc_is_news (self, "sc-comparison", comparison, (GDestroyNotify) sc_comparison_unref))
     return;
   if (comparison != NULL

@@ -18,3 +18,5 @@ GType sc_spot_card_get_type (void);
 GtkWidget *sc_header_page_new (ScModels *models);
 GtkWidget *sc_spot_list_page_new (ScModels *models);
 GtkWidget *sc_rejected_page_new (ScModels *models);
+
+GType sc_lattice_card_get_type (void);

@@ -41,8 +41,10 @@ start (ScInspectPage *self, ScModels *models)
 
   self->models = models;
   sc_page_fill (self, "spot", sc_page_new (sc_spot_card_get_type (), models));
-  gtk_stack_add_titled (tabs, sc_scroller_new (sc_survey_part_new (models), NULL), "quality",
-                        _ ("Quality"));
+  gtk_stack_add_titled (tabs,
+                        sc_scroller_new (sc_page_new (sc_lattice_card_get_type (), models),
+                                         sc_survey_part_new (models), NULL),
+                        "quality", _ ("Quality"));
   gtk_stack_add_titled (tabs, sc_pixel_story_new (models), "why", _ ("Why Was It Found?"));
   gtk_stack_add_titled (tabs, sc_header_page_new (models), "header", _ ("Header"));
   sc_page_watch (self, models->selection, "inspect", G_CALLBACK (inspected));

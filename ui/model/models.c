@@ -38,6 +38,12 @@ sc_models_scene (ScModels *self)
     sc_scene_add_survey (&scene, survey);
   if (!sc_findings_survey_is_current (self->findings))
     scene.rejected = NULL;
+
+  const ScWeighing *weighing = sc_lattices_weighing (self->lattices);
+
+  if (sc_setup_view (self->setup) == SC_VIEW_INSPECT && sc_weighing_lattice (weighing) != NULL
+      && weighing->results[SC_SIDE_A] == sc_scene_single_result (&scene))
+    scene.off_lattice = weighing;
   return scene;
 }
 
@@ -117,6 +123,10 @@ static void
 pass_on_change (ScModels *self)
 {
   sc_findings_update (self->findings, sc_display_look (self->display)->map);
+  sc_lattices_update (self->lattices);
+  sc_scanner_set_cell (sc_playback_scanner (self->playback), sc_lattices_in_scans (self->lattices)
+                                                                 ? sc_lattices_cell (self->lattices)
+                                                                 : NULL);
   sc_model_changed (self);
 }
 
@@ -170,8 +180,9 @@ static void
 sc_models_finalize (GObject *object)
 {
   ScModels *self = SC_MODELS (object);
-  void *const parts[] = { self->presets,   self->findings, self->playback, self->editor,
-                          self->selection, self->display,  self->setup,    self->pipeline };
+  void *const parts[] = { self->presets,  self->lattices, self->findings,
+                          self->playback, self->editor,   self->selection,
+                          self->display,  self->setup,    self->pipeline };
 
   for (size_t i = 0; i < G_N_ELEMENTS (parts); i++)
     g_object_unref (parts[i]);
@@ -220,6 +231,7 @@ sc_models_new (ScPipeline *pipeline)
   self->editor = adopt (self, sc_mask_editor_new (self->setup));
   self->playback = adopt (self, sc_playback_new (pipeline, self->setup));
   self->findings = adopt (self, sc_findings_new (pipeline, self->setup));
+  self->lattices = adopt (self, sc_lattices_new (pipeline, self->setup));
   watch (self, pipeline, "changed", G_CALLBACK (pipeline_changed));
   watch (self, self->editor, "notify::tool", G_CALLBACK (tool_changed));
   watch (self, self->display, "notify::page", G_CALLBACK (page_changed));

@@ -4,6 +4,7 @@
 
 #include "model/display.h"
 #include "model/findings.h"
+#include "model/lattices.h"
 #include "model/mask-editor.h"
 #include "model/playback.h"
 #include "model/selection.h"
@@ -22,6 +23,7 @@ struct _ScModels
   ScMaskEditor *editor;
   ScPlayback *playback;
   ScFindings *findings;
+  ScLattices *lattices;
   GMenu *presets;
 
   /* For its own use. */

@@ -67,7 +67,7 @@ step_disagreement (ScShell *window, GVariant *step)
       && !sc_playback_seek_in_scan (sc_shell_models (window)->playback, SC_SEEK_DISAGREEMENT,
                                     g_variant_get_int32 (step)))
     sc_shell_announce (window,
-                       sc_scan_n_metrics (sc_scanner_scan (scanner_of (window))) == SC_N_METRICS
+                       sc_scan_has_metric (sc_scanner_scan (scanner_of (window)), SC_METRIC_SPOTS_B)
                            ? _ ("No more disagreements that way")
                            : _ ("This scan is of side A alone"));
 }

@@ -2,15 +2,16 @@
 #include "widgets/page.h"
 #include "core/number.h"
 #include "scan/scan.h"
+#include "widgets/chart.h"
 #include "widgets/record-list.h"
 
-/* Those that can be plotted. */
-#define N_SHOWN_METRICS (SC_METRIC_SPOTS_B + 1)
+#define CELL_BINS 60U
 
 typedef struct
 {
   ScPage parent;
   ScModels *models;
+  ScMetric metrics[SC_N_METRICS]; /* that can be plotted */
 } ScScanPage;
 
 char *
@@ -112,6 +113,37 @@ ranking_new (ScModels *models)
   return sc_record_list_new (&klass, models);
 }
 
+/* All three lengths in one histogram, so that a second cell shows as further peaks. */
+static void
+show_cells (ScScanPage *self)
+{
+  ScScan *scan = sc_scanner_scan (sc_playback_scanner (self->models->playback));
+  const bool has_cells = scan != NULL && sc_scan_has_metric (scan, SC_METRIC_INDEXED);
+  const uint32_t count = has_cells ? sc_scan_end (scan) - sc_scan_begin (scan) : 0;
+  g_autofree double *lengths = g_new (double, 3 * (size_t) count + 1);
+  double bins[CELL_BINS] = { 0 };
+  double longest = 0;
+
+  for (uint32_t axis = 0; has_cells && axis < 3; axis++)
+    sc_scan_read_metric (scan, SC_METRIC_CELL_A + axis, sc_scan_begin (scan), count,
+                         lengths + (size_t) axis * count);
+  for (size_t i = 0; i < 3 * (size_t) count; i++)
+    longest = fmax (longest, lengths[i]);
+  gtk_widget_set_visible (sc_child (self, "cells"), longest > 0);
+  if (longest == 0)
+    return;
+
+  const double step = 1.1 * longest / CELL_BINS;
+
+  for (size_t i = 0; i < 3 * (size_t) count; i++)
+    if (lengths[i] > 0)
+      bins[(size_t) (lengths[i] / step)]++;
+  sc_chart_show (adw_bin_get_child (sc_child (self, "cells")),
+                 &(ScChart){ CELL_BINS, step / 2, step, .x_title = _ ("Length of a, b or c (Å)"),
+                             .y_title = _ ("Axes"), .series = { { bins, SC_BLUE, NULL } },
+                             .has_bars = true });
+}
+
 static void
 update (ScScanPage *self)
 {
@@ -129,6 +161,8 @@ update (ScScanPage *self)
                    *summary != '\0' ? summary : _ ("Scan the dataset first (Ctrl+R)"));
   sc_label_update (sc_child (self, "centroid"), centroid);
   gtk_widget_set_visible (sc_child (self, "centroid"), has_centroid);
+  if (sc_is_news (self, "sc-ranking", ranking, (GDestroyNotify) sc_ranking_unref))
+    show_cells (self);
   sc_record_list_show_column (list, 2, is_grid);
   sc_record_list_show_column (list, 3, is_grid);
 }
@@ -136,8 +170,9 @@ update (ScScanPage *self)
 static void
 metric_chosen (ScScanPage *self)
 {
-  sc_playback_set_metric (self->models->playback,
-                          (ScMetric) gtk_drop_down_get_selected (sc_child (self, "scan-metric")));
+  sc_playback_set_metric (
+      self->models->playback,
+      self->metrics[gtk_drop_down_get_selected (sc_child (self, "scan-metric"))]);
 }
 
 static void
@@ -146,13 +181,18 @@ start (ScScanPage *self, ScModels *models)
   g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
 
   self->models = models;
-  for (ScMetric metric = 0; metric < N_SHOWN_METRICS; metric++)
-    gtk_string_list_append (labels, sc_metric_label (metric));
+  for (ScMetric metric = 0; metric < SC_N_METRICS; metric++)
+    if (sc_metric_is_shown (metric))
+      {
+        self->metrics[g_list_model_get_n_items (G_LIST_MODEL (labels))] = metric;
+        gtk_string_list_append (labels, sc_metric_label (metric));
+      }
   gtk_drop_down_set_model (sc_child (self, "scan-metric"), G_LIST_MODEL (labels));
   sc_describe (sc_child (self, "scan-metric"), _ ("Plotted figure"), NULL);
   sc_spin_bind (sc_child (self, "hit-spots"), models->playback, "hit-spots");
   sc_spin_bind (sc_child (self, "grid-columns"), models->playback, "grid-columns");
   sc_page_fill (self, "plot", sc_scan_plot_new (models));
+  sc_page_fill (self, "cells", sc_chart_new ("cell-histogram", _ ("Cells")));
   sc_page_fill (self, "ranking", ranking_new (models));
   sc_page_watch (self, sc_child (self, "scan-metric"), "notify::selected",
                  G_CALLBACK (metric_chosen));

@@ -97,7 +97,7 @@ fill (cairo_t *cr, uint32_t colour, double alpha, cairo_rectangle_t box)
 static ScScanCell *
 digest_baseline (Plot *self, ScScan *scan)
 {
-  if (self->metric != SC_METRIC_SPOTS || sc_scan_n_metrics (scan) < SC_N_METRICS
+  if (self->metric != SC_METRIC_SPOTS || !sc_scan_has_metric (scan, SC_METRIC_SPOTS_B)
       || sc_setup_view (self->models->setup) != SC_VIEW_TUNE)
     return NULL;
 
@@ -261,8 +261,11 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
   if (!self->is_strip)
     draw_axes (self, GTK_WIDGET (area), cr);
   sc_use_plot_ink (GTK_WIDGET (area), cr, 0.8);
-  if (self->metric >= sc_scan_n_metrics (scan))
-    sc_plot_text (cr, _ ("This scan is of side A alone"), width / 2.0, height / 2.0, 0.5);
+  if (!sc_scan_has_metric (scan, self->metric))
+    sc_plot_text (cr,
+                  self->metric >= SC_METRIC_INDEXED ? _ ("This scan did not index")
+                                                    : _ ("This scan is of side A alone"),
+                  width / 2.0, height / 2.0, 0.5);
   if (area == NULL || index - self->grid.first >= self->grid.count)
     return;
 
@@ -338,11 +341,10 @@ describe_frame (Plot *self, int x, int y, G_GNUC_UNUSED gboolean keyboard, GtkTo
   if (record.state != SC_RECORD_DONE)
     g_string_append_printf (text, "\n%s",
                             failure != NULL ? failure : sc_record_state_label (record.state));
-  for (ScMetric metric = 0; record.state == SC_RECORD_DONE && metric <= SC_METRIC_SPOTS_B
-                            && metric < sc_scan_n_metrics (scan);
-       metric++)
-    g_string_append_printf (text, "\n%s: %s", sc_metric_label (metric),
-                            sc_format_figure (record.metrics[metric]).text);
+  for (ScMetric metric = 0; record.state == SC_RECORD_DONE && metric < SC_N_METRICS; metric++)
+    if (sc_metric_is_shown (metric) && sc_scan_has_metric (scan, metric))
+      g_string_append_printf (text, "\n%s: %s", sc_metric_label (metric),
+                              sc_format_figure (record.metrics[metric]).text);
   gtk_tooltip_set_text (tooltip, text->str);
   return TRUE;
 }

@@ -6,3 +6,6 @@
 GType sc_tune_page_get_type (void);
 GType sc_tune_headline_get_type (void);
 GType sc_mask_page_get_type (void);
+
+GType sc_tune_figures_get_type (void);
+GType sc_search_page_get_type (void);

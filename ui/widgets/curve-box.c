@@ -30,7 +30,10 @@ update (Box *self)
       && side->engine != &sc_file_engine
       && sc_settings_spec (&side->settings, self->axis.spec->name) == self->axis.spec)
     sc_curves_want (sc_findings_curves (self->models->findings), self, side, picture->frame,
-                    &self->axis);
+                    &self->axis,
+                    sc_setup_view (self->models->setup) == SC_VIEW_TUNE
+                        ? sc_weighing_lattice (sc_lattices_weighing (self->models->lattices))
+                        : NULL);
   else
     sc_curves_forget (sc_findings_curves (self->models->findings), self);
   gtk_widget_queue_draw (self->area);
@@ -49,7 +52,7 @@ find_range (const Box *self, const ScSweepPoint *points, double *least, double *
   *most = 0;
   for (guint i = 0; i < self->axis.values->len; i++)
     {
-      *least = fmin (*least, points[i].spots);
+      *least = fmin (*least, fmin (points[i].spots, points[i].real));
       *most = fmax (*most, points[i].spots);
     }
 }
@@ -80,22 +83,30 @@ draw (G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width, 
 
   /* A small change stays small: the height stands for at least a factor of two. */
   const double span = fmax (log1p (most) - log1p (least), G_LN2);
-  for (guint i = 0; i < self->axis.values->len; i++)
+  const bool has_real = !isnan (points[self->axis.values->len / 2].real);
+
+  for (uint32_t real = 0; real <= has_real; real++)
     {
-      if (isnan (points[i].spots))
-        continue;
-      x = (double) origin.x + trough.x + self->places[i] * trough.width;
-      if (!cairo_has_current_point (cr))
-        cairo_move_to (cr, x, height + 1);
-      cairo_line_to (cr, x,
-                     height - 2 - (height - 3) * (log1p (points[i].spots) - log1p (least)) / span);
+      const uint32_t colour = has_real && !real ? 0x8a8a8a : 0x2a9d7f;
+
+      for (guint i = 0; i < self->axis.values->len; i++)
+        {
+          const double count = real ? points[i].real : points[i].spots;
+
+          if (isnan (count))
+            continue;
+          x = (double) origin.x + trough.x + self->places[i] * trough.width;
+          if (!cairo_has_current_point (cr))
+            cairo_move_to (cr, x, height + 1);
+          cairo_line_to (cr, x, height - 2 - (height - 3) * (log1p (count) - log1p (least)) / span);
+        }
+      cairo_line_to (cr, x, height + 1);
+      sc_set_colour (cr, colour, is_stale ? 0.06 : 0.18);
+      cairo_fill_preserve (cr);
+      sc_set_colour (cr, colour, is_stale ? 0.25 : 0.9);
+      cairo_set_line_width (cr, 1);
+      cairo_stroke (cr);
     }
-  cairo_line_to (cr, x, height + 1);
-  sc_set_colour (cr, 0x2a9d7f, is_stale ? 0.06 : 0.18);
-  cairo_fill_preserve (cr);
-  sc_set_colour (cr, 0x2a9d7f, is_stale ? 0.25 : 0.9);
-  cairo_set_line_width (cr, 1);
-  cairo_stroke (cr);
 }
 
 static gboolean
@@ -112,10 +123,13 @@ describe (Box *self, G_GNUC_UNUSED int x, G_GNUC_UNUSED int y, G_GNUC_UNUSED gbo
   find_range (self, points, &least, &most);
 
   g_autofree char *text =
-      g_strdup_printf (_ ("%s (--set %s=…)\nThe curve is the spot count, from %s to %s on a "
-                          "logarithmic scale (spotcheck-cli sweep)"),
+      g_strdup_printf (isnan (points[self->axis.values->len / 2].real)
+                           ? _ ("%s (--set %s=…)\nThe curve is the spot count, from %s to %s on a "
+                                "logarithmic scale (spotcheck-cli sweep)")
+                           : _ ("%s (--set %s=…)\nGrey is all spots and green the real ones, from "
+                                "%s to %s on a logarithmic scale"),
                        _ (self->axis.spec->help), self->axis.spec->name,
-                       sc_format_count (least).text, sc_format_count (most).text);
+                       sc_format_count (rint (least)).text, sc_format_count (most).text);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }

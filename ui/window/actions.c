@@ -227,7 +227,7 @@ sc_add_window_actions (ScShell *window)
   };
   ScModels *models = sc_shell_models (window);
   void *const with_properties[] = { models->setup, models->display, models->editor,
-                                    models->playback };
+                                    models->playback, models->lattices };
 
   for (size_t i = 0; i < G_N_ELEMENTS (actions); i++)
     sc_shell_add_action (window, actions[i].name, actions[i].parameter, actions[i].callback);

@@ -9,7 +9,7 @@
     .name = (key), .label = N_ ("Smallest spot"),                                                  \
     .help = N_ ("Spots of fewer pixels are dropped"), .unit = N_ ("px"), .min = 1,                 \
     .max = UINT32_MAX, .initial = (value), .unset_word = (unset), .slider_min = 1,                 \
-    .slider_max = 20, .is_filter = true, .at_most = (largest)                                      \
+    .slider_max = 20, .tries = "2,3,4,5,6,8,10", .is_filter = true, .at_most = (largest)           \
   }
 
 #define SC_LARGEST_SPOT_SETTING(key, value)                                                        \

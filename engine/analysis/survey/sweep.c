@@ -72,7 +72,7 @@ sc_axis_clear (ScAxis *axis)
 
 ScSweepPoint *
 sc_sweep (ScRunner *runner, const ScSide *side, const ScFrame *frame, const ScAxis *axes,
-          uint32_t n_axes, GCancellable *cancellable, GError **error)
+          uint32_t n_axes, const ScLattice *lattice, GCancellable *cancellable, GError **error)
 {
   const uint32_t rows = axes[0].values->len;
   const uint32_t columns = n_axes > 1 ? axes[1].values->len : 1;
@@ -95,7 +95,7 @@ sc_sweep (ScRunner *runner, const ScSide *side, const ScFrame *frame, const ScAx
       sc_side_set (&varied, axes[0].spec->name, sc_axis_value (&axes[0], row));
       if (n_axes > 1)
         sc_side_set (&varied, axes[1].spec->name, sc_axis_value (&axes[1], column));
-      points[row * columns + column] = (ScSweepPoint){ NAN, NAN };
+      points[row * columns + column] = (ScSweepPoint){ NAN, NAN, NAN };
       varied.settings = sc_side_resolve (&varied, frame);
       if (!sc_side_check (&varied, NULL))
         continue;
@@ -105,9 +105,12 @@ sc_sweep (ScRunner *runner, const ScSide *side, const ScFrame *frame, const ScAx
                                         : NULL;
       if (result == NULL)
         return NULL;
-      points[row * columns + column] =
-          (ScSweepPoint){ result->list.n_spots,
-                          result->strong != NULL ? (double) result->strong_pixels : NAN };
+      points[row * columns + column] = (ScSweepPoint){
+        result->list.n_spots, result->strong != NULL ? (double) result->strong_pixels : NAN,
+        lattice != NULL
+            ? sc_lattice_count_spots (lattice, &result->frame->geometry, &result->list, NULL).real
+            : NAN
+      };
     }
   return g_steal_pointer (&points);
 }

@@ -13,6 +13,7 @@ static const char *const fault_names[] = { SC_FAULT_NAMES, NULL };
 
 static const ScSettingSpec specs[] = {
   [SNR] = { .name = "snr",
+            .tries = "2,2.5,3,3.5,4,5,6",
             .label = N_ ("Signal to noise"),
             .help = N_ ("How many standard deviations a pixel must lie above its surroundings"),
             .max = 100,
@@ -20,6 +21,7 @@ static const ScSettingSpec specs[] = {
             .decimals = 3,
             .slider_max = 12 },
   [COUNT_THRESHOLD] = { .name = "count_threshold",
+                        .tries = "0,2,4,6,10,20,50",
                         .label = N_ ("Count threshold"),
                         .help = N_ ("The count that a strong pixel must exceed"),
                         .max = SC_CLASSIC_LIMIT,

@@ -9,6 +9,7 @@
 /* Windows that a tile sums afresh, for each of its rows so far, before it gives up narrow sums. */
 #define AFRESH_PER_ROW 40
 #define AFRESH_AT_FIRST 2000
+#define SUMMED_LANES 16U
 
 typedef struct
 {
@@ -147,12 +148,20 @@ erode_tile (uint32_t index, void *data)
   const Search *search = data;
   const ScRegion tile = sc_tile (&search->tiling, index);
   const ScMask *quiet = search->quiet;
+  const uint32_t reach = search->box.halo - 1;
 
   for (uint32_t y = tile.top; y < tile.bottom; y++)
-    for (uint32_t word = tile.left / 64; word * 64 < tile.right; word++)
-      sc_mask_row (search->core, y)[word] =
-          sc_core_word (sc_mask_row (search->dispersed, y)[word], quiet->words, quiet->stride,
-                        quiet->height, word, y, search->box.halo - 1);
+    {
+      const uint64_t *dispersed = sc_mask_row (search->dispersed, y);
+      const uint64_t *above = sc_mask_row (quiet, y - MIN (y, reach));
+      const uint64_t *below = sc_mask_row (quiet, MIN (y + reach, quiet->height - 1));
+      uint64_t *core = sc_mask_row (search->core, y);
+
+      /* Two rows alone rule out nearly all noise. */
+      for (uint32_t word = tile.left / 64; word * 64 < tile.right; word++)
+        core[word] = sc_core_word (dispersed[word] & ~(above[word] | below[word]), quiet->words,
+                                   quiet->stride, quiet->height, word, y, reach);
+    }
 }
 
 static void
@@ -167,7 +176,50 @@ decide_core (uint32_t y, uint32_t left, uint32_t right, const ScMoments *windows
       sc_mask_set (search->strong, x, y);
 }
 
-/* Cores are small and far apart, so sums slide only over the rectangle around each. */
+/* The count and sum of a window that is narrower than SUMMED_LANES, and well inside the frame's
+ * columns. */
+SC_VECTORISED static ScMoments
+sum_background (const ScBox *box, uint32_t x, uint32_t y)
+{
+  typedef int32_t Lanes __attribute__ ((vector_size (4 * SUMMED_LANES)));
+  typedef uint32_t Words __attribute__ ((vector_size (4 * SUMMED_LANES)));
+  const Lanes lanes = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+  const uint32_t left = x - box->halo, top = y - MIN (y, box->halo);
+  const uint32_t window = (2U << 2 * box->halo) - 1;
+  const int32_t *pixels = sc_frame_row (box->frame, top) + left;
+  const uint8_t *mask = (const uint8_t *) sc_mask_row (box->without, top) + left / 8;
+  Lanes counts = { 0 }, sums = { 0 };
+  int32_t count = 0, low = 0, high = 0;
+
+  for (uint32_t rows = MIN (y + box->halo + 1, box->frame->height) - top; rows > 0; rows--)
+    {
+      uint32_t cores = 0;
+      Lanes values;
+
+      memcpy (&cores, mask, sizeof cores);
+      memcpy (&values, pixels, sizeof values);
+
+      /* Both are negative exactly for a value within the limit. */
+      const Lanes is_small =
+          (Lanes) (((Words) values - SC_DISPERSION_LIMIT) & (-(Words) values - SC_DISPERSION_LIMIT))
+          >> 31;
+      const Lanes counted = (int32_t) (window & ~(cores >> left % 8)) >> lanes & is_small & 1;
+
+      counts += counted;
+      sums += values & -counted;
+      pixels += box->frame->width;
+      mask += box->without->stride * sizeof (uint64_t);
+    }
+  for (uint32_t lane = 0; lane < SUMMED_LANES; lane++)
+    {
+      count += counts[lane];
+      low += sums[lane] & 0xffff;
+      high += sums[lane] >> 16;
+    }
+  return (ScMoments){ count, high * INT64_C (0x10000) + low, 0 };
+}
+
+/* Cores are small and far apart, so each pixel's window is summed afresh. */
 static void
 test_cores (uint32_t index, void *data)
 {
@@ -175,20 +227,25 @@ test_cores (uint32_t index, void *data)
   const ScRegion tile = sc_tile (&search->tiling, index);
   const ScBox box = sc_background_box (search->box.frame, &search->params, search->core);
 
-  for (uint32_t word = tile.left / 64; word * 64 < tile.right; word++)
-    for (uint32_t y = tile.top; y < tile.bottom; y++)
-      {
-        const uint32_t top = y;
-        uint64_t columns = 0;
+  if (2 * box.halo >= SUMMED_LANES)
+    {
+      sc_box_slide (&box, tile, decide_core, data);
+      return;
+    }
+  for (uint32_t y = tile.top; y < tile.bottom; y++)
+    for (uint32_t word = tile.left / 64; word * 64 < tile.right; word++)
+      for (uint64_t rest = sc_mask_row (search->core, y)[word]; rest != 0;)
+        {
+          const uint32_t x = word * 64 + sc_take_lowest_bit (&rest);
+          const int32_t value = sc_frame_row (box.frame, y)[x];
+          const bool is_inner = x >= box.halo && x + 2 * SUMMED_LANES <= box.frame->width;
 
-        for (; y < tile.bottom && sc_mask_row (search->core, y)[word] != 0; y++)
-          columns |= sc_mask_row (search->core, y)[word];
-        if (columns != 0)
-          sc_box_slide (&box,
-                        (ScRegion){ word * 64 + (uint32_t) __builtin_ctzll (columns),
-                                    word * 64 + 64 - (uint32_t) __builtin_clzll (columns), top, y },
-                        decide_core, data);
-      }
+          if (value > search->params.threshold
+              && sc_extended_strong (
+                  value, is_inner ? sum_background (&box, x, y) : sc_box_sum (&box, x, y),
+                  &search->params))
+            sc_mask_set (search->strong, x, y);
+        }
 }
 
 static const ScNarrowOps *

@@ -20,6 +20,7 @@ enum
 
 static const ScSettingSpec specs[] = {
   [SIGMA_STRONG] = { .name = "sigma_strong",
+                     .tries = "1,1.5,2,2.5,3,4",
                      .label = N_ ("Sigma strong"),
                      .help =
                          N_ ("How many Poisson deviations a pixel must lie above the local mean"),
@@ -28,6 +29,7 @@ static const ScSettingSpec specs[] = {
                      .decimals = SC_ANY_DECIMALS,
                      .slider_max = 12 },
   [SIGMA_BACKGROUND] = { .name = "sigma_background",
+                         .tries = "0,0.5,1,1.5,2,3,4,6",
                          .label = N_ ("Sigma background"),
                          .help = N_ ("How many deviations a window’s variance over mean must lie "
                                      "above that of noise"),

@@ -8,6 +8,7 @@ enum
 
 static const ScSettingSpec specs[] = {
   [FALSE_PIXELS] = { .name = "false_pixels",
+                     .tries = "1000000,300000,100000,30000,10000,3000,1000,100,10,1",
                      .label = N_ ("False pixels"),
                      .help = N_ ("About how many pixels of noise may pass in a frame"),
                      .min = 1e-9,

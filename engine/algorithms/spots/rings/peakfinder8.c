@@ -16,6 +16,7 @@ enum
 
 static const ScSettingSpec specs[] = {
   [THRESHOLD] = { .name = "threshold",
+                  .tries = "2,4,8,20,100,800",
                   .label = N_ ("Threshold"),
                   .help = N_ ("The count that a strong pixel must exceed"),
                   .max = INT32_MAX,
@@ -24,6 +25,7 @@ static const ScSettingSpec specs[] = {
                   .slider_max = 10000,
                   .slider_logarithmic = true },
   [MIN_SNR] = { .name = "min_snr",
+                .tries = "3,3.5,4,4.5,5,6",
                 .label = N_ ("Signal to noise"),
                 .help = N_ ("How many deviations a pixel must lie above its ring, and a peak above "
                             "its background"),
