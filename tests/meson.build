@@ -83,6 +83,7 @@ foreach name : [
   'pipeline/worker',
   'render/scene',
   'run/device',
+  'run/lattice',
   'run/operations',
   'run/panels',
   'run/plugin',

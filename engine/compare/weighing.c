@@ -135,8 +135,8 @@ sc_weighing_text (const ScWeighing *weighing, bool is_trial)
   g_autofree char *others =
       signed_count ((b->spots - rint (b->real)) - (a->spots - rint (a->real)));
 
-  return g_strdup_printf (is_trial ? _ ("%s The trial has %s real spots, and %s others.")
-                                   : _ ("%s B has %s real spots, and %s others."),
+  return g_strdup_printf (is_trial ? _ ("%s Against the baseline: %s real spots, %s others.")
+                                   : _ ("%s B against A: %s real spots, %s others."),
                           _ (verdicts[is_trial][sc_weighing_better (weighing)]), real, others);
 }
 

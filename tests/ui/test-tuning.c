@@ -201,6 +201,23 @@ test_exchange (void)
   close_window ();
 }
 
+static void
+test_lattice (void)
+{
+  open_window ("demo:crystal", "cpu,snr=8", "cpu,snr=8");
+  act ("view::inspect");
+  WAIT_FOR (strstr (label_text ("lattice"), "Cell 58.0 58.0 150.0") != NULL);
+  act ("view::tune");
+  show_tab ("tune-tabs", "search");
+  press ("search");
+  WAIT_FOR (strstr (label_text ("search-outcome"), "6 other frames") != NULL);
+  show_tab ("tune-tabs", "summary");
+  WAIT_FOR (g_str_has_prefix (label_text ("better"), "The trial is better."));
+  WAIT_FOR (sc_lattices_evidence (models ()->lattices) != NULL);
+  g_assert_cmpfloat (sc_lattices_evidence (models ()->lattices)->recurring, >, 0);
+  close_window ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -213,5 +230,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tuning/survey", test_survey);
   g_test_add_func ("/tuning/curves", test_curves);
   g_test_add_func ("/tuning/exchange", test_exchange);
+  g_test_add_func ("/tuning/lattice", test_lattice);
   return g_test_run ();
 }
