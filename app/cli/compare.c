@@ -165,17 +165,20 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   if (range != NULL)
     return sc_compare_series (&options, range, error);
 
-  g_autoptr (ScComparison) comparison = sc_subject_compare (&subject, &options, error);
-  if (comparison == NULL)
+  g_autoptr (ScComparison) first = sc_subject_compare (&subject, &options, error);
+  if (first == NULL)
     return SC_EXIT_ERROR;
+
+  g_autoptr (ScComparison) comparison =
+      skip_diagnosis ? sc_comparison_ref (first) : sc_compare_again (first);
 
   g_autoptr (ScDiagnosis) diagnosis =
       comparison->agree || skip_diagnosis ? NULL : sc_diagnose (comparison, NULL, error);
   if (*error != NULL)
     return SC_EXIT_ERROR;
   g_autoptr (ScWeighing) weighing =
-      by_lattice ? sc_weighing_new (comparison->results[SC_SIDE_A], comparison->results[SC_SIDE_B], index,
-                             false, NULL)
+      by_lattice ? sc_weighing_new (comparison->results[SC_SIDE_A], comparison->results[SC_SIDE_B],
+                                    index, false, NULL)
                  : NULL;
 
   (options.json ? print_json : print_table) (comparison, diagnosis, weighing);

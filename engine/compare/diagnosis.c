@@ -1,28 +1,20 @@
 #include "compare/diagnosis.h"
 
+#include "compare/cause/suspect.h"
 #include "core/number.h"
-#include "run/runner.h"
+
+/* With fewer, the generated frame has more to tell than the user's. */
+#define TELLING_CLUSTERS 20U
 
 static const char *const side_names[SC_N_SIDES] = { "A", "B" };
-
-void
-sc_diagnosis_add (ScDiagnosis *self, const char *kind, double share, double chance,
-                  const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  const ScFinding finding = { kind, g_strdup_vprintf (format, args), share, chance };
-  va_end (args);
-  g_array_append_val (self->findings, finding);
-}
 
 static void
 note_settings (ScDiagnosis *self, const ScSide *a, const ScSide *b)
 {
   if (a->algorithm != b->algorithm)
-    sc_diagnosis_add (self, "settings", NAN, NAN, _ ("The algorithms differ: %s in A and %s in B."),
-                      a->algorithm->name, b->algorithm->name);
+    sc_suspect_note (&(ScSuspect){ .diagnosis = self }, "settings", NAN, NAN,
+                     _ ("The algorithms differ: %s in A and %s in B."), a->algorithm->name,
+                     b->algorithm->name);
   for (uint32_t i = 0; a->settings.table == b->settings.table && i < a->settings.table->count; i++)
     {
       const ScSettingSpec *spec = &a->settings.table->specs[i];
@@ -30,92 +22,175 @@ note_settings (ScDiagnosis *self, const ScSide *a, const ScSide *b)
       g_autofree char *in_b = sc_setting_format (spec, b->settings.values[i]);
 
       if (spec->group < SC_GROUP_KERNEL && !g_str_equal (in_a, in_b))
-        sc_diagnosis_add (self, "settings", NAN, NAN,
-                          _ ("The settings differ: %s is %s in A and %s in B."), spec->name, in_a,
-                          in_b);
+        sc_suspect_note (&(ScSuspect){ .diagnosis = self }, "settings", NAN, NAN,
+                         _ ("The settings differ: %s is %s in A and %s in B."), spec->name, in_a,
+                         in_b);
     }
 }
 
 static void
-suspect_clear (ScSuspect *suspect)
+note_departure (const ScSuspect *suspect, ScSideId id)
 {
-  g_clear_pointer (&suspect->right, sc_result_unref);
-  g_clear_pointer (&suspect->wrong, sc_mask_unref);
+  const ScExhibit *own = suspect->own;
+  const ScMask *first = suspect->result->first;
+
+  sc_suspect_note (suspect, "departs", NAN, NAN,
+                   _ ("Side %s departs from the reference. Strong pixels missed: %s; added: %s."),
+                   side_names[id], sc_format_count (own->n_missed).text,
+                   sc_format_count (own->n_added).text);
+  if (first != NULL && own->right_first != NULL)
+    sc_suspect_note (suspect, "first-pass", NAN, NAN, "%s",
+                     sc_mask_equal (first, own->right_first)
+                         ? _ ("Its first pass is right, so the second goes wrong.")
+                         : _ ("Its first pass is already wrong."));
+  if (suspect->result->partition.waves == 0 && suspect->params.partition.block > 0)
+    sc_suspect_note (
+        suspect, "partition", NAN, NAN,
+        _ ("It states no partition (waves=N, tile_height=N, block=N), so any seams are measured."));
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ScSuspect, suspect_clear)
-
-/* Keeps the reference's masks if @suspect has them for the same settings. */
-static bool
-examine (ScSuspect *suspect, const ScResult *result, GCancellable *cancellable, GError **error)
+typedef enum
 {
-  if (suspect->result == NULL || !sc_sides_ask_alike (&suspect->result->side, &result->side))
+  REPEAT,
+  MOVES,
+  REGIONS,
+  CLUES,
+  REFIT,
+  FAULTS,
+  PROBES,
+  N_STEPS,
+} Step;
+
+static ScCause
+stronger (ScCause first, ScCause second)
+{
+  return second.level > first.level ? second : first;
+}
+
+/* @exhibit is the one with most to tell, and @other the second, or NULL. */
+static ScCause
+take_step (const ScSuspect *suspect, Step step, const ScExhibit *exhibit, const ScExhibit *other,
+           ScClues *clues)
+{
+  ScCause (*const look) (const ScSuspect *, const ScExhibit *) =
+      step == MOVES ? sc_try_moves : sc_try_regions;
+  ScCause cause = { 0 };
+
+  switch (step)
     {
-      suspect_clear (suspect);
-      suspect->right = sc_find_reference (result, error);
-      if (suspect->right == NULL)
-        return false;
+    case REPEAT:
+      return sc_try_repeating (suspect);
+    case MOVES:
+    case REGIONS:
+      cause = look (suspect, suspect->own);
+      if (cause.level != SC_LEVEL_NONE || exhibit == suspect->own)
+        return cause;
+      cause = look (suspect, exhibit);
+      if (cause.level != SC_LEVEL_NONE)
+        sc_cause_append (&cause, _ ("That is on a generated frame of %u × %u."),
+                         exhibit->frame->width, exhibit->frame->height);
+      cause.level = MIN (cause.level, SC_LEVEL_PROBE);
+      cause.sketch = (ScSketch){ 0 };
+      return cause;
+    case CLUES:
+      *clues = sc_gather_clues (suspect, suspect->own);
+      if (exhibit != suspect->own && clues->cause.level == SC_LEVEL_NONE)
+        *clues = sc_gather_clues (suspect, exhibit);
+      return clues->cause;
+    case REFIT:
+      cause = sc_try_refit (suspect, exhibit, other, clues);
+      if (cause.level >= SC_LEVEL_EXACT || exhibit == suspect->own)
+        return cause;
+      cause.level = MIN (cause.level, SC_LEVEL_PARTIAL);
+      return stronger (cause, sc_try_refit (suspect, other, exhibit, clues));
+    case FAULTS:
+      return sc_try_known_faults (suspect);
+    default:
+      return sc_try_probes (suspect, exhibit, clues);
     }
-  g_clear_pointer (&suspect->wrong, sc_mask_unref);
-  suspect->result = result;
-  suspect->wrong = sc_mask_xor (suspect->right->strong, result->strong);
-  suspect->partition = result->task.params.partition;
-  suspect->partition.waves = result->partition.waves > 0 ? result->partition.waves : SC_FIXED_WAVES;
-  if (result->partition.block > 0)
-    suspect->partition.block = result->partition.block;
-  return !g_cancellable_is_cancelled (cancellable);
 }
 
+/* The steps are taken in order, up to the first that accounts for the wrong pixels. */
 static void
-note_departure (ScDiagnosis *self, const ScSuspect *suspect, ScSideId id)
+seek_cause (ScSuspect *suspect, const ScWatcher *watcher)
 {
-  const ScResult *result = suspect->result;
-  const uint32_t height = result->frame->height;
-  const double wrong = sc_mask_count_rows (suspect->wrong, 0, height);
-  const double extra = (wrong + result->strong_pixels - suspect->right->strong_pixels) / 2;
+  static const char *const names[N_STEPS] = { N_ ("Running it again…"),
+                                              N_ ("Looking for a moved mask…"),
+                                              N_ ("Looking for an unwritten region…"),
+                                              N_ ("Looking for patterns…"),
+                                              N_ ("Trying changes to the definition…"),
+                                              N_ ("Trying known faults…"),
+                                              N_ ("Probing it with other frames…") };
+  ScCause *cause = &suspect->diagnosis->cause;
+  g_autoptr (ScExhibit) rich = NULL;
+  ScClues clues = { .margin = NAN };
 
-  sc_diagnosis_add (self, "departs", NAN, NAN,
-                    _ ("Side %s departs from the reference. Strong pixels missed: %s; added: %s."),
-                    side_names[id], sc_format_count (wrong - extra).text,
-                    sc_format_count (extra).text);
-  if (result->first != NULL && suspect->right->first != NULL)
-    sc_diagnosis_add (self, "first-pass", NAN, NAN, "%s",
-                      sc_mask_equal (result->first, suspect->right->first)
-                          ? _ ("Its first pass is right, so the second goes wrong.")
-                          : _ ("Its first pass is already wrong."));
-  if (result->partition.waves == 0 && suspect->partition.block > 0)
-    sc_diagnosis_add (self, "partition", NAN, NAN,
-                      _ ("It states no waves, so %u waves and blocks of %u columns are assumed "
-                         "(waves=N, block=N)."),
-                      suspect->partition.waves, suspect->partition.block);
+  for (Step step = REPEAT; step < N_STEPS && !g_cancellable_is_cancelled (suspect->cancellable);
+       step++)
+    {
+      const bool is_placed =
+          cause->level >= SC_LEVEL_PROBE
+          || (cause->level > SC_LEVEL_NONE && cause->family == SC_FAMILY_POSITION);
+
+      if ((step <= CLUES && cause->level >= SC_LEVEL_PARTIAL) || (step == MOVES && is_placed))
+        return;
+      if (step == PROBES && is_placed)
+        return;
+      if (watcher->report != NULL)
+        watcher->report ((double) step / N_STEPS, _ (names[step]), watcher->data);
+      if (step == MOVES && suspect->runner != NULL && suspect->params.partition.halo > 0)
+        suspect->rich = rich = sc_exhibit_run (suspect, sc_rich_frame (suspect));
+
+      const bool prefers_rich = rich != NULL && suspect->own->clusters < TELLING_CLUSTERS
+                                && rich->clusters > suspect->own->clusters;
+      const ScCause found = take_step (suspect, step, prefers_rich ? rich : suspect->own,
+                                       prefers_rich ? suspect->own : rich, &clues);
+
+      /* A known fault says more of Spotcheck's own kernels than the change that it amounts to. */
+      *cause = step == FAULTS && !suspect->side.engine->is_foreign ? stronger (found, *cause)
+                                                                   : stronger (*cause, found);
+    }
 }
 
 static bool
-diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, GCancellable *cancellable,
+diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, const ScWatcher *watcher,
                 GError **error)
 {
-  g_auto (ScSuspect) suspect = { 0 };
+  g_autoptr (ScResult) right = NULL;
 
   for (int32_t id = SC_SIDE_B; id >= SC_SIDE_A; id--)
     {
-      if (!examine (&suspect, comparison->results[id], cancellable, error))
+      const ScResult *result = comparison->results[id];
+
+      if (right == NULL || !sc_sides_ask_alike (&right->side, &result->side))
+        {
+          g_clear_pointer (&right, sc_result_unref);
+          right = sc_find_reference (result, error);
+        }
+      if (right == NULL)
         return false;
-      self->departs[id] = sc_mask_count_rows (suspect.wrong, 0, suspect.wrong->height) > 0;
-      if (!self->departs[id])
-        continue;
-      note_departure (self, &suspect, (ScSideId) id);
+
+      g_autoptr (ScFrame) frame = sc_bare_frame (right->task.frame, 0, 0);
+      g_autoptr (ScExhibit) own =
+          sc_exhibit_new (frame != NULL ? frame : right->task.frame, right, result->strong);
+      g_autoptr (ScRunner) runner =
+          result->side.engine != &sc_file_engine ? sc_runner_new (SC_ALL_THREADS) : NULL;
+      ScSuspect suspect = {
+        result, sc_plain_side (result), right->task.params, runner, own, NULL, watcher->cancellable,
+        self
+      };
+
+      self->departs[id] = own->n_wrong > 0;
+      if (self->departs[id])
+        note_departure (&suspect, (ScSideId) id);
       /* Where both depart, B is the one that is looked into. */
-      if (id == SC_SIDE_A && self->departs[SC_SIDE_B])
-        break;
-      sc_find_concentrations (&suspect, self);
-      self->has_faults = sc_settings_spec (&suspect.result->side.settings, "fault") != NULL;
-      if (self->has_faults && !sc_replay_faults (&suspect, self->reproduced_by, cancellable, error))
-        return false;
+      if (self->departs[id] && (id == SC_SIDE_B || !self->departs[SC_SIDE_B]))
+        seek_cause (&suspect, watcher);
     }
   if (!self->departs[SC_SIDE_A] && !self->departs[SC_SIDE_B])
-    sc_diagnosis_add (self, "both-right", NAN, NAN,
-                      _ ("Both masks are the reference’s, for each side’s settings."));
-  return true;
+    sc_suspect_note (&(ScSuspect){ .diagnosis = self }, "both-right", NAN, NAN,
+                     _ ("Both masks are the reference’s, for each side’s settings."));
+  return !g_cancellable_is_cancelled (watcher->cancellable);
 }
 
 static void
@@ -125,9 +200,11 @@ finding_clear (void *finding)
 }
 
 ScDiagnosis *
-sc_diagnose (const ScComparison *comparison, GCancellable *cancellable, GError **error)
+sc_diagnose (const ScComparison *comparison, const ScWatcher *watcher, GError **error)
 {
   g_autoptr (ScDiagnosis) self = g_new0 (ScDiagnosis, 1);
+
+  self->ruled_out = g_ptr_array_new ();
 
   self->reproduced_by = g_ptr_array_new_with_free_func (g_free);
   self->findings = g_array_new (FALSE, FALSE, sizeof (ScFinding));
@@ -135,78 +212,42 @@ sc_diagnose (const ScComparison *comparison, GCancellable *cancellable, GError *
   note_settings (self, &comparison->results[SC_SIDE_A]->side,
                  &comparison->results[SC_SIDE_B]->side);
   if (comparison->differing != NULL)
-    return diagnose_masks (self, comparison, cancellable, error) ? g_steal_pointer (&self) : NULL;
+    return diagnose_masks (self, comparison, watcher != NULL ? watcher : &(ScWatcher){ 0 }, error)
+               ? g_steal_pointer (&self)
+               : NULL;
 
-  sc_diagnosis_add (self, "no-mask", NAN, NAN,
-                    _ ("A list of spots has no pixels to check against the reference."));
+  sc_suspect_note (&(ScSuspect){ .diagnosis = self }, "no-mask", NAN, NAN,
+                   _ ("A list of spots has no pixels to check against the reference."));
   if (fmax (fabs (comparison->offset_x), fabs (comparison->offset_y)) > 0.25)
-    sc_diagnosis_add (self, "offset", NAN, NAN,
-                      _ ("Matched spots are %+.2f, %+.2f px apart: check the list’s origin=…"),
-                      comparison->offset_x, comparison->offset_y);
+    sc_suspect_note (&(ScSuspect){ .diagnosis = self }, "offset", NAN, NAN,
+                     _ ("Matched spots are %+.2f, %+.2f px apart: check the list’s origin=…"),
+                     comparison->offset_x, comparison->offset_y);
   return g_steal_pointer (&self);
 }
 
 void
 sc_diagnosis_free (ScDiagnosis *self)
 {
+  g_ptr_array_unref (self->ruled_out);
   g_ptr_array_unref (self->reproduced_by);
   g_array_unref (self->findings);
   g_free (self);
 }
 
-const char *
-sc_diagnosis_headline (const ScDiagnosis *self)
+ScComparison *
+sc_compare_again (const ScComparison *comparison)
 {
-  if (self->departs[SC_SIDE_A])
-    return self->departs[SC_SIDE_B] ? _ ("Both sides depart from the reference")
-                                    : _ ("Side A departs from the reference");
-  return self->departs[SC_SIDE_B] ? _ ("Side B departs from the reference")
-                                  : _ ("No wrong pixel was found");
-}
-
-char *
-sc_diagnosis_text (const ScDiagnosis *self)
-{
-  GString *text = g_string_new (NULL);
-  g_autoptr (GString) faults = g_string_new (NULL);
-
-  for (guint i = 0; i < self->reproduced_by->len; i++)
-    g_string_append_printf (faults, "%s%s", i > 0 ? _ (", and equally by ") : "",
-                            (const char *) self->reproduced_by->pdata[i]);
-  if (faults->len > 0)
-    g_string_printf (text, _ ("The wrong pixels are reproduced exactly by %s."), faults->str);
-  else if (self->has_faults)
-    g_string_assign (text, _ ("No known fault, nor pair of them, reproduces the wrong pixels."));
-  for (guint i = 0; i < self->findings->len; i++)
-    g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "",
-                            g_array_index (self->findings, ScFinding, i).text);
-  return g_string_free (text, FALSE);
-}
-
-void
-sc_diagnosis_json (const ScDiagnosis *self, ScJson *json, const char *key)
-{
-  sc_json_begin_object (json, key);
-  sc_json_string (json, "departs",
-                  self->departs[SC_SIDE_A]   ? (self->departs[SC_SIDE_B] ? "both" : "a")
-                  : self->departs[SC_SIDE_B] ? "b"
-                                             : NULL);
-  sc_json_begin_array (json, "reproduced_by");
-  for (guint i = 0; i < self->reproduced_by->len; i++)
-    sc_json_string (json, NULL, self->reproduced_by->pdata[i]);
-  sc_json_end (json);
-  sc_json_begin_array (json, "findings");
-  for (guint i = 0; i < self->findings->len; i++)
+  for (ScSideId id = SC_SIDE_A; comparison->agree && id < SC_N_SIDES; id++)
     {
-      const ScFinding *finding = &g_array_index (self->findings, ScFinding, i);
+      const ScResult *first = comparison->results[id];
+      g_autoptr (ScResult) later = sc_side_is_plugin (&first->side) ? sc_find_again (first) : NULL;
 
-      sc_json_begin_object (json, NULL);
-      sc_json_string (json, "kind", finding->kind);
-      sc_json_string (json, "text", finding->text);
-      sc_json_number (json, "share", finding->share);
-      sc_json_number (json, "chance", finding->chance);
-      sc_json_end (json);
+      if (later == NULL || sc_mask_equal (later->strong, first->strong))
+        continue;
+      g_free (later->note);
+      later->note = g_strdup (_ ("its first run agreed; this is a later one, after another frame"));
+      return id == SC_SIDE_A ? sc_compare (later, comparison->results[SC_SIDE_B])
+                             : sc_compare (comparison->results[SC_SIDE_A], later);
     }
-  sc_json_end (json);
-  sc_json_end (json);
+  return sc_comparison_ref (comparison);
 }

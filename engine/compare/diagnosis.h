@@ -1,6 +1,8 @@
-/* Why two sides differ, worked out from their masks alone. */
+/* Why two sides differ. It works from their masks, and from running a side again; never from a
+ * side's setting "fault". */
 #pragma once
 
+#include "compare/cause/cause.h"
 #include "compare/comparison.h"
 #include "io/json.h"
 
@@ -15,42 +17,39 @@ typedef struct
 
 typedef struct
 {
-  bool has_faults;          /* the algorithm of a side that departs has known ones */
   bool departs[SC_N_SIDES]; /* from the reference, run with that side's own settings */
-  GPtrArray *reproduced_by; /* strings: every smallest set of faults that gives the wrong mask */
+  ScCause cause;
+  GPtrArray *ruled_out; /* static strings */
+  GPtrArray
+      *reproduced_by; /* strings: every smallest set of known faults that gives the wrong mask */
   GArray *findings;
 } ScDiagnosis;
 
-/* NULL without an error if @cancellable, which may be NULL, was cancelled. */
-ScDiagnosis *sc_diagnose (const ScComparison *comparison, GCancellable *cancellable,
-                          GError **error);
-void sc_diagnosis_free (ScDiagnosis *self);
-
-/* Which side is wrong, in a few words. */
-const char *sc_diagnosis_headline (const ScDiagnosis *self);
-/* A sentence a line. */
-char *sc_diagnosis_text (const ScDiagnosis *self);
-void sc_diagnosis_json (const ScDiagnosis *self, ScJson *json, const char *key);
-
-/* The rest is for the diagnosis's own parts. */
-
-/* A side that departs from the reference. */
+/* Zeroed, nobody is watching. */
 typedef struct
 {
-  const ScResult *result;
-  ScResult *right;       /* the reference's */
-  ScMask *wrong;         /* the pixels that differ from that */
-  ScPartition partition; /* with the usual one in place of what isn't known */
-} ScSuspect;
+  GCancellable *cancellable;
+  void (*report) (double share, const char *step, void *data); /* @step is static */
+  void *data;
+} ScWatcher;
 
-void sc_diagnosis_add (ScDiagnosis *self, const char *kind, double share, double chance,
-                       const char *format, ...) G_GNUC_PRINTF (5, 6);
+/* NULL without an error if it was cancelled. @watcher may be NULL. */
+ScDiagnosis *sc_diagnose (const ScComparison *comparison, const ScWatcher *watcher, GError **error);
+void sc_diagnosis_free (ScDiagnosis *self);
 
-/* Adds where the wrong pixels lie, and where more of them do than chance would put there. */
-void sc_find_concentrations (const ScSuspect *suspect, ScDiagnosis *diagnosis);
+/* What a result's side finds on its frame after it has done another, or NULL if it fails. */
+ScResult *sc_find_again (const ScResult *result);
+/* A plugin's first run can hide what it keeps between calls. So where the sides agree, this runs it
+ * again, and gives that comparison if they then differ; otherwise another reference to @comparison.
+ */
+ScComparison *sc_compare_again (const ScComparison *comparison);
 
-/* Adds to @reproduced_by. */
-bool sc_replay_faults (const ScSuspect *suspect, GPtrArray *reproduced_by,
-                       GCancellable *cancellable, GError **error);
+/* The cause; or without one, which side is wrong. */
+const char *sc_diagnosis_headline (const ScDiagnosis *self);
+/* A sentence on how sure the cause is, or on what was ruled out; or NULL. */
+char *sc_diagnosis_standing (const ScDiagnosis *self);
+/* All of it, a sentence a line. */
+char *sc_diagnosis_text (const ScDiagnosis *self);
+void sc_diagnosis_json (const ScDiagnosis *self, ScJson *json, const char *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScDiagnosis, sc_diagnosis_free)

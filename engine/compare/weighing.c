@@ -40,7 +40,7 @@ count_side (ScWeighing *self, ScSideId id)
 
 ScWeighing *
 sc_weighing_new (const ScResult *a, const ScResult *b, ScIndexOptions options, bool is_baseline,
-          const ScWeighing *earlier)
+                 const ScWeighing *earlier)
 {
   ScWeighing *self = g_atomic_rc_box_new0 (ScWeighing);
 

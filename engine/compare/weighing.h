@@ -21,7 +21,7 @@ typedef struct
 /* The lattice is A's if A @is_baseline and has one, and otherwise that of the cleaner side. An
  * @earlier weighing, which may be NULL, saves indexing A again. */
 ScWeighing *sc_weighing_new (const ScResult *a, const ScResult *b, ScIndexOptions options,
-                      bool is_baseline, const ScWeighing *earlier);
+                             bool is_baseline, const ScWeighing *earlier);
 ScWeighing *sc_weighing_ref (const ScWeighing *weighing);
 void sc_weighing_unref (ScWeighing *weighing);
 

@@ -1,9 +1,9 @@
 #include "io/format.h"
 
-#include "io/geometry/reader.h"
 #include "io/cbf/cbf.h"
 #include "io/demo/demo.h"
 #include "io/event-file.h"
+#include "io/geometry/reader.h"
 #include "io/hdf5/hdf5.h"
 #include "io/images/images.h"
 

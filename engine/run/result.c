@@ -1,4 +1,5 @@
 #include "run/result.h"
+#include "run/engine.h"
 
 ScResult *
 sc_result_new (const ScFrame *frame, const ScSide *side, const ScFindTask *task)
@@ -95,4 +96,22 @@ sc_reported_spots (const ScResult *result)
   if (result->side.algorithm->gives_scores)
     g_qsort_with_data (spots, (gint) result->list.n_spots, sizeof *spots, by_score, NULL);
   return spots;
+}
+
+ScSide
+sc_plain_side (const ScResult *result)
+{
+  static const char *const applied[] = { "scale",  "d_min",       "d_max",    "exclude_ice",
+                                         "border", "max_trusted", "untrusted" };
+  ScSide side = result->side;
+
+  side.settings = sc_side_resolve (&side, result->frame);
+  for (size_t i = 0; i < G_N_ELEMENTS (applied); i++)
+    if (sc_settings_spec (&side.settings, applied[i]) != NULL)
+      sc_side_set (&side, applied[i], sc_settings_spec (&side.settings, applied[i])->initial);
+  sc_side_set (&side, "gain", result->task.params.dispersion.gain);
+  sc_side_set (&side, "global_threshold", result->task.params.dispersion.threshold);
+  if (result->side.engine->runs_kernels && result->partition.waves > 0)
+    sc_side_set (&side, "waves", MIN (result->partition.waves, SC_MAX_WAVES));
+  return side;
 }

@@ -33,6 +33,8 @@ void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
 ScSpot *sc_reported_spots (const ScResult *result);
 /* The sum of its strong pixels' indexes, where panels lie as they are stored. */
 uint64_t sc_result_index_sum (const ScResult *result);
+/* Its side, for a frame that is as its finder saw it and has nothing but pixels. */
+ScSide sc_plain_side (const ScResult *result);
 ScResult *sc_result_ref (const ScResult *result);
 void sc_result_unref (ScResult *result);
 

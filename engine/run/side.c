@@ -128,6 +128,12 @@ sc_side_parse (const char *text, ScSide *side, GError **error)
 }
 
 bool
+sc_side_is_plugin (const ScSide *side)
+{
+  return side->engine->is_foreign && side->engine != &sc_file_engine;
+}
+
+bool
 sc_side_has_waves (const ScSide *side)
 {
   return (side->engine->runs_kernels || side->engine->is_foreign)

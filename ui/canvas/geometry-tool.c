@@ -14,7 +14,7 @@ distance_to_ring (const ScSurface *surface, double inverse_d_squared, ScPoint at
   ScPoint on;
 
   return sc_surface_ring_point (surface, inverse_d_squared, atan2 (scattered.y, scattered.x), &on.x,
-                              &on.y)
+                                &on.y)
              ? hypot (on.x - at.x, on.y - at.y)
              : INFINITY;
 }
@@ -32,7 +32,8 @@ sc_tools_grip (ScTools *tools)
 
   tools->geometry = *scene.geometry;
   tools->grip = SC_GRIP_BEAM;
-  for (uint32_t i = 0; i < rings.count + n_ice && sc_geometry_surface (scene.geometry, &surface); i++)
+  for (uint32_t i = 0; i < rings.count + n_ice && sc_geometry_surface (scene.geometry, &surface);
+       i++)
     {
       const double s = i < rings.count ? 1 / (rings.d[i] * rings.d[i]) : ice[i - rings.count];
 

@@ -30,7 +30,8 @@ static void
 diagnose (void *data, GCancellable *cancellable)
 {
   Job *job = data;
-  job->diagnosis = sc_diagnose (job->comparison, cancellable, &job->error);
+  job->diagnosis =
+      sc_diagnose (job->comparison, &(ScWatcher){ .cancellable = cancellable }, &job->error);
   job->text = job->diagnosis != NULL ? sc_diagnosis_text (job->diagnosis) : NULL;
 }
 

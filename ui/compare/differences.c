@@ -9,8 +9,9 @@ key (const void *records, uint32_t index, uint32_t column)
   const ScDifference *d = &comparison->differences[index];
   const ScFrame *frame = comparison->results[SC_SIDE_A]->frame;
 
-  return (double[]){ d->kind, sc_to_stored (frame, d->x, d->y).x, sc_to_stored (frame, d->x, d->y).y,
-                     d->pixels[SC_SIDE_A], d->pixels[SC_SIDE_B] }[column];
+  return (double[]){ d->kind, sc_to_stored (frame, d->x, d->y).x,
+                     sc_to_stored (frame, d->x, d->y).y, d->pixels[SC_SIDE_A],
+                     d->pixels[SC_SIDE_B] }[column];
 }
 
 static uint32_t

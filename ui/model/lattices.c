@@ -59,8 +59,8 @@ weigh (void *data, G_GNUC_UNUSED GCancellable *cancellable)
   ScIndexOptions options = options_for (job->cell);
 
   options.more_crystals = job->results[SC_SIDE_B] == NULL ? SC_MAX_CRYSTALS - 1 : 0;
-  job->weighing =
-      sc_weighing_new (job->results[SC_SIDE_A], job->results[SC_SIDE_B], options, job->is_trial, earlier);
+  job->weighing = sc_weighing_new (job->results[SC_SIDE_A], job->results[SC_SIDE_B], options,
+                                   job->is_trial, earlier);
 }
 
 /* An overtaken one is still the newest that there is, as during a drag. */

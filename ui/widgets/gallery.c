@@ -77,7 +77,8 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
   sc_draw_cut_out (area, cr, &scene,
                    &(ScViewport){ fmin (ZOOM, SIDE / (1.4 * sqrt (item->pixels))),
                                   { round (item->at.x), round (item->at.y) },
-                                  width, .height = height });
+                                  width,
+                                  .height = height });
 }
 
 static int

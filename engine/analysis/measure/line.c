@@ -168,11 +168,12 @@ find_spacing (ScProfile *profile, const ScFrame *frame, const double *start, con
       const double from = profile->peaks[i] * profile->step;
       const double to = profile->peaks[i + 1] * profile->step;
 
-      gaps[i] = sc_vector_length (sc_vector_add (
-          sc_surface_scattering_vector (&surface, start[0] + to * along[0], start[1] + to * along[1]),
-          -1,
-          sc_surface_scattering_vector (&surface, start[0] + from * along[0],
-                                      start[1] + from * along[1])));
+      gaps[i] = sc_vector_length (
+          sc_vector_add (sc_surface_scattering_vector (&surface, start[0] + to * along[0],
+                                                       start[1] + to * along[1]),
+                         -1,
+                         sc_surface_scattering_vector (&surface, start[0] + from * along[0],
+                                                       start[1] + from * along[1])));
     }
   profile->spacing_a = 1 / fit_period (gaps, count, &error);
   profile->spacing_error_a = error * profile->spacing_a * profile->spacing_a;

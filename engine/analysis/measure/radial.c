@@ -32,8 +32,8 @@ sc_radial_profile (const ScFrame *frame)
     farthest = fmax (farthest, radius_of (&origin, corner & 1 ? frame->width : -1.0,
                                           corner & 2 ? frame->height : -1.0));
 
-  const double step =
-      fmax (origin.has_surface ? sc_surface_steepest_change (&origin.surface) : 1, farthest / MAX_SHELLS);
+  const double step = fmax (origin.has_surface ? sc_surface_steepest_change (&origin.surface) : 1,
+                            farthest / MAX_SHELLS);
   const uint32_t count = (uint32_t) fmin (farthest / step + 1.5, MAX_SHELLS + 1);
   g_autofree uint32_t *pixels = g_new0 (uint32_t, count);
   ScProfile profile = { .count = count,

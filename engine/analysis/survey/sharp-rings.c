@@ -63,9 +63,10 @@ sample_counts (const ScSharpRings *rings, const ScFrame *frame, Shell *shells)
     for (uint32_t x = y / step % step; x < frame->width; x += step)
       {
         const int32_t value = sc_frame_row (frame, y)[x];
-        const ScSpot place = {
-          x, y, .d_a = isnan (rings->x) ? 1 / sqrt (sc_surface_inverse_d_squared (&surface, x, y)) : NAN
-        };
+        const ScSpot place = { x, y,
+                               .d_a = isnan (rings->x)
+                                          ? 1 / sqrt (sc_surface_inverse_d_squared (&surface, x, y))
+                                          : NAN };
         Shell *shell = shell_at (shells, radius_of_spot (rings, frame, &place));
 
         if (value < 0 || value == SC_SATURATED)

@@ -160,7 +160,7 @@ sc_survey_rings_word (const ScSurvey *survey)
   if (survey->rings.count > 0)
     return _ ("sharp rings");
   return sc_geometry_surface (&survey->result->frame->geometry, &(ScSurface){ 0 }) ? _ ("no ice")
-                                                                               : NULL;
+                                                                                   : NULL;
 }
 
 static void
@@ -175,7 +175,8 @@ append_sharp_rings (GString *text, const ScSurvey *survey, bool has_geometry)
     g_string_append (text, _ ("Sharp rings (Å):"));
   else
     g_string_append_printf (text, _ ("Sharp rings about pixel %.0f, %.0f, of radius (px):"),
-                            sc_to_stored (frame, rings->x, rings->y).x, sc_to_stored (frame, rings->x, rings->y).y);
+                            sc_to_stored (frame, rings->x, rings->y).x,
+                            sc_to_stored (frame, rings->x, rings->y).y);
   for (uint32_t i = 0; i < rings->count; i++)
     g_string_append_printf (text, isnan (rings->x) ? " %.2f" : " %.0f",
                             isnan (rings->x) ? sc_sharp_ring_spacing (rings, frame, i)
