@@ -1,8 +1,9 @@
-app_options = static_library('options', 'failure.c', 'options.c', 'options-workspace.c', c_args: type_checks, dependencies: engine_dep)
+app_options = static_library('options', 'failure.c', 'help.c', 'options.c', 'options-workspace.c', c_args: type_checks, dependencies: engine_dep)
 
 cli = executable('spotcheck-cli',
   files(
     'cli/about.c',
+    'cli/battery.c',
     'cli/bench-event.c',
     'cli/bench-operations.c',
     'cli/bench-read.c',

@@ -3,53 +3,13 @@
 #include "algorithms/track/triplets.h"
 #include "exchange/mask-file.h"
 #include "exchange/presets.h"
+#include "help.h"
 #include "io/demo/demo.h"
 #include "io/event-file.h"
 #include "io/in-use.h"
 #include "io/paths.h"
 #include "run/engine.h"
 #include "run/image/bin.h"
-
-/* The settings that every algorithm has are explained with the first. */
-static void
-describe_table (const ScSettingTable *table, bool is_first, GString *text)
-{
-  for (const ScSettingSpec *spec = table->specs; spec < table->specs + table->count; spec++)
-    {
-      g_autofree char *initial = sc_setting_format (spec, spec->initial);
-      g_autofree char *range = sc_setting_describe_range (spec);
-
-      g_string_append_printf (text,
-                              is_first || spec->group == SC_GROUP_FINDER ? "\n  %s=%s\n      %s: %s"
-                                                                         : "\n  %s=%s",
-                              spec->name, initial, _ (spec->help), range);
-    }
-}
-
-static void
-describe_settings (GOptionContext *context)
-{
-  g_autoptr (GString) text = g_string_new (
-      _ ("A SIDE is an engine with settings of its own, such as emulated,waves=32.\nEngines:"));
-
-  for (const ScEngine *const *engine = sc_engines; *engine != NULL; engine++)
-    g_string_append_printf (text, " %s", (*engine)->name);
-  for (const ScAlgorithm *const *algorithm = sc_algorithms; *algorithm != NULL; algorithm++)
-    {
-      g_string_append (text, "\n\n");
-      g_string_append_printf (text, _ ("Settings of %s, with their defaults:"), (*algorithm)->name);
-      if (algorithm > sc_algorithms
-          && (*algorithm)->settings.specs == algorithm[-1]->settings.specs)
-        g_string_append_printf (text, _ ("\n  those of %s"), algorithm[-1]->name);
-      else
-        describe_table (&(*algorithm)->settings, algorithm == sc_algorithms, text);
-    }
-  g_string_append (text, "\n\n");
-  g_string_append_printf (text, _ ("Settings of %s, with their defaults:"),
-                          sc_triplets_algorithm.name);
-  describe_table (&sc_triplets_algorithm.settings, true, text);
-  g_option_context_set_description (context, text->str);
-}
 
 /* The options for reading, as they were typed. */
 typedef struct
@@ -376,8 +336,7 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
           context, (GOptionEntry[]){ all[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
   if (sets & SC_OPTIONS_FILES)
     add_reading_options (context, &reading);
-  if (sets & SC_OPTIONS_SETTINGS)
-    describe_settings (context);
+  sc_complete_help (context, argv, sets & SC_OPTIONS_SETTINGS);
   if (!g_option_context_parse_strv (context, &arguments, error))
     return false;
   if (arguments[1] != NULL && !g_str_equal (arguments[1], "--"))

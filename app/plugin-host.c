@@ -10,7 +10,14 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef int (*FindFunc) (SpotcheckJob *job);
+typedef struct
+{
+  int (*find) (SpotcheckJob *job);   /* NULL until it is loaded */
+  int (*set_up) (SpotcheckJob *job); /* NULL once that is done */
+  void (*tear_down) (void *state);
+  uint32_t version;
+  void *state;
+} Plugin;
 
 /* A hung plugin must not outlive Spotcheck. */
 static void *
@@ -23,24 +30,32 @@ watch_parent (void *unused)
   return unused;
 }
 
-static FindFunc
+static Plugin
 load (const char *path, ScPluginRecord *record)
 {
   void *library = dlopen (path, RTLD_NOW);
   uint32_t (*version) (void) = NULL;
-  FindFunc find = NULL;
+  Plugin plugin = { 0 };
 
   if (library == NULL)
     {
       snprintf (record->error, sizeof record->error, "%s", dlerror ());
-      return NULL;
+      return plugin;
     }
   *(void **) &version = dlsym (library, "spotcheck_plugin_version");
-  *(void **) &find = dlsym (library, "spotcheck_find");
-  record->status = version == NULL || find == NULL         ? SC_PLUGIN_NO_ENTRY
-                   : version () > SPOTCHECK_PLUGIN_VERSION ? SC_PLUGIN_TOO_NEW
-                                                           : SC_PLUGIN_DONE;
-  return record->status == SC_PLUGIN_DONE ? find : NULL;
+  *(void **) &plugin.find = dlsym (library, "spotcheck_find");
+  if (version == NULL || plugin.find == NULL || version () > SPOTCHECK_PLUGIN_VERSION)
+    {
+      record->status =
+          version == NULL || plugin.find == NULL ? SC_PLUGIN_NO_ENTRY : SC_PLUGIN_TOO_NEW;
+      return (Plugin){ 0 };
+    }
+  plugin.version = version ();
+  if (plugin.version < 2)
+    return plugin;
+  *(void **) &plugin.set_up = dlsym (library, "spotcheck_set_up");
+  *(void **) &plugin.tear_down = dlsym (library, "spotcheck_tear_down");
+  return plugin;
 }
 
 static double
@@ -62,7 +77,7 @@ map_now (uint8_t *memory, size_t offset, size_t bytes, int access)
 }
 
 static void
-serve (FindFunc find, ScPluginRecord *record)
+serve (Plugin *plugin, ScPluginRecord *record)
 {
   const size_t pixels = (size_t) record->width * record->height;
   uint8_t *memory =
@@ -85,13 +100,27 @@ serve (FindFunc find, ScPluginRecord *record)
     .n_settings = record->n_settings,
     .strong = memory + sc_plugin_mask_offset (pixels, 0),
     .first_pass = memory + sc_plugin_mask_offset (pixels, 1),
+    .options = record->options,
+    .state = plugin->state,
+    .watched_x = record->watched_x,
+    .watched_y = record->watched_y,
   };
+
+  if (plugin->set_up != NULL && plugin->set_up (&job) == 0)
+    plugin->set_up = NULL;
+
   const double start = now_ms ();
-  record->status = find (&job) == 0 ? SC_PLUGIN_DONE : SC_PLUGIN_FAILED;
+  record->status =
+      plugin->set_up == NULL && plugin->find (&job) == 0 ? SC_PLUGIN_DONE : SC_PLUGIN_FAILED;
   record->ms = now_ms () - start;
   record->has_first_pass = job.has_first_pass;
   record->waves = job.waves;
   record->block = job.block;
+  record->tile_height = job.tile_height;
+  record->kernel_ms = job.kernel_ms;
+  record->version = plugin->version;
+  plugin->state = job.state;
+  memcpy (record->sums, job.sums, sizeof job.sums);
   memcpy (record->error, job.error, sizeof job.error);
   munmap (memory, sc_plugin_memory_bytes (pixels));
 }
@@ -101,7 +130,7 @@ main (int argc, char **argv)
 {
   ScPluginRecord *record =
       mmap (NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, SC_PLUGIN_MEMORY_FD, 0);
-  FindFunc find = NULL;
+  Plugin plugin = { 0 };
   pthread_t watcher;
   char byte = 0;
 
@@ -111,14 +140,17 @@ main (int argc, char **argv)
   dup2 (STDERR_FILENO, STDOUT_FILENO);
   setvbuf (stdout, NULL, _IONBF, 0);
   pthread_create (&watcher, NULL, watch_parent, NULL);
-  while (read (SC_PLUGIN_SOCKET_FD, &byte, 1) == 1)
+  while (read (SC_PLUGIN_SOCKET_FD, &byte, 1) == 1 && byte == SC_PLUGIN_FIND)
     {
-      if (find == NULL)
-        find = load (argv[1], record);
-      if (find != NULL)
-        serve (find, record);
+      if (plugin.find == NULL)
+        plugin = load (argv[1], record);
+      if (plugin.find != NULL)
+        serve (&plugin, record);
       if (write (SC_PLUGIN_SOCKET_FD, &byte, 1) != 1)
         break;
     }
+  if (plugin.tear_down != NULL && plugin.set_up == NULL)
+    plugin.tear_down (plugin.state);
+  fflush (NULL);
   _exit (EXIT_SUCCESS);
 }

@@ -22,9 +22,9 @@ _spotcheck() {
   else
     case $option in
       --a | --b | --engine)
-        choices=$(_spotcheck_help "${program[@]}" --help | sed -n 's/plugin\|file/&:/g; s/^Engines: //p') ;;
-      --algorithm) choices=$(_spotcheck_help "${program[@]}" --help | sed -n 's/^Settings of \([^,]*\),.*/\1/p') ;;
-      --set | --vary) choices=$(_spotcheck_help "${program[@]}" --help | sed -n 's/^  \([a-z_]*=\).*/\1/p') ;;
+        choices=$(_spotcheck_help "${program[@]}" --help | sed -n 's/plugin\|python\|file/&:/g; s/^Engines: //p') ;;
+      --algorithm) choices=$(_spotcheck_help "${program[@]}" --help-all | sed -n 's/^Settings of \([^,]*\),.*/\1/p') ;;
+      --set | --vary) choices=$(_spotcheck_help "${program[@]}" --help-all | sed -n 's/^  \([a-z_]*=\).*/\1/p') ;;
       *)
         if [[ $word == -* && $word != *=* ]]; then
           choices=$(_spotcheck_help "${program[@]}" --help-all | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')

@@ -16,6 +16,9 @@ test_env = {
 
 shared_module('misfit', 'support/misfit-plugin.c', include_directories: [plugin_include, root_include])
 
+programs += shared_module('buggy', 'support/buggy-finders.c', include_directories: [plugin_include, root_include],
+  dependencies: cc.find_library('m'), override_options: ['b_sanitize=none', 'optimization=2'])
+programs += shared_module('first', 'support/first-plugin.c', include_directories: root_include)
 programs += executable('swmr-writer', 'support/swmr-writer.c', dependencies: engine_deps)
 
 subdir('locales')

@@ -21,13 +21,30 @@ ScCommandFunc sc_command_info, sc_command_find, sc_command_compare, sc_command_a
     sc_command_bench, sc_command_explain, sc_command_waves, sc_command_shrink, sc_command_conform,
     sc_command_sweep, sc_command_stats, sc_command_settings, sc_command_scan, sc_command_merge,
     sc_command_mask, sc_command_measure, sc_command_render, sc_command_bin, sc_command_centre,
-    sc_command_drift, sc_command_project, sc_command_fit, sc_command_index, sc_command_tune;
+    sc_command_drift, sc_command_project, sc_command_fit, sc_command_index, sc_command_tune,
+    sc_command_battery;
 
 #define SC_CELL_OPTION(text)                                                                       \
   {                                                                                                \
     "cell", 0, 0, G_OPTION_ARG_STRING, (text),                                                     \
         N_ ("The crystal’s cell, in Å and degrees, with its centring unless that is P"),           \
         "a,b,c,α,β,γ[,P]"                                                                       \
+  }
+
+#define SC_JUNIT_OPTION(path)                                                                      \
+  {                                                                                                \
+    "junit", 0, 0, G_OPTION_ARG_FILENAME, (path), N_ ("Also write the results as JUnit XML"),      \
+        "FILE"                                                                                     \
+  }
+#define SC_NO_DIAGNOSIS_OPTION(flag)                                                               \
+  {                                                                                                \
+    "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, (flag), N_ ("Don’t work out why the sides differ"),   \
+        NULL                                                                                       \
+  }
+#define SC_SHARD_OPTION(text)                                                                      \
+  {                                                                                                \
+    "shard", 0, 0, G_OPTION_ARG_STRING, (text),                                                    \
+        N_ ("Take share I of N, from 1 (default: the task of a Slurm job array)"), "I/N"           \
   }
 
 void sc_print_table (const ScTable *table);

@@ -141,8 +141,7 @@ sc_command_compare (GOptionContext *context, char **argv, GError **error)
   ScIndexOptions index;
   const GOptionEntry entries[] = {
     SC_FRAMES_OPTION (&range),
-    { "no-diagnosis", 0, 0, G_OPTION_ARG_NONE, &skip_diagnosis,
-      N_ ("Don’t work out why the sides differ"), NULL },
+    SC_NO_DIAGNOSIS_OPTION (&skip_diagnosis),
     { "lattice", 0, 0, G_OPTION_ARG_NONE, &by_lattice,
       N_ ("Say which side has more spots on the crystal’s lattice"), NULL },
     SC_CELL_OPTION (&cell),

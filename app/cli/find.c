@@ -3,6 +3,8 @@
 #include "compare/verdict.h"
 #include "core/number.h"
 #include "core/table.h"
+#include "exchange/mask-file.h"
+#include "io/paths.h"
 #include "run/engine.h"
 
 static void
@@ -48,6 +50,24 @@ find (ScSubject *subject, const ScOptions *options, const char *range, bool keep
   return result != NULL ? sc_reflections_of (result, keeps_pixels) : NULL;
 }
 
+static bool
+asks_for_mask (const char *output, const char *format_name)
+{
+  if (format_name != NULL)
+    return g_str_equal (format_name, "mask");
+  return output != NULL
+         && sc_path_ending (output, (const char *[]){ ".npy", ".tif", ".tiff", NULL }) != NULL;
+}
+
+static bool
+save_mask (const ScReflections *spots, const char *output, GError **error)
+{
+  if (output == NULL || spots->is_series || spots->first->strong == NULL)
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("a mask needs -o, one frame, and a side that has pixels"));
+  return sc_mask_save_pixels (spots->first->strong, spots->first->frame, output, error);
+}
+
 ScExit
 sc_command_find (GOptionContext *context, char **argv, GError **error)
 {
@@ -59,9 +79,10 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   const GOptionEntry entries[] = {
     SC_FRAMES_OPTION (&range),
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-      N_ ("Save the spots: .csv, .json, SPOT.XDS, .refl or .cxi"), "FILE" },
+      N_ ("Save the spots: .csv, .json, SPOT.XDS, .refl or .cxi; or the mask: .npy or .tif"),
+      "FILE" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name,
-      N_ ("csv, json, xds, refl or cxi, whatever the file’s name"), "NAME" },
+      N_ ("csv, json, xds, refl, cxi or mask, whatever the file’s name"), "NAME" },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -72,14 +93,16 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
   if (options.names_event)
     return sc_find_seeds (&options, output, format_name, error);
 
-  const ScSpotFormat *format = output != NULL || format_name != NULL
+  const bool is_mask = asks_for_mask (output, format_name);
+  const ScSpotFormat *format = !is_mask && (output != NULL || format_name != NULL)
                                    ? sc_spot_format_lookup (format_name, output, error)
                                    : NULL;
   g_autoptr (ScReflections) spots =
       *error == NULL
           ? find (&subject, &options, range, format != NULL && format->needs_pixels, error)
           : NULL;
-  if (spots == NULL || (output != NULL && !sc_spots_save (format, spots, output, error)))
+  if (spots == NULL || (is_mask && !save_mask (spots, output, error))
+      || (format != NULL && output != NULL && !sc_spots_save (format, spots, output, error)))
     return SC_EXIT_ERROR;
   if (options.json || (format != NULL && output == NULL))
     return sc_print_bytes (

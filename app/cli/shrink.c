@@ -35,6 +35,8 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
     {
       g_print (_ ("%s: %u × %u pixels, from %u,%u\n%s\n"), name, frame->width, frame->height,
                shrunk.x, shrunk.y, verdict);
+      if (shrunk.is_unsteady)
+        g_print ("%s\n", sc_unsteady_case_warning ());
       return SC_EXIT_DONE;
     }
   sc_json_begin_object (&json, NULL);
@@ -44,6 +46,7 @@ sc_command_shrink (GOptionContext *context, char **argv, GError **error)
   sc_json_count (&json, "width", frame->width);
   sc_json_count (&json, "height", frame->height);
   sc_json_count (&json, "differing_pixels", small->differing_pixels);
+  sc_json_string (&json, "warning", shrunk.is_unsteady ? sc_unsteady_case_warning () : NULL);
   sc_json_end (&json);
   return SC_EXIT_DONE;
 }

@@ -13,11 +13,15 @@ typedef struct
 {
   ScComparison *comparison; /* on the small frame */
   uint32_t x, y;            /* where that was cut from */
+  bool is_unsteady;         /* a side's mask changed when it was run again */
 } ScCase;
 
 /* Cuts the frame down while the sides, with their wave counts, still disagree. */
 bool sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancellable,
                 GError **error);
+
+/* For a case that is unsteady. */
+const char *sc_unsteady_case_warning (void);
 
 /* Writes the file whole or not at all. */
 bool sc_case_save (const ScCase *shrunk, const char *path, GError **error);

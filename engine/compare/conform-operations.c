@@ -122,18 +122,25 @@ judge (const Case *self, const ScVolume *right, const ScVolume *outcome)
 }
 
 static bool
-add_susan (ScConformance *self, ScSide side, GError **error)
+add_susan (ScConformance *self, ScSide side, const char *only, GError **error)
 {
-  sc_side_set_algorithm (&side, &sc_susan_algorithm);
+  static const char prefix[] = "susan-";
 
-  g_autoptr (ScConformance) corners = sc_conform (&side, error);
+  if (only != NULL && !g_str_has_prefix (only, prefix))
+    return true;
+  side.algorithm = &sc_susan_algorithm;
+  side.settings = sc_settings_defaults (&side.algorithm->settings);
+
+  g_autoptr (ScConformance) corners = sc_conform (
+      &side, (ScConformChoice){ .only = only != NULL ? only + strlen (prefix) : NULL }, error);
 
   for (guint i = 0; corners != NULL && i < corners->trials->len; i++)
     {
-      ScTrial trial = g_array_index (corners->trials, ScTrial, i);
+      ScTrial *own = &g_array_index (corners->trials, ScTrial, i);
+      ScTrial trial = *own;
 
-      trial.name = g_strconcat ("susan-", trial.name, NULL);
-      trial.failure = g_strdup (trial.failure);
+      trial.name = g_strconcat (prefix, own->name, NULL);
+      *own = (ScTrial){ .name = own->name };
       self->failed += trial.failure != NULL;
       g_array_append_val (self->trials, trial);
     }
@@ -141,18 +148,20 @@ add_susan (ScConformance *self, ScSide side, GError **error)
 }
 
 bool
-sc_conform_operations (ScConformance *self, const ScSide *side, GError **error)
+sc_conform_operations (ScConformance *self, const ScSide *side, const char *only, GError **error)
 {
   const ScSide sides[] = { { .engine = &sc_reference_engine }, *side };
   g_autoptr (ScRunnerPair) pair = sc_runner_pair_new (sides, SC_N_SIDES, SC_ALL_THREADS);
 
-  if (!sc_check_image_engine (side->engine, error) || !add_susan (self, *side, error))
+  if (!sc_check_image_engine (side->engine, error) || !add_susan (self, *side, only, error))
     return false;
   for (const Case *c = cases; c < cases + G_N_ELEMENTS (cases); c++)
     {
       const double start = sc_now_ms ();
       ScVolume *volumes[SC_N_SIDES] = { NULL, NULL };
 
+      if (only != NULL && !g_str_equal (only, c->name))
+        continue;
       for (ScSideId id = SC_SIDE_A; sc_runner_pair_turn (pair, id, error); id++)
         volumes[id] = c->run (c, pair->runners[id], error);
 

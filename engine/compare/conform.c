@@ -3,11 +3,8 @@
 #include "analysis/explain/classic.h"
 #include "analysis/explain/coverage.h"
 #include "compare/verdict.h"
-#include "core/number.h"
-#include "core/parallel.h"
 #include "core/system.h"
 #include "io/demo/demo.h"
-#include "io/output.h"
 #include "run/runner.h"
 
 #define MAX_CASE_PIXELS 8000000
@@ -18,6 +15,7 @@ typedef struct
 {
   ScPartition partition;
   ScConformCases cases;
+  ScConformChoice choice;
 } Plan;
 
 static const char *const covers[SC_N_COVERS][2] = {
@@ -32,6 +30,7 @@ static const char *const covers[SC_N_COVERS][2] = {
   { "above-2^26", N_ ("values on both sides of 2^26") },
   { "masked", N_ ("masked pixels") },
   { "saturated", N_ ("saturated pixels") },
+  { "above-2^24", N_ ("values on both sides of 2^24") },
 };
 
 const char *
@@ -110,23 +109,24 @@ note_coverage (ScConformance *self, const ScResult *result)
       covered[SC_COVERS_SATURATED] |= value == SC_SATURATED;
       covered[SC_COVERS_NEGATIVE] |= value < 0 && value != SC_MASKED;
       covered[SC_COVERS_LIMIT] |= value >= SC_CLASSIC_LIMIT && value != SC_SATURATED;
+      covered[SC_COVERS_DISPERSION_LIMIT] |= value >= SC_DISPERSION_LIMIT && value != SC_SATURATED;
       covered[SC_COVERS_BRIGHT] |= value > SC_LARGEST_32_BIT_ROOT && value < SC_CLASSIC_LIMIT;
     }
 }
 
-static char *
-judge (const ScResult *right, const ScResult *result)
+static bool
+is_assigned (const char *const *assignments, const char *name)
 {
-  g_autoptr (ScComparison) comparison = sc_compare (right, result);
-
-  if (right->strong_pixels == 0)
-    return g_strdup (_ ("the reference finds nothing, so the case proves nothing"));
-  return comparison->agree ? NULL : sc_verdict (comparison);
+  for (; assignments != NULL && *assignments != NULL; assignments++)
+    if (g_str_has_prefix (*assignments, name)
+        && strchr (" =", (*assignments)[strlen (name)]) != NULL)
+      return true;
+  return false;
 }
 
-/* The window's size stays the side's, since its partition depends on that. */
+/* *@is_changed says whether one of the user's settings replaced the case's own. */
 static ScSide
-reference_side (const ScSide *side, const ScConformCase *wanted)
+reference_side (const ScSide *side, const Plan *plan, const ScConformCase *wanted, bool *is_changed)
 {
   ScSide reference = { &sc_reference_engine, NULL, side->algorithm,
                        sc_settings_defaults (side->settings.table) };
@@ -134,12 +134,40 @@ reference_side (const ScSide *side, const ScConformCase *wanted)
 
   for (char **assignment = assignments; *assignment != NULL; assignment++)
     sc_settings_assign (&reference.settings, *assignment, NULL);
-  sc_side_set (&reference, "kernel_size", sc_settings_get (&side->settings, "kernel_size"));
-  if (side->algorithm->filters[SC_FATE_TOO_SMALL] == NULL)
-    return reference;
-  sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_SMALL], 1);
-  sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_LARGE], SC_MAX_PIXELS);
+  if (side->algorithm->filters[SC_FATE_TOO_SMALL] != NULL)
+    {
+      sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_SMALL], 1);
+      sc_side_set (&reference, side->algorithm->filters[SC_FATE_TOO_LARGE], SC_MAX_PIXELS);
+    }
+  for (uint32_t i = 0; i < side->settings.table->count; i++)
+    {
+      const ScSettingSpec *spec = &side->settings.table->specs[i];
+
+      if (spec->group >= SC_GROUP_KERNEL
+          || (sc_same_value (side->settings.values[i], spec->initial)
+              && !is_assigned (plan->choice.assignments, spec->name)))
+        continue;
+      reference.settings.values[i] = side->settings.values[i];
+      *is_changed = true;
+    }
   return reference;
+}
+
+static void
+judge (ScTrial *trial, const ScResult *right, const ScResult *result, bool is_changed)
+{
+  g_autoptr (ScComparison) comparison = sc_compare (right, result);
+
+  trial->waves = result->partition.waves;
+  if (!comparison->agree)
+    {
+      trial->failure = sc_verdict (comparison);
+      trial->comparison = g_steal_pointer (&comparison);
+    }
+  else if (right->strong_pixels == 0 && is_changed)
+    trial->is_skipped = true;
+  else if (right->strong_pixels == 0)
+    trial->failure = g_strdup (_ ("the reference finds nothing, so the case proves nothing"));
 }
 
 static bool
@@ -147,34 +175,52 @@ run_case (ScConformance *self, ScRunner *runner, ScSide side, const Plan *plan,
           const ScConformCase *wanted, GError **error)
 {
   const double start = sc_now_ms ();
+  g_autofree char *name =
+      wanted->name != NULL ? g_strdup (wanted->name)
+                           : g_strdup_printf ("%u-row-waves", wave_rows (wanted, plan->partition));
+
+  if (plan->choice.only != NULL && !g_str_equal (plan->choice.only, name))
+    return true;
+
   g_autoptr (ScFrame) frame = make_frame (plan, wanted, error);
   g_autoptr (GError) failure = NULL;
-  const ScSide reference = reference_side (&side, wanted);
+  bool is_changed = false;
+  const ScSide reference = reference_side (&side, plan, wanted, &is_changed);
 
   sc_side_follow (&side, &reference);
 
   g_autoptr (ScResult) right = frame != NULL ? sc_find (&reference, frame, error) : NULL;
-  g_autoptr (ScResult) result =
-      right != NULL ? sc_runner_find (runner, &side, frame, &failure) : NULL;
   if (right == NULL)
     return false;
-  if (result != NULL)
-    note_coverage (self, result);
 
-  const ScTrial trial = {
-    wanted->name != NULL ? g_strdup (wanted->name)
-                         : g_strdup_printf ("%u-row-waves", wave_rows (wanted, plan->partition)),
-    result != NULL ? judge (right, result) : g_strdup (failure->message),
-    frame->width,
-    frame->height,
-    result != NULL ? result->partition.waves : 0,
-    right->strong_pixels,
-    (sc_now_ms () - start) / 1e3,
-    false
-  };
+  g_autoptr (ScResult) result = sc_runner_find (runner, &side, frame, &failure);
+  ScTrial trial = { g_steal_pointer (&name),    .width = frame->width,
+                    .height = frame->height,    .strong_pixels = right->strong_pixels,
+                    .is_error = result == NULL, .side = sc_side_full_text (&side) };
+
+  if (result != NULL)
+    {
+      note_coverage (self, result);
+      judge (&trial, right, result, is_changed);
+    }
+  else
+    trial.failure = g_strdup (failure->message);
+  trial.seconds = (sc_now_ms () - start) / 1e3;
   self->failed += trial.failure != NULL;
+  self->skipped += trial.is_skipped;
   g_array_append_val (self->trials, trial);
   return true;
+}
+
+static void
+note_what_applies (ScConformance *self, const Plan *plan, const ScFindParams *params)
+{
+  for (ScCover cover = 0; cover < SC_N_COVERS; cover++)
+    self->applies[cover] = cover >= SC_COVERS_NEGATIVE || params->partition.block > 0;
+  self->applies[SC_COVERS_DISPERSION_LIMIT] = params->method == SC_METHOD_DISPERSION;
+  self->applies[SC_COVERS_LIMIT] = false;
+  for (uint32_t i = 0; i < plan->cases.count; i++)
+    self->applies[SC_COVERS_LIMIT] |= plan->cases.list[i].offset > SC_CLASSIC_LIMIT / 2;
 }
 
 static void
@@ -184,6 +230,8 @@ trial_clear (void *data)
 
   g_free (trial->name);
   g_free (trial->failure);
+  g_clear_pointer (&trial->comparison, sc_comparison_unref);
+  g_clear_pointer (&trial->diagnosis, sc_diagnosis_free);
 }
 
 /* The engine tells its partition on a frame of ordinary height. */
@@ -200,12 +248,13 @@ make_plan (ScConformance *self, ScRunner *runner, const ScSide *side, Plan *plan
       plan->partition = result->partition;
       plan->partition.halo = result->task.params.partition.halo;
       plan->cases = sc_methods[result->task.params.method].cases (&result->task.params);
+      note_what_applies (self, plan, &result->task.params);
     }
   else if (failure != NULL && g_error_matches (failure, SC_ERROR, SC_ERROR_PLUGIN))
     {
       g_array_append_vals (self->trials,
                            &(ScTrial){ g_strdup ("first-run"), g_strdup (failure->message), 300,
-                                       PROBE_HEIGHT, 0, 0, 0, false },
+                                       PROBE_HEIGHT, .is_error = true },
                            1);
       self->failed++;
     }
@@ -219,11 +268,11 @@ make_plan (ScConformance *self, ScRunner *runner, const ScSide *side, Plan *plan
 }
 
 ScConformance *
-sc_conform (const ScSide *side, GError **error)
+sc_conform (const ScSide *side, ScConformChoice choice, GError **error)
 {
   g_autoptr (ScConformance) self = g_new0 (ScConformance, 1);
   g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
-  Plan plan = { 0 };
+  Plan plan = { .choice = choice };
   ScSide fixed = *side;
 
   self->label = sc_side_label (side);
@@ -240,12 +289,18 @@ sc_conform (const ScSide *side, GError **error)
     return g_steal_pointer (&self);
 
   /* An automatic count would follow each case's height, and keep every wave short. */
-  if (plan.partition.waves > 0)
+  if (plan.partition.tile_height > 0)
+    plan.partition.waves = MIN (plan.partition.waves, SC_FIXED_WAVES);
+  else if (plan.partition.waves > 0)
     sc_side_set (&fixed, "waves", MIN (plan.partition.waves, SC_MAX_WAVES));
   for (uint32_t i = 0; i < plan.cases.count; i++)
     if (!run_case (self, runner, fixed, &plan, &plan.cases.list[i], error))
       return NULL;
-  return g_steal_pointer (&self);
+  if (self->skipped == 0 || self->skipped < self->trials->len)
+    return g_steal_pointer (&self);
+  sc_fail (error, SC_ERROR_ARGUMENT,
+           _ ("with these settings the reference finds nothing, so no case proves anything"));
+  return NULL;
 }
 
 void
@@ -254,32 +309,4 @@ sc_conformance_free (ScConformance *self)
   g_array_unref (self->trials);
   g_free (self->label);
   g_free (self);
-}
-
-bool
-sc_conformance_save_junit (const ScConformance *self, const char *path, GError **error)
-{
-  g_autofree char *label = sc_printable (self->label);
-  g_autofree char *suite = g_markup_printf_escaped (
-      "<testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"0\">\n", label,
-      self->trials->len, self->failed);
-  g_autoptr (GString) xml = g_string_new ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-
-  g_string_append (xml, suite);
-  for (guint i = 0; i < self->trials->len; i++)
-    {
-      const ScTrial *trial = &g_array_index (self->trials, ScTrial, i);
-      g_autofree char *start = g_markup_printf_escaped (
-          "  <testcase classname=\"conform\" name=\"%s\" time=\"%s\">", trial->name,
-          sc_format_exact (round (trial->seconds * 1e3) / 1e3).text);
-      g_autofree char *failure =
-          trial->failure != NULL
-              ? g_markup_printf_escaped ("<failure message=\"%s\"/>", trial->failure)
-              : g_strdup ("");
-
-      g_string_append_printf (xml, "%s%s</testcase>\n", start, failure);
-    }
-  g_string_append (xml, "</testsuite>\n");
-  g_autoptr (GBytes) content = g_string_free_to_bytes (g_steal_pointer (&xml));
-  return sc_save (path, SC_FILE_JUNIT, content, error);
 }

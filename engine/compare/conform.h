@@ -1,7 +1,7 @@
 /* Generated cases that test an engine against the reference, sized to its own partition. */
 #pragma once
 
-#include "run/result.h"
+#include "compare/diagnosis.h"
 
 typedef struct
 {
@@ -10,7 +10,13 @@ typedef struct
   uint32_t width, height, waves;
   uint32_t strong_pixels; /* the reference's */
   double seconds;
-  bool is_operation; /* and so has no strong pixels */
+  bool is_operation;        /* and so has no strong pixels */
+  bool is_skipped;          /* the user's settings leave the reference nothing to find */
+  bool is_error;            /* the side failed to run */
+  const char *side;         /* interned: with all its settings; NULL for an operation */
+  ScComparison *comparison; /* with the reference as side A, if they differ */
+  ScDiagnosis *diagnosis;   /* see sc_conformance_diagnose() */
+  const char *diagnosed_as; /* the name of the trial of its kind that has one, or NULL */
 } ScTrial;
 
 typedef enum
@@ -26,6 +32,7 @@ typedef enum
   SC_COVERS_LIMIT,
   SC_COVERS_MASKED,
   SC_COVERS_SATURATED,
+  SC_COVERS_DISPERSION_LIMIT,
   SC_N_COVERS,
 } ScCover;
 
@@ -33,14 +40,29 @@ typedef struct
 {
   char *label;
   GArray *trials;
-  uint32_t failed;
+  uint32_t failed, skipped;
+  bool applies[SC_N_COVERS]; /* to the algorithm */
   bool covered[SC_N_COVERS]; /* going by the partitions that the engine reported */
 } ScConformance;
 
-/* The cases bring their own finder settings. Fails only if the engine cannot be run at all. */
-ScConformance *sc_conform (const ScSide *side, GError **error);
+/* Zeroed, it asks for every case as it comes. */
+typedef struct
+{
+  const char *only;               /* the name of one case */
+  const char *const *assignments; /* these hold even where they give a default */
+} ScConformChoice;
+
+/* Each case brings finder settings, which give way to those of @side that are not the defaults.
+ * Fails only if the engine cannot be run at all. */
+ScConformance *sc_conform (const ScSide *side, ScConformChoice choice, GError **error);
+/* Diagnoses the first failure of each kind. */
+void sc_conformance_diagnose (ScConformance *self);
+/* The command that runs one trial of @side alone. */
+char *sc_trial_command (const ScSide *side, const char *name);
+void sc_conformance_json (const ScConformance *self, ScJson *json);
 /* Adds cases for SUSAN and the image operations, which only built-in engines have. */
-bool sc_conform_operations (ScConformance *self, const ScSide *side, GError **error);
+bool sc_conform_operations (ScConformance *self, const ScSide *side, const char *only,
+                            GError **error);
 void sc_conformance_free (ScConformance *self);
 
 /* For JSON, and for people. */

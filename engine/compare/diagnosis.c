@@ -251,3 +251,15 @@ sc_compare_again (const ScComparison *comparison)
     }
   return sc_comparison_ref (comparison);
 }
+
+uint32_t
+sc_failure_symptom (const ScComparison *comparison)
+{
+  const int64_t surplus = (int64_t) comparison->results[SC_SIDE_B]->strong_pixels
+                          - comparison->results[SC_SIDE_A]->strong_pixels;
+
+  if (comparison->differing == NULL)
+    return (comparison->counts[SC_MATCH_ONLY_A] > 0)
+           + 2U * (comparison->counts[SC_MATCH_ONLY_B] > 0);
+  return (comparison->differing_pixels > surplus) + 2U * (comparison->differing_pixels > -surplus);
+}

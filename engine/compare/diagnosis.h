@@ -44,6 +44,13 @@ ScResult *sc_find_again (const ScResult *result);
  */
 ScComparison *sc_compare_again (const ScComparison *comparison);
 
+/* Only for the finders that a refit serves. */
+bool sc_differ_only_in_ties (const ScComparison *comparison);
+/* Failures of one algorithm that are alike in this are taken for one kind, and diagnosed once. Bit
+ * 0 says that B lacks pixels or spots, and bit 1 that it has more. */
+uint32_t sc_failure_symptom (const ScComparison *comparison);
+#define SC_N_SYMPTOMS 4U
+
 /* The cause; or without one, which side is wrong. */
 const char *sc_diagnosis_headline (const ScDiagnosis *self);
 /* A sentence on how sure the cause is, or on what was ruled out; or NULL. */

@@ -11,6 +11,8 @@ typedef struct
   GArray *chain;   /* of spots of A and B in turn, each the nearest to the one before */
   double *dx, *dy; /* for each pair */
   uint32_t matched;
+  bool has_sizes; /* that mean the same on both sides */
+  GArray *differences;
 } Matching;
 
 typedef struct
@@ -25,9 +27,20 @@ pair_up (Matching *self, const uint32_t *spots)
   const ScSpot *a = &self->comparison->results[SC_SIDE_A]->list.spots[spots[SC_SIDE_A]];
   const ScSpot *b = &self->comparison->results[SC_SIDE_B]->list.spots[spots[SC_SIDE_B]];
 
+  const ScMatch match = self->has_sizes && a->pixels > 0 && b->pixels > 0 && a->pixels != b->pixels
+                            ? SC_MATCH_CHANGED
+                            : SC_MATCH_SAME;
+
+  self->comparison->counts[match]++;
+  if (match == SC_MATCH_CHANGED)
+    g_array_append_vals (
+        self->differences,
+        &(ScDifference){
+            match, a->x, a->y, { 1, 1 }, { a->pixels, b->pixels }, { a->intensity, b->intensity } },
+        1);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     {
-      self->comparison->matches[id][spots[id]] = SC_MATCH_SAME;
+      self->comparison->matches[id][spots[id]] = (uint8_t) match;
       sc_point_tree_remove (self->trees[id], spots[id]);
     }
   self->dx[self->matched] = b->x - a->x;
@@ -76,7 +89,7 @@ list_unmatched (ScComparison *self, ScSideId side, GArray *differences)
                             .x = list->spots[i].x,
                             .y = list->spots[i].y };
 
-      if (lone.kind == SC_MATCH_SAME)
+      if (lone.kind <= SC_MATCH_CHANGED)
         continue;
       lone.spots[side] = 1;
       lone.pixels[side] = list->spots[i].pixels;
@@ -100,18 +113,22 @@ sc_match_by_position (ScComparison *self, GArray *differences)
   g_autofree double *dx = g_new (double, a->n_spots + 1);
   g_autofree double *dy = g_new (double, a->n_spots + 1);
   Matching matching = {
-    self, { tree_a, tree_b }, nextafter (tolerance * tolerance, INFINITY), chain, dx, dy, 0
+    self, { tree_a, tree_b }, nextafter (tolerance * tolerance, INFINITY), chain, dx, dy, 0,
+    true, differences
   };
+
+  for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
+    matching.has_sizes &= self->results[id]->strong != NULL || self->results[id]->lists_own_spots;
 
   for (uint32_t i = 0; i < a->n_spots; i++)
     self->matches[SC_SIDE_A][i] = SC_MATCH_ONLY_A;
   for (uint32_t i = 0; i < b->n_spots; i++)
     self->matches[SC_SIDE_B][i] = SC_MATCH_ONLY_B;
   for (uint32_t i = 0; i < a->n_spots; i++)
-    if (self->matches[SC_SIDE_A][i] != SC_MATCH_SAME)
+    if (self->matches[SC_SIDE_A][i] == SC_MATCH_ONLY_A)
       match_from (&matching, i);
 
-  const uint32_t matched = self->counts[SC_MATCH_SAME] = matching.matched;
+  const uint32_t matched = matching.matched;
   self->offset_x = matched > 0 ? sc_median (dx, matched) : NAN;
   self->offset_y = matched > 0 ? sc_median (dy, matched) : NAN;
   list_unmatched (self, SC_SIDE_A, differences);

@@ -2,6 +2,7 @@
  * narrows the frame about one difference, then tries ever taller crops with that difference at each
  * place in a wave, and last trims the edges. */
 #include "compare/case.h"
+#include "compare/diagnosis.h"
 #include "run/runner-pair.h"
 
 #define MAX_ANCHORS 6
@@ -178,6 +179,29 @@ prepare (Shrinker *self, const ScComparison *comparison, GError **error)
   return true;
 }
 
+/* In fresh processes, and then again in each. */
+static bool
+is_unsteady (const ScComparison *small)
+{
+  for (uint32_t run = 0; run < 2 * SC_N_SIDES; run++)
+    {
+      const ScResult *first = small->results[run % SC_N_SIDES];
+      g_autoptr (ScResult) again =
+          run < SC_N_SIDES ? sc_find (&first->side, first->frame, NULL) : sc_find_again (first);
+
+      if (again == NULL || !sc_mask_equal (again->strong, first->strong))
+        return true;
+    }
+  return false;
+}
+
+const char *
+sc_unsteady_case_warning (void)
+{
+  return _ ("A side’s mask changes from run to run, as with a race or kept state, so this case may "
+            "agree when it is run again.");
+}
+
 bool
 sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancellable,
            GError **error)
@@ -209,7 +233,8 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
     }
   else if (self.error == NULL)
     sc_fail (&self.error, SC_ERROR_ARGUMENT, _ ("the sides agree when they are run again"));
-  *shrunk = (ScCase){ self.comparison, (uint32_t) self.best.x, (uint32_t) self.best.y };
+  *shrunk = (ScCase){ self.comparison, (uint32_t) self.best.x, (uint32_t) self.best.y,
+                      self.error == NULL && is_unsteady (self.comparison) };
   if (self.error == NULL)
     return true;
   g_clear_pointer (&shrunk->comparison, sc_comparison_unref);

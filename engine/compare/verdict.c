@@ -63,11 +63,16 @@ describe (const ScComparison *comparison)
       GString *text = g_string_new (NULL);
 
       g_string_printf (text, _ ("%s matched"), sc_format_count (counts[SC_MATCH_SAME]).text);
+      sc_append_count (text,
+                       ngettext ("%s spot changed", "%s spots changed", counts[SC_MATCH_CHANGED]),
+                       counts[SC_MATCH_CHANGED]);
       sc_append_count (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
       sc_append_count (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
       if (!isnan (comparison->offset_x))
         g_string_append_printf (text, _ ("; median offset of B %+.2f, %+.2f px"),
                                 comparison->offset_x, comparison->offset_y);
+      if (comparison->agree)
+        g_string_append (text, _ ("; a list has no pixels to compare"));
       return g_string_free (text, FALSE);
     }
   if (comparison->agree)

@@ -165,7 +165,8 @@ parse_text (const ScSettingSpec *spec, const char *text, double *value)
 {
   const bool is_unset = g_ascii_strcasecmp (text, spec->unset_word) == 0;
 
-  if (!is_unset && (strpbrk (text, ",\n") != NULL || !spec->takes_text (text)))
+  if (!is_unset
+      && (strpbrk (text, ",\n") != NULL || (spec->takes_text != NULL && !spec->takes_text (text))))
     return false;
   *value = is_unset ? NAN : (double) g_quark_from_string (text);
   return true;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define SC_MAX_SETTINGS 32
+#define SC_MAX_SETTINGS 36
 /* For the decimals of a setting that takes any number in its range. */
 #define SC_ANY_DECIMALS 17
 
@@ -38,12 +38,12 @@ typedef struct
   const char *unset_word;        /* "off" or "auto", for a setting that may be NAN */
   double slider_min, slider_max; /* the useful part of the range */
   bool slider_logarithmic;
-  const char *const *flags; /* NULL-terminated */
-  bool (*takes_text) (const char *text);
-  const char *example; /* of such a text */
-  bool is_filter;      /* it leaves the mask of strong pixels as it is */
-  bool is_rare;        /* the window folds it away */
-  const char *at_most; /* a setting that it must not exceed, or NULL */
+  const char *const *flags;              /* NULL-terminated */
+  bool (*takes_text) (const char *text); /* NULL for any */
+  const char *example;                   /* of such a text */
+  bool is_filter;                        /* it leaves the mask of strong pixels as it is */
+  bool is_rare;                          /* the window folds it away */
+  const char *at_most;                   /* a setting that it must not exceed, or NULL */
   const char
       *tries; /* the values that the tuner tries, from lax to strict, between commas; or NULL */
 } ScSettingSpec;

@@ -14,7 +14,7 @@ extern "C"
 #endif
 
 /* Changes with any type in this interface. */
-#define SC_MODULE_VERSION 10U
+#define SC_MODULE_VERSION 11U
 
   typedef struct ScKernelContext ScKernelContext;
 

@@ -167,6 +167,30 @@ sc_mask_format_lookup (const char *name, const char *path, GError **error)
                                                                                      : NULL;
 }
 
+bool
+sc_mask_save_pixels (const ScMask *mask, const ScFrame *frame, const char *path, GError **error)
+{
+  const bool is_apart = sc_frame_is_apart (frame);
+  const uint32_t width = is_apart ? sc_stored_width (frame) : frame->width;
+  g_autoptr (ScVolume) image = sc_volume_new (
+      width, is_apart ? sc_stored_height (frame) : frame->height, 1, SC_VOXEL_WHOLE, error);
+
+  if (image == NULL)
+    return false;
+  memset (image->voxels, 0, sc_volume_count (image) * sizeof (int32_t));
+  for (uint32_t y = 0; mask != NULL && y < mask->height; y++)
+    for (uint32_t word = 0; word < mask->stride; word++)
+      for (uint64_t bits = sc_mask_row (mask, y)[word]; bits != 0;)
+        {
+          ScPoint at = { word * 64 + sc_take_lowest_bit (&bits), y };
+
+          at = is_apart ? sc_to_stored (frame, at.x, at.y) : at;
+          if (at.x >= 0 && at.y >= 0 && at.x < width && at.y < image->size[1])
+            ((int32_t *) image->voxels)[(size_t) at.y * width + (size_t) at.x] = 1;
+        }
+  return sc_volume_save (image, NULL, path, error);
+}
+
 static bool
 save_image (const ScShapes *shapes, const ScFrame *frame, const char *path, GError **error)
 {
@@ -178,14 +202,7 @@ save_image (const ScShapes *shapes, const ScFrame *frame, const char *path, GErr
     return false;
 
   g_autoptr (ScMask) cover = shapes != NULL ? sc_shapes_cover (shapes, whole, NULL) : NULL;
-  g_autoptr (ScVolume) image =
-      sc_volume_new (whole->width, whole->height, 1, SC_VOXEL_WHOLE, error);
-
-  for (size_t i = 0; image != NULL && i < sc_frame_size (whole); i++)
-    ((int32_t *) image->voxels)[i] =
-        cover != NULL
-        && sc_mask_get (cover, (uint32_t) (i % whole->width), (uint32_t) (i / whole->width));
-  return image != NULL && sc_volume_save (image, NULL, path, error);
+  return sc_mask_save_pixels (cover, whole, path, error);
 }
 
 bool

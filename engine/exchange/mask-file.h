@@ -33,6 +33,9 @@ const ScMaskFormat *sc_mask_format_lookup (const char *name, const char *path, G
  * the @frame, with 1 for a masked pixel and else 0. */
 bool sc_mask_save (const ScMaskFormat *format, const ScShapes *shapes, const ScFrame *frame,
                    const char *path, GError **error);
+/* The same image of @mask, which is of @frame as finders see it. */
+bool sc_mask_save_pixels (const ScMask *mask, const ScFrame *frame, const char *path,
+                          GError **error);
 /* Our JSON or exports, a workspace's mask, or any image, whose pixels that aren't 0 are masked. An
  * error names the file. */
 bool sc_mask_load (const char *path, ScShapes **shapes, GError **error);

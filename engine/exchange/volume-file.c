@@ -113,6 +113,25 @@ make_tiff (const ScVolume *volume, G_GNUC_UNUSED const ScGeometry *geometry,
   return g_byte_array_free_to_bytes (bytes);
 }
 
+/* NumPy reads its header as Python, which may end in a comment. */
+static GBytes *
+make_npy (const ScVolume *volume, G_GNUC_UNUSED const ScGeometry *geometry,
+          G_GNUC_UNUSED GError **error)
+{
+  g_autofree char *depth =
+      volume->size[2] > 1 ? g_strdup_printf ("%u, ", volume->size[2]) : g_strdup ("");
+  g_autofree char *shape =
+      g_strdup_printf ("{'descr': '<f4', 'fortran_order': False, 'shape': (%s%u, %u)} # " SIGNATURE,
+                       depth, volume->size[1], volume->size[0]);
+  g_autofree char *header = g_strdup_printf ("%-117s\n", shape);
+  GByteArray *bytes =
+      g_byte_array_append (g_byte_array_new (), (const uint8_t *) "\x93NUMPY\1\0\x76\0", 10);
+
+  g_byte_array_append (bytes, (const uint8_t *) header, (guint) strlen (header));
+  append_floats (bytes, volume, 0, sc_volume_count (volume));
+  return g_byte_array_free_to_bytes (bytes);
+}
+
 typedef GBytes *Maker (const ScVolume *volume, const ScGeometry *geometry, GError **error);
 
 static Maker *
@@ -122,10 +141,13 @@ maker_for (const char *path, GError **error)
     return make_mrc;
   if (sc_path_ending (path, (const char *[]){ ".tif", ".tiff", NULL }) != NULL)
     return make_tiff;
+  if (sc_path_ending (path, (const char *[]){ ".npy", NULL }) != NULL)
+    return make_npy;
   if (sc_path_ending (path, (const char *[]){ ".h5", ".hdf5", ".nxs", NULL }) != NULL
       || sc_is_stream (path))
     return make_hdf5;
-  sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: an image’s name must end in .h5, .mrc or .tif"), path);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: an image’s name must end in .h5, .mrc, .npy or .tif"),
+           path);
   return NULL;
 }
 

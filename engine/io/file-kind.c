@@ -31,6 +31,8 @@ static const struct
   [SC_FILE_PICTURE] = { N_ ("a picture"), { ".png", ".svg", ".pdf" }, false },
   [SC_FILE_PLOT] = { N_ ("a plot’s numbers"), { ".csv" }, false },
   [SC_FILE_JUNIT] = { N_ ("a JUnit report"), { ".xml" }, false },
+  [SC_FILE_BATTERY] = { N_ ("a run of a battery"), { ".json" }, false },
+  [SC_FILE_REPORT] = { N_ ("a battery’s report"), { ".html" }, false },
   [SC_FILE_MASK] = { N_ ("a mask"), { ".json" }, true },
   [SC_FILE_WORKSPACE] = { N_ ("a workspace"), { ".json" }, true },
   [SC_FILE_PRESETS] = { N_ ("a file of presets"), { ".json" }, true },
@@ -52,6 +54,9 @@ static const struct
   const char *pattern;
 } signs[] = {
   { SC_FILE_WORKSPACE, JSON_WITH ("\"format\"\\s*:\\s*\"spotcheck-workspace\"") },
+  { SC_FILE_BATTERY, JSON_WITH ("\"format\"\\s*:\\s*\"spotcheck-battery\"") },
+  { SC_FILE_OTHER_DOCUMENT, JSON_WITH ("\"datasets\"\\s*:\\s*\\[") },
+  { SC_FILE_REPORT, "^<!DOCTYPE html>\\s*<meta name=\"generator\" content=\"Spotcheck" },
   { SC_FILE_MASK, JSON_WITH ("\"format\"\\s*:\\s*\"spotcheck-mask\"") },
   { SC_FILE_PRESETS, JSON_WITH ("(\"spotcheck-settings\"|\"presets\"\\s*:)") },
   { SC_FILE_SPOTS, JSON_WITH ("\"spots\"\\s*:\\s*\\[") },

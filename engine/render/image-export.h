@@ -37,6 +37,10 @@ GBytes *sc_draw_to_bytes (ScImageFormat format, int32_t width, int32_t height, i
 /* Text is drawn as outlines, so nothing from a file becomes markup. */
 GBytes *sc_image_export_make (const ScImageExport *figure, ScImageFormat format, GError **error);
 
+/* A PNG without text: the whole frame, and beside it one difference from near. @sketch may be NULL.
+ * NULL without memory. */
+GBytes *sc_difference_picture (const ScComparison *comparison, const ScSketch *sketch);
+
 /* "0.969 Å · 351 mm · 19 ms · 90.0°", as far as the file says. */
 char *sc_frame_conditions (const ScFrame *frame);
 /* "Frame 3", or "Sum of frames 3–7". */

@@ -42,7 +42,8 @@ sc_scene_equal (const ScScene *a, const ScScene *b)
          && a->contrast.high == b->contrast.high && a->scale == b->scale
          && a->is_trial == b->is_trial && a->layers == b->layers && a->shown == b->shown
          && a->rejected == b->rejected && a->ice == b->ice && a->off_lattice == b->off_lattice
-         && a->shapes == b->shapes && a->edits == b->edits && same_selection;
+         && a->sketch == b->sketch && a->shapes == b->shapes && a->edits == b->edits
+         && same_selection;
 }
 
 void
@@ -122,13 +123,14 @@ static const struct
   void (*paint) (const ScPainter *painter);
   Way way;
 } overlays[] = {
-  { sc_paint_waves, TURNED },          { sc_paint_draft, BY_POINTS },
-  { sc_paint_shapes, TURNED },         { sc_paint_strong_pixels, TURNED },
-  { sc_paint_marks, BY_POINTS },       { sc_paint_rings, TURNED },
-  { sc_paint_ring_labels, BY_POINTS }, { sc_paint_sent_marks, BY_POINTS },
-  { sc_paint_reasons, BY_POINTS },     { sc_paint_values, BY_PANELS },
-  { sc_paint_wave_focus, TURNED },     { sc_paint_probe, BY_POINTS },
-  { paint_selection, BY_POINTS },      { paint_map_title, BY_POINTS },
+  { sc_paint_waves, TURNED },         { sc_paint_cause, TURNED },
+  { sc_paint_draft, BY_POINTS },      { sc_paint_shapes, TURNED },
+  { sc_paint_strong_pixels, TURNED }, { sc_paint_marks, BY_POINTS },
+  { sc_paint_rings, TURNED },         { sc_paint_ring_labels, BY_POINTS },
+  { sc_paint_sent_marks, BY_POINTS }, { sc_paint_reasons, BY_POINTS },
+  { sc_paint_values, BY_PANELS },     { sc_paint_wave_focus, TURNED },
+  { sc_paint_probe, BY_POINTS },      { paint_selection, BY_POINTS },
+  { paint_map_title, BY_POINTS },
 };
 
 /* The panel's own view is a flat one of just what shows of it. */

@@ -3,6 +3,7 @@
 
 #include "analysis/prepare/shapes.h"
 #include "analysis/survey/survey.h"
+#include "compare/cause/cause.h"
 #include "compare/weighing.h"
 #include "render/look.h"
 #include "render/text.h"
@@ -55,6 +56,7 @@ typedef struct
   ScWaveFocus focus;
   const ScFunnel *rejected; /* these two are NULL if there is nothing to draw */
   const ScIce *ice;
+  const ScSketch *sketch;        /* of a diagnosis's cause, or NULL */
   const ScWeighing *off_lattice; /* of A alone, if its spots off the lattice are marked */
 
   const ScGeometry *geometry; /* the frame's, or the one that the user is dragging */
@@ -122,6 +124,7 @@ const ScResult *sc_scene_wave_result (const ScScene *scene);
 /* The layers, from the bottom up. */
 void sc_paint_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
+void sc_paint_cause (const ScPainter *painter);
 void sc_paint_rings (const ScPainter *painter);
 void sc_paint_ring_labels (const ScPainter *painter);
 void sc_paint_shapes (const ScPainter *painter);

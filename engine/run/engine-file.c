@@ -86,7 +86,7 @@ take_mask (const File *self, double entry, ScResult *result, GError **error)
                     image->width, image->height, frame->width, frame->height);
   result->strong = sc_frame_nonzero (image);
   sc_make_spots (result, sc_label);
-  result->partition = sc_stated_partition (result, 0, 0);
+  result->partition = sc_stated_partition (result, (ScPartition){ 0 });
   return true;
 }
 
@@ -116,6 +116,7 @@ take_list (const File *self, double entry, ScResult *result, GError **error)
           sc_error_name_file (error, self->path);
           return false;
         }
+  result->lists_own_spots = file->is_own && !file->is_joined;
   result->note = isnan (entry) ? g_strdup_printf (_ ("%s, with origin=%g"), file->format, origin)
                                : g_strdup_printf (_ ("%s, with origin=%g and entry=%.0f"),
                                                   file->format, origin, entry + 1);

@@ -34,17 +34,25 @@ sc_default_engine (ScSideId side)
   return sc_gpus ()->first >= 0 ? sc_cuda_engine.name : sc_emulated_engine.name;
 }
 
-ScPartition
-sc_stated_partition (const ScResult *result, uint32_t waves, uint32_t block)
+static uint32_t
+stated (const ScResult *result, const char *name, uint32_t reported)
 {
-  const double stated_waves = sc_settings_get (&result->side.settings, "waves");
-  const double stated_block = sc_settings_get (&result->side.settings, "block");
+  const double value = sc_settings_get (&result->side.settings, name);
+
+  return reported == 0 && !isnan (value) ? (uint32_t) value : MIN (reported, SC_MAX_SIDE);
+}
+
+ScPartition
+sc_stated_partition (const ScResult *result, ScPartition reported)
+{
   ScPartition partition = result->task.params.partition;
 
   if (partition.block == 0)
     return partition;
-  partition.waves = waves == 0 && !isnan (stated_waves) ? (uint32_t) stated_waves : waves;
-  partition.block =
-      block == 0 && !isnan (stated_block) ? (uint32_t) stated_block : MIN (block, SC_MAX_SIDE);
+  partition.waves = stated (result, "waves", reported.waves);
+  partition.block = stated (result, "block", reported.block);
+  partition.tile_height = stated (result, "tile_height", reported.tile_height);
+  if (partition.tile_height > 0)
+    partition.waves = sc_partition_busy_waves (partition);
   return partition;
 }

@@ -16,7 +16,7 @@ typedef struct
 } ScInstruments;
 
 /* Every engine finds. The kinds after that are for those that are built in, and the last two only
- * for those that run kernels. */
+ * for those that run kernels; but a plugin may be instrumented too. */
 typedef enum
 {
   SC_WORK_FIND, /* does the @result's task, and fills in its threshold, list, partition and times */
@@ -52,6 +52,7 @@ struct ScEngine
   bool runs_kernels; /* and so has waves and faults */
   bool is_threaded;
   bool is_foreign; /* its argument is the path of someone else's work */
+  bool runs_user_code;
   char *(*label) (const char *argument);
 
   void *(*open) (const char *argument, uint32_t threads, GError **error);
@@ -72,4 +73,4 @@ const ScEngine *sc_engine_lookup (const char *name, GError **error);
 const char *sc_default_engine (ScSideId side);
 
 /* The partition that a foreign engine reports; where that is 0, what the side's settings state. */
-ScPartition sc_stated_partition (const ScResult *result, uint32_t waves, uint32_t block);
+ScPartition sc_stated_partition (const ScResult *result, ScPartition reported);

@@ -51,15 +51,19 @@ sc_runner_use (ScRunner *runner, const ScSide *side, GError **error)
 bool
 sc_runner_execute (ScRunner *runner, const ScWork *work, GError **error)
 {
-  g_return_val_if_fail (work->kind == SC_WORK_FIND || !runner->engine->is_foreign, false);
-  g_return_val_if_fail (work->kind < SC_WORK_FIND_PACKED || runner->engine->runs_kernels, false);
+  const bool is_watching = work->kind == SC_WORK_INSTRUMENT && work->result->can_be_watched;
+
+  g_return_val_if_fail (work->kind == SC_WORK_FIND || !runner->engine->is_foreign || is_watching,
+                        false);
+  g_return_val_if_fail (
+      work->kind < SC_WORK_FIND_PACKED || runner->engine->runs_kernels || is_watching, false);
 
   GError *failure = NULL;
 
   if (open_engine (runner, &failure) && runner->engine->execute (runner->state, work, &failure))
     return true;
   /* A damaged frame or a missing entry says nothing against the engine. */
-  if (g_error_matches (failure, SC_ERROR, SC_ERROR_DEVICE) || runner->engine == &sc_plugin_engine)
+  if (g_error_matches (failure, SC_ERROR, SC_ERROR_DEVICE) || runner->engine->runs_user_code)
     close_engine (runner);
   g_propagate_error (error, failure);
   return false;

@@ -54,7 +54,7 @@ ScResult *sc_find (const ScSide *side, const ScFrame *frame, GError **error);
 ScResult *sc_find_reference (const ScResult *result, GError **error);
 /* Whether the side's engine starts, and its settings suit the frame. */
 bool sc_side_check_frame (const ScSide *side, const ScFrame *frame, GError **error);
-/* A separate, instrumented run of a result whose side has waves and runs kernels, watching pixel
+/* A separate, instrumented run of a result of kernels with waves, or that can be watched, at pixel
  * (@x, @y). */
 bool sc_instrument (const ScResult *result, uint32_t x, uint32_t y, ScInstruments *instruments,
                     GError **error);

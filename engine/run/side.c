@@ -127,10 +127,16 @@ sc_side_parse (const char *text, ScSide *side, GError **error)
   return sc_sides_parse (&text, 1, (ScSideDefaults){ 0 }, side, error);
 }
 
+const char *
+sc_side_file (const ScSide *side)
+{
+  return side->engine->is_foreign ? side->argument : NULL;
+}
+
 bool
 sc_side_is_plugin (const ScSide *side)
 {
-  return side->engine->is_foreign && side->engine != &sc_file_engine;
+  return side->engine->runs_user_code;
 }
 
 bool

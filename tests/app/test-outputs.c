@@ -33,6 +33,13 @@ static const struct
   { "merged.h5", "merge scan.h5 -o", SC_FILE_SCAN, "\x89HDF" },
   { "case.h5", "shrink " FAULTY " -o", SC_FILE_CASE, "\x89HDF" },
   { "report.xml", "conform --algorithm peakfinder8 --junit", SC_FILE_JUNIT, "<?xml" },
+  { "strong.npy", "find demo:short --format mask -o", SC_FILE_COMPUTED_IMAGE, "\x89HDF" },
+  { "failed.h5", "conform --engine emulated,fault=single-pass --case count-ties --no-diagnosis -o",
+    SC_FILE_CASE, "\x89HDF" },
+  { "tuned.json", "tune demo:crystal --frames 1 --algorithm adaptive -o", SC_FILE_PRESETS, "{" },
+  { "run.json", "battery suite.json -o", SC_FILE_BATTERY, "{" },
+  { "battery.xml", "battery suite.json --junit", SC_FILE_JUNIT, "<?xml" },
+  { "report.html", "battery suite.json --html", SC_FILE_REPORT, "<!DOCTYPE" },
   { "view.png", "render demo:three --size 300x200 --format png -o", SC_FILE_PICTURE, "\x89PNG" },
   { "view.svg", "render demo:three --size 300x200 --format svg -o", SC_FILE_PICTURE, "<?xml" },
   { "view.pdf", "render demo:three --size 300x200 --format pdf -o", SC_FILE_PICTURE, "%PDF" },
@@ -47,6 +54,7 @@ static const char *const precious[][2] = {
     "lxyz 1 32 0 10 0.01 0.4\nlxyz 2 72 0 22.5 0.01 0.4\nlxyz 3 116 0 36.25 0.01 0.4\n" },
   { "workspace.json",
     "{\"format\": \"spotcheck-workspace\", \"version\": 1, \"files\": [\"demo:three\"]}" },
+  { "suite.json", "{\"datasets\": [\"demo:short\"], \"settings\": {\"snr\": 3}}" },
   { "XDS.INP", "JOB= XYCORR INIT\nBACKGROUND_PIXEL= 6\nORGX= 1 ORGY= 2\n" },
   { "imported.expt", "{\"__id__\": \"ExperimentList\"}" },
   { "run.stream", "CrystFEL stream format 2.3\n" },
@@ -66,7 +74,7 @@ run_well (size_t index, const char *path)
 {
   const char *errors = NULL;
 
-  if (cli_shell (format ("@ %s %s", outputs[index].command, path), NULL, &errors) != 0)
+  if (cli_shell (format ("@ %s %s", outputs[index].command, path), NULL, &errors) > 1)
     g_error ("%s %s: %s", outputs[index].command, path, errors);
 }
 
@@ -147,9 +155,11 @@ test_output (const void *data)
   chmod (scratch (name), 0644);
 
   g_assert_cmpint (
-      cli_shell (format ("echo before > job.log; { @ %s /dev/stdout && echo after; } >> job.log",
-                         outputs[index].command),
-                 NULL, NULL),
+      cli_shell (
+          format (
+              "echo before > job.log; { @ %s /dev/stdout; [ $? -le 1 ] && echo after; } >> job.log",
+              outputs[index].command),
+          NULL, NULL),
       ==, 0);
 
   g_autoptr (GString) log = read_string (scratch ("job.log"));

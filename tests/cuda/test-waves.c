@@ -13,7 +13,7 @@ test_known_partitions (void)
 
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      const ScPartition partition = { 100, cases[i][0], 32, 224, 15 };
+      const ScPartition partition = { 100, cases[i][0], 32, 224, 15, 0 };
 
       g_assert_cmpuint (sc_partition_rows (partition), ==, cases[i][1]);
       g_assert_cmpint (length (sc_partition_wave (partition, 1).decides[SC_STAGE_MAIN]), ==,
@@ -33,7 +33,7 @@ test_stages_tile (void)
         for (uint32_t index = 0; index < waves; index++)
           {
             const ScWave wave =
-                sc_partition_wave ((ScPartition){ 1, height, waves, 224, 15 }, index);
+                sc_partition_wave ((ScPartition){ 1, height, waves, 224, 15, 0 }, index);
             const int needed = length (wave.owns) == 0 ? 0
                                                        : MIN (wave.owns.end + 15, height)
                                                              - MAX (wave.owns.begin - 15, 0);

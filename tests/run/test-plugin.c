@@ -1,3 +1,4 @@
+#include "analysis/explain/explain.h"
 #include "pipeline/pipeline.h"
 #include "support/files.h"
 
@@ -74,6 +75,39 @@ test_rebuilding_reruns (void)
   g_assert_cmpuint (sc_pipeline_comparison (pipeline)->counts[SC_MATCH_SAME], ==, 3);
 }
 
+static void
+test_version_1 (void)
+{
+  g_autoptr (ScFrame) frame = load ("demo:short", 0);
+  g_autoptr (ScResult) result = find (frame, format ("plugin:%s", built ("libfirst.so")));
+
+  g_assert_cmpuint (result->strong_pixels, ==, 50);
+  g_assert_cmpuint (result->partition.waves, ==, 5);
+}
+
+static void
+test_version_2 (void)
+{
+  g_autoptr (ScFrame) frame = load ("demo:short", 0);
+  const ScSide side =
+      side_of (format ("plugin:%s,options=%s", built ("libmisfit.so"), scratch ("steps")));
+  ScRunner *runner = sc_runner_new (1);
+  g_autoptr (ScResult) first = sc_runner_find (runner, &side, frame, NULL);
+  g_autoptr (ScResult) second = sc_runner_find (runner, &side, frame, NULL);
+
+  sc_runner_free (runner);
+
+  g_autoptr (GString) steps = read_string (scratch ("steps"));
+  g_autoptr (ScExplanation) explanation = sc_explain (second, 40, 30, NULL);
+
+  g_assert_cmpstr (steps->str, ==, "up\nfind\nfind\ndown\n");
+  g_assert_cmpfloat (first->threshold_ms, ==, 1234);
+  g_assert_cmpuint (sc_partition_rows (first->partition), ==, 16);
+  g_assert_cmpuint (first->partition.waves, ==, 7);
+  g_assert_cmpint (explanation->kernel[0].around.n, ==, 40);
+  g_assert_cmpstr (explanation->differing_sum, ==, "n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -82,5 +116,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/plugin/example/cuda", "../examples/libfinder-cuda.so", test_example);
   g_test_add_func ("/plugin/misbehaviour", test_misbehaviour);
   g_test_add_func ("/plugin/rebuilding-reruns", test_rebuilding_reruns);
+  g_test_add_func ("/plugin/version-1", test_version_1);
+  g_test_add_func ("/plugin/version-2", test_version_2);
   return g_test_run ();
 }

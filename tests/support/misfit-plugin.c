@@ -8,11 +8,36 @@
 
 SPOTCHECK_PLUGIN
 
+/* Its options are a file, which gets a line for each step. */
+int
+spotcheck_set_up (SpotcheckJob *job)
+{
+  job->state = *job->options != '\0' ? fopen (job->options, "a") : NULL;
+  if (job->state != NULL)
+    fputs ("up\n", job->state);
+  return 0;
+}
+
+void
+spotcheck_tear_down (void *state)
+{
+  if (state != NULL)
+    fputs ("down\n", state);
+}
+
 int
 spotcheck_find (SpotcheckJob *job)
 {
   const int how = (int) spotcheck_setting (job, "waves", 0);
 
+  if (job->state != NULL)
+    {
+      fputs ("find\n", job->state);
+      job->kernel_ms = 1234;
+      job->tile_height = 16;
+      job->sums[0] =
+          (SpotcheckSums){ job->watched_x, job->watched_y, 7, job->watched_x != UINT32_MAX };
+    }
   if (how == 1)
     raise (SIGKILL);
   if (how == 2)

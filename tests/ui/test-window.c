@@ -339,7 +339,7 @@ test_hunt (const void *engine)
                                 sc_side_faults (&scene ().results[SC_SIDE_B]->side) == 3
                                     ? "raw-main-loop+square-32"
                                     : "none"));
-  WAIT_FOR (strstr (label_text ("diagnosis"), "exactly by raw-main-loop+square-32") != NULL);
+  WAIT_FOR (strstr (label_text ("verdict"), "exactly by raw-main-loop+square-32") != NULL);
 
   show_tab ("compare-tabs", "pixel");
   act ("step-difference(1)");

@@ -9,14 +9,14 @@ typedef struct
 {
   ScPage parent;
   ScModels *models;
-  ScWorker *diagnoser, *shrinker;
+  ScWorker *shrinker;
+  guint ticker; /* while a diagnosis runs */
 } ScDiagnosisPage;
 
 typedef struct
 {
   ScComparison *comparison;
   char *path; /* of the case to make */
-  ScDiagnosis *diagnosis;
   char *text;
   GError *error;
 } Job;
@@ -25,15 +25,6 @@ typedef struct
 #define EVIDENCE 2
 
 static const char page_key[] = "sc-shrinking-page";
-
-static void
-diagnose (void *data, GCancellable *cancellable)
-{
-  Job *job = data;
-  job->diagnosis =
-      sc_diagnose (job->comparison, &(ScWatcher){ .cancellable = cancellable }, &job->error);
-  job->text = job->diagnosis != NULL ? sc_diagnosis_text (job->diagnosis) : NULL;
-}
 
 static void
 shrink (void *data, GCancellable *cancellable)
@@ -52,6 +43,12 @@ shrink (void *data, GCancellable *cancellable)
     job->text = g_strdup_printf (_ ("Saved %s, of %u × %u pixels."), name,
                                  small->results[SC_SIDE_A]->frame->width,
                                  small->results[SC_SIDE_A]->frame->height);
+  if (job->text != NULL && shrunk.is_unsteady)
+    {
+      g_autofree char *saved = job->text;
+
+      job->text = g_strjoin (" ", saved, sc_unsteady_case_warning (), NULL);
+    }
 }
 
 static Job *
@@ -67,7 +64,6 @@ job_free (void *data)
   Job *job = data;
 
   sc_comparison_unref (job->comparison);
-  g_clear_pointer (&job->diagnosis, sc_diagnosis_free);
   g_clear_error (&job->error);
   g_free (job->path);
   g_free (job->text);
@@ -76,23 +72,24 @@ job_free (void *data)
 
 /* The findings that have a share against chance are the evidence. */
 static void
-show_findings (ScDiagnosisPage *self, const Job *answer)
+show_findings (ScDiagnosisPage *self, const ScDiagnosis *diagnosis)
 {
-  g_autofree char *sentence = g_strndup (answer->text, strcspn (answer->text, "\n"));
+  g_autofree char *standing = sc_diagnosis_standing (diagnosis);
+  const char *sentence =
+      standing != NULL ? standing : g_array_index (diagnosis->findings, ScFinding, 0).text;
   g_autoptr (GString) evidence = g_string_new (NULL);
   g_autoptr (GString) rest = g_string_new (NULL);
   uint32_t shown = 0;
 
-  for (guint i = 0; i < answer->diagnosis->findings->len; i++)
+  for (guint i = 0; i < diagnosis->findings->len; i++)
     {
-      const ScFinding *finding = &g_array_index (answer->diagnosis->findings, ScFinding, i);
+      const ScFinding *finding = &g_array_index (diagnosis->findings, ScFinding, i);
       GString *list = !isnan (finding->share) && shown++ < EVIDENCE ? evidence : rest;
 
-      if (!g_str_equal (finding->text, sentence))
+      if (finding->text != sentence && strstr (diagnosis->cause.text, finding->text) == NULL)
         g_string_append_printf (list, "%s• %s", list->len > 0 ? "\n" : "", finding->text);
     }
-  sc_label_update (sc_child (self, "diagnosis-headline"),
-                   sc_diagnosis_headline (answer->diagnosis));
+  sc_label_update (sc_child (self, "diagnosis-headline"), sc_diagnosis_headline (diagnosis));
   sc_label_update (sc_child (self, "diagnosis"), sentence);
   sc_label_update (sc_child (self, "evidence"), evidence->str);
   sc_label_update (sc_child (self, "other-findings"), rest->str);
@@ -100,21 +97,44 @@ show_findings (ScDiagnosisPage *self, const Job *answer)
   gtk_widget_set_visible (sc_child (self, "more-findings"), rest->len > 0);
 }
 
+static gboolean
+show_progress (GtkWidget *bar, G_GNUC_UNUSED GdkFrameClock *clock, void *data)
+{
+  ScDiagnosisPage *self = data;
+  double share = 0;
+  const char *step = sc_findings_diagnosis_step (self->models->findings, &share);
+
+  if (step == NULL)
+    {
+      self->ticker = 0;
+      return G_SOURCE_REMOVE;
+    }
+  if (share != gtk_progress_bar_get_fraction (GTK_PROGRESS_BAR (bar)))
+    gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (bar), share);
+  sc_label_update (sc_child (self, "diagnosis-headline"), step);
+  return G_SOURCE_CONTINUE;
+}
+
 static void
 show_diagnosis (ScDiagnosisPage *self)
 {
-  const Job *answer = sc_worker_answer (self->diagnoser);
+  const char *failure = NULL;
+  const ScDiagnosis *diagnosis = sc_findings_diagnosis (self->models->findings, &failure);
+  GtkWidget *bar = sc_child (self, "diagnosis-progress");
 
-  gtk_widget_set_visible (sc_child (self, "findings"), answer != NULL);
-  if (answer != NULL && answer->diagnosis != NULL)
+  gtk_widget_set_visible (sc_child (self, "findings"), diagnosis != NULL);
+  gtk_widget_set_visible (bar, diagnosis == NULL && failure == NULL);
+  if (diagnosis != NULL)
     {
-      show_findings (self, answer);
+      show_findings (self, diagnosis);
       return;
     }
-  sc_label_update (sc_child (self, "diagnosis-headline"),
-                   answer != NULL ? answer->error->message : _ ("Working out why…"));
   sc_label_update (sc_child (self, "diagnosis"), "");
-  gtk_widget_set_visible (sc_child (self, "findings"), FALSE);
+  if (failure != NULL || self->ticker == 0)
+    sc_label_update (sc_child (self, "diagnosis-headline"),
+                     failure != NULL ? failure : _ ("Working out why…"));
+  if (failure == NULL && self->ticker == 0)
+    self->ticker = gtk_widget_add_tick_callback (bar, show_progress, self, NULL);
 }
 
 static void
@@ -154,24 +174,19 @@ update (ScDiagnosisPage *self)
   const bool differ = comparison != NULL && !comparison->agree;
 
   show_cost (self);
+  show_diagnosis (self);
   if (!sc_is_news (self, "sc-comparison", comparison, (GDestroyNotify) sc_comparison_unref))
     return;
   if (comparison != NULL
       && sc_is_news (self, "sc-frame", comparison->results[SC_SIDE_A]->frame,
                      (GDestroyNotify) sc_frame_unref))
     gtk_widget_set_visible (sc_child (self, "shrunk"), FALSE);
-  if (differ)
-    sc_worker_submit (self->diagnoser, (ScJobClass){ diagnose, NULL, job_free, SC_STILL_MS },
-                      job_new (comparison, NULL));
-  else
-    sc_worker_cancel (self->diagnoser);
   if (comparison != NULL)
     gtk_stack_set_visible_child (sc_child (self, "outcome"),
                                  sc_child (self, differ ? "differing" : "agreeing"));
   gtk_widget_set_sensitive (sc_child (self, "shrink"),
                             differ && comparison->results[SC_SIDE_A]->side.engine != &sc_file_engine
                                 && comparison->results[SC_SIDE_B]->side.engine != &sc_file_engine);
-  show_diagnosis (self);
 }
 
 void
@@ -210,8 +225,6 @@ static void
 start (ScDiagnosisPage *self, ScModels *models)
 {
   self->models = models;
-  self->diagnoser =
-      sc_part_worker (GTK_WIDGET (self), "diagnoser", G_CALLBACK (show_diagnosis), self);
   self->shrinker = sc_part_worker (GTK_WIDGET (self), "shrinker", G_CALLBACK (show_case), self);
   sc_page_watch (self, sc_child (self, "shrink"), "clicked", G_CALLBACK (ask_for_case));
   sc_page_follow (self, models, G_CALLBACK (update));

@@ -11,12 +11,27 @@ typedef struct
   GtkWidget *label;
 } ScVerdictBar;
 
-static char *
-describe (ScPipeline *pipeline)
+static int
+first_sentence (const char *text)
 {
+  const char *end = strstr (text, ". ");
+
+  return (int) (end != NULL ? (size_t) (end + 1 - text) : strlen (text));
+}
+
+static char *
+describe (ScModels *models)
+{
+  ScPipeline *pipeline = models->pipeline;
+  const ScDiagnosis *diagnosis = sc_findings_diagnosis (models->findings, NULL);
   g_autofree char *verdict = sc_judgement_text (sc_pipeline_judgement (pipeline));
   g_autofree char *found = sc_answer_count_text (sc_pipeline_answer (pipeline, SC_SIDE_A));
 
+  /* A line break that counts towards the label's two lines. */
+  if (verdict != NULL && diagnosis != NULL && diagnosis->cause.level != SC_LEVEL_NONE)
+    return g_markup_printf_escaped ("%.*s\u2028<span weight=\"normal\" size=\"small\">%s</span>",
+                                    first_sentence (diagnosis->cause.text), diagnosis->cause.text,
+                                    verdict);
   if (verdict != NULL)
     return g_markup_escape_text (verdict, -1);
   return found != NULL && !sc_pipeline_runs_b (pipeline)
@@ -38,7 +53,7 @@ update (ScVerdictBar *self)
 {
   const ScStanding standing =
       sc_judgement_standing (sc_pipeline_judgement (self->models->pipeline));
-  g_autofree char *text = describe (self->models->pipeline);
+  g_autofree char *text = describe (self->models);
   const bool has_failed = sc_headline_show (self->label, self->models, text);
   const bool differ = standing.exists && !standing.agree;
   const uint32_t selected = sc_selection_difference (self->models->selection);

@@ -1,12 +1,14 @@
 #include "model/findings.h"
 #include "pipeline/worker.h"
 
+#include <stdatomic.h>
+
 struct _ScFindings
 {
   ScModel parent;
   ScPipeline *pipeline;
   ScSetupModel *setup;
-  ScWorker *surveyors[SC_N_SIDES], *mapper, *checker;
+  ScWorker *surveyors[SC_N_SIDES], *mapper, *checker, *diagnoser;
   ScResult *surveyed[SC_N_SIDES]; /* what each was last asked about */
   ScSurvey *surveys[SC_N_SIDES];
   ScCurves *curves;
@@ -23,6 +25,15 @@ typedef struct
   bool disagrees;
   GError *error;
 } Job;
+
+typedef struct
+{
+  ScComparison *comparison;
+  _Atomic double share;
+  const char *_Atomic step;
+  ScDiagnosis *diagnosis;
+  GError *error;
+} Diagnosing;
 
 G_DEFINE_FINAL_TYPE (ScFindings, sc_findings, SC_TYPE_MODEL)
 
@@ -108,6 +119,77 @@ check (void *data, GCancellable *cancellable)
 }
 
 static void
+note_step (double share, const char *step, void *data)
+{
+  ((Diagnosing *) data)->share = share;
+  ((Diagnosing *) data)->step = step;
+}
+
+static void
+diagnose (void *data, GCancellable *cancellable)
+{
+  Diagnosing *job = data;
+
+  job->diagnosis =
+      sc_diagnose (job->comparison, &(ScWatcher){ cancellable, note_step, job }, &job->error);
+}
+
+static void
+diagnosing_free (void *data)
+{
+  Diagnosing *job = data;
+
+  sc_comparison_unref (job->comparison);
+  g_clear_pointer (&job->diagnosis, sc_diagnosis_free);
+  g_clear_error (&job->error);
+  g_free (job);
+}
+
+static void
+ask_why (ScFindings *self)
+{
+  const ScComparison *comparison = sc_pipeline_comparison (self->pipeline);
+  const Diagnosing *last = sc_worker_newest (self->diagnoser);
+  const bool differ =
+      comparison != NULL && !comparison->agree && sc_setup_view (self->setup) == SC_VIEW_COMPARE;
+
+  if (!differ && last != NULL)
+    sc_worker_cancel (self->diagnoser);
+  else if (differ && (last == NULL || last->comparison != comparison))
+    sc_worker_submit (self->diagnoser, (ScJobClass){ diagnose, NULL, diagnosing_free, SC_STILL_MS },
+                      g_memdup2 (&(Diagnosing){ .comparison = sc_comparison_ref (comparison) },
+                                 sizeof (Diagnosing)));
+}
+
+const ScDiagnosis *
+sc_findings_diagnosis (ScFindings *self, const char **failure)
+{
+  const Diagnosing *answer = sc_worker_answer (self->diagnoser);
+
+  if (failure != NULL)
+    *failure = answer != NULL && answer->error != NULL ? answer->error->message : NULL;
+  return answer != NULL ? answer->diagnosis : NULL;
+}
+
+const char *
+sc_findings_diagnosis_step (ScFindings *self, double *share)
+{
+  const Diagnosing *job = sc_worker_newest (self->diagnoser);
+
+  if (job == NULL || sc_worker_answer (self->diagnoser) != NULL)
+    return NULL;
+  *share = job->share;
+  return job->step != NULL ? job->step : _ ("Working out why…");
+}
+
+static void
+diagnosed (ScFindings *self)
+{
+  if (sc_worker_answer (self->diagnoser) != NULL)
+    sc_model_changed (self);
+}
+
+static void
 ask (ScWorker *worker, ScJobClass klass, const ScResult *result, ScMap map)
 {
   const Job *last = sc_worker_newest (worker);
@@ -131,6 +213,7 @@ sc_findings_update (ScFindings *self, ScMap map)
 
   if (!sc_pipeline_runs_b (self->pipeline) || (mapped != NULL && mapped->strong == NULL))
     mapped = a;
+  ask_why (self);
   survey (self, id, shown);
   if (sc_setup_baseline (self->setup) != NULL)
     survey (self, SC_SIDE_A, a);
@@ -214,6 +297,7 @@ sc_findings_finalize (GObject *object)
     }
   g_object_unref (self->mapper);
   g_object_unref (self->checker);
+  g_object_unref (self->diagnoser);
   g_object_unref (self->curves);
   g_object_unref (self->setup);
   g_object_unref (self->pipeline);
@@ -233,7 +317,10 @@ sc_findings_init (ScFindings *self)
     self->surveyors[id] = sc_worker_new (self);
   self->mapper = sc_worker_new (NULL);
   self->checker = sc_worker_new (NULL);
+  self->diagnoser = sc_worker_new (NULL);
   self->curves = sc_curves_new ();
+  g_signal_connect_object (self->diagnoser, "changed", G_CALLBACK (diagnosed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->mapper, "changed", G_CALLBACK (answered), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->checker, "changed", G_CALLBACK (answered), self,
                            G_CONNECT_SWAPPED);

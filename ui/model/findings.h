@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/explain/maps.h"
+#include "compare/diagnosis.h"
 #include "model/setup.h"
 #include "pipeline/curves.h"
 #include "render/scene.h"
@@ -25,3 +26,9 @@ const ScPicture *sc_findings_map (ScFindings *self, const char **title);
 ScCurves *sc_findings_curves (ScFindings *self);
 /* Whether the CPU finds other spots than those that are shown. */
 bool sc_findings_doubt_gpu (ScFindings *self);
+
+/* Why the sides differ, while Compare shows that they do. NULL until that is known, or with
+ * *@failure. */
+const ScDiagnosis *sc_findings_diagnosis (ScFindings *self, const char **failure);
+/* The step that it is at, or NULL; it changes without a signal. */
+const char *sc_findings_diagnosis_step (ScFindings *self, double *share);

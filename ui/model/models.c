@@ -39,6 +39,11 @@ sc_models_scene (ScModels *self)
   if (!sc_findings_survey_is_current (self->findings))
     scene.rejected = NULL;
 
+  const ScDiagnosis *diagnosis = sc_findings_diagnosis (self->findings, NULL);
+
+  if (diagnosis != NULL && scene.comparison != NULL)
+    scene.sketch = &diagnosis->cause.sketch;
+
   const ScWeighing *weighing = sc_lattices_weighing (self->lattices);
 
   if (sc_setup_view (self->setup) == SC_VIEW_INSPECT && sc_weighing_lattice (weighing) != NULL

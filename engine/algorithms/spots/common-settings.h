@@ -119,6 +119,20 @@
     .max = 86400,                                                                                  \
     .initial = 15,                                                                                 \
     .decimals = 1 },                                                                               \
+      { .name = "options",                                                                         \
+        .help = N_ ("Text of its own for a plugin"),                                               \
+        .kind = SC_SETTING_TEXT,                                                                   \
+        .group = SC_GROUP_FOREIGN,                                                                 \
+        .initial = NAN,                                                                            \
+        .unset_word = "none",                                                                      \
+        .example = "tile=16;fast" },                                                               \
+      { .name = "tile_height",                                                                     \
+        .help = N_ ("Rows a tile, where a plugin or a mask file has a fixed height"),              \
+        .group = SC_GROUP_FOREIGN,                                                                 \
+        .min = 1,                                                                                  \
+        .max = SC_MAX_SIDE,                                                                        \
+        .initial = NAN,                                                                            \
+        .unset_word = "auto" },                                                                    \
       { .name = "tolerance",                                                                       \
         .help = N_ ("Pixels within which a listed spot matches"),                                  \
         .group = SC_GROUP_FOREIGN,                                                                 \

@@ -31,9 +31,10 @@ typedef struct
 typedef struct
 {
   uint32_t width, height;
-  uint32_t waves; /* 0 for an engine without waves */
-  uint32_t block; /* columns a block; 0 if a foreign engine doesn't say */
-  uint32_t halo;  /* half the window, less its centre */
+  uint32_t waves;       /* 0 for an engine without waves */
+  uint32_t block;       /* columns a block; 0 if a foreign engine doesn't say */
+  uint32_t halo;        /* half the window, less its centre */
+  uint32_t tile_height; /* a foreign engine's fixed rows a wave; 0 if they follow from @waves */
 } ScPartition;
 
 /* All rows are clipped to the frame. A wave that owns none reads none. */
@@ -54,7 +55,8 @@ sc_block_columns (uint32_t halo)
 SC_SHARED_CODE uint32_t
 sc_partition_rows (ScPartition partition)
 {
-  return (partition.height + partition.waves - 1) / partition.waves;
+  return partition.tile_height > 0 ? partition.tile_height
+                                   : (partition.height + partition.waves - 1) / partition.waves;
 }
 
 SC_SHARED_CODE uint32_t

@@ -60,7 +60,7 @@ probe_kernel (ScExplanation *self, GError **error)
   if (!sc_instrument (self->result, self->x, self->y, &instruments, error))
     return false;
   g_free (instruments.times);
-  self->probed = true;
+  self->probed = instruments.probes[0].reached || instruments.probes[1].reached;
   for (uint32_t pass = self->n_passes; pass-- > 0;)
     {
       const ScMoments held = instruments.probes[pass].around;
@@ -136,7 +136,8 @@ sc_explain (const ScResult *result, uint32_t x, uint32_t y, GError **error)
     }
   self->value = sc_frame_row (result->task.frame, y)[x];
   if (!sc_explainer_for (result)->explain (self, error)
-      || (result->side.engine->runs_kernels && result->partition.waves > 0
+      || (((result->side.engine->runs_kernels && result->partition.waves > 0)
+           || result->can_be_watched)
           && !probe_kernel (self, error)))
     return NULL;
   self->fate_text = follow_fate (self);

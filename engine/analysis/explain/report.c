@@ -113,10 +113,15 @@ append_details (const ScExplanation *self, GString *text)
     {
       const Place place = place_of (self);
 
-      g_string_append_printf (text, _ ("Wave %u, block %u decides it in %s\n"), place.index,
-                              place.block, sc_stage_label (place.stage));
+      if (self->result->partition.tile_height > 0)
+        g_string_append_printf (text, _ ("It lies in tile %u across and %u down\n"), place.block,
+                                place.index);
+      else
+        g_string_append_printf (text, _ ("Wave %u, block %u decides it in %s\n"), place.index,
+                                place.block, sc_stage_label (place.stage));
       for (ScStage stage = SC_STAGE_PRIMING; stage < SC_N_STAGES; stage++)
-        if (place.reads[stage].end > place.reads[stage].begin)
+        if (self->result->partition.tile_height == 0
+            && place.reads[stage].end > place.reads[stage].begin)
           g_string_append_printf (text, _ ("Rows %s are read in %s\n"),
                                   sc_rows_text (place.reads[stage]).text, sc_stage_label (stage));
     }
@@ -137,7 +142,7 @@ sc_explanations_append (const ScExplanation *const *sides, GString *text)
 
   const bool alike =
       sc_sides_ask_alike (&sides[SC_SIDE_A]->result->side, &sides[SC_SIDE_B]->result->side);
-  const bool a_has_more = sides[SC_SIDE_A]->result->partition.waves > 0
+  const bool a_has_more = sides[SC_SIDE_A]->result->partition.waves > 0 || sides[SC_SIDE_A]->probed
                           || (sides[SC_SIDE_A]->result->first != NULL
                               && sides[SC_SIDE_A]->result->side.engine->is_foreign);
 

@@ -186,7 +186,7 @@ traits_of (const Scene *scene, ScPixel pixel)
                                                : MIN (sc_suspect_reach (scene->suspect), 20));
 
   has[IS_CLOSE] = fabsf (margin_at (scene, pixel)) < 1e-3F && !has[AT_THRESHOLD];
-  if (stated.waves > 0 && exhibit == scene->suspect->own)
+  if (stated.waves > 0 && stated.tile_height == 0 && exhibit == scene->suspect->own)
     {
       const ScWave wave = sc_partition_wave (stated, pixel.y / sc_partition_rows (stated));
 

@@ -1,4 +1,4 @@
-/* Whether a mask is the right one with its pixels moved. No finder runs. */
+/* Whether a mask is the right one with its pixels moved. */
 #include "compare/cause/suspect.h"
 #include "core/number.h"
 #include "core/parallel.h"
@@ -243,9 +243,35 @@ level_of (const ScSuspect *suspect, const Move *move, const ScExhibit *exhibit)
   return left_wrong (move, second) == 0 ? SC_LEVEL_CONFIRMED : SC_LEVEL_PARTIAL;
 }
 
+/* The pixels stay in their places, but each window holds others. */
+static bool
+has_swapped_sides (const ScSuspect *suspect, const ScExhibit *exhibit)
+{
+  const uint32_t width = exhibit->frame->width, height = exhibit->frame->height;
+  g_autoptr (ScFrame) swapped = width != height ? sc_frame_new (height, width, NULL) : NULL;
+
+  if (swapped == NULL)
+    return false;
+  memcpy (swapped->pixels, exhibit->frame->pixels, sc_frame_size (swapped) * sizeof (int32_t));
+
+  g_autoptr (ScResult) right = sc_find_right (suspect, swapped);
+
+  if (right == NULL
+      || right->strong_pixels != exhibit->n_right + exhibit->n_added - exhibit->n_missed)
+    return false;
+  for (size_t i = 0; i < sc_frame_size (swapped); i++)
+    if (sc_mask_get (right->strong, (uint32_t) (i % height), (uint32_t) (i / height))
+        != sc_mask_get (exhibit->given, (uint32_t) (i % width), (uint32_t) (i / width)))
+      return false;
+  return true;
+}
+
 ScCause
 sc_try_moves (const ScSuspect *suspect, const ScExhibit *exhibit)
 {
+  if (exhibit->clusters > 5 && has_swapped_sides (suspect, exhibit))
+    return sc_cause (SC_FAMILY_POSITION, SC_LEVEL_EXACT,
+                     _ ("You have the frame’s width and height swapped."));
   if (exhibit->n_added < LEAST_PIXELS || exhibit->n_missed < LEAST_PIXELS)
     {
       sc_suspect_rule_out (suspect, _ ("a moved mask"));

@@ -102,6 +102,16 @@ is_alike (Content content, bool is_full)
   return content.given == (is_full ? content.area : 0);
 }
 
+/* In place of the right pixels; or on top of them, where only ones are written. */
+static bool
+is_rubbish (Content content, const ScExhibit *exhibit)
+{
+  if (content.shared < content.right / 5)
+    return content.given > MAX (content.right, 20);
+  return exhibit->n_missed == 0 && content.given > MAX (20 * content.right, 0.05 * content.area)
+         && content.area < 0.3 * (double) sc_frame_size (exhibit->frame);
+}
+
 /* A second frame tells a place that is never written from a list that runs out. */
 static ScCause
 explain_uniform (const ScSuspect *suspect, const ScExhibit *exhibit, Part part, bool is_full)
@@ -159,8 +169,7 @@ sc_try_regions (const ScSuspect *suspect, const ScExhibit *exhibit)
 
       if (is_alike (content, false) || is_alike (content, true))
         cause = explain_uniform (suspect, exhibit, *part, content.given > 0);
-      else if (content.area < 0.8 * whole && content.shared < content.right / 5
-               && content.given > MAX (content.right, 20))
+      else if (content.area < 0.8 * whole && is_rubbish (content, exhibit))
         {
           g_autofree char *where = name_part (*part);
 

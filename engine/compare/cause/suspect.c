@@ -55,19 +55,26 @@ sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScMask *given
   return self;
 }
 
+ScResult *
+sc_find_right (const ScSuspect *suspect, const ScFrame *frame)
+{
+  ScSide cpu = { &sc_cpu_engine, NULL, suspect->side.algorithm,
+                 sc_settings_defaults (suspect->side.settings.table) };
+
+  sc_side_follow (&cpu, &suspect->side);
+  return sc_find (&cpu, frame, NULL);
+}
+
 ScExhibit *
 sc_exhibit_run (const ScSuspect *suspect, ScFrame *taken)
 {
   g_autoptr (ScFrame) frame = taken;
-  ScSide cpu = { &sc_cpu_engine, NULL, suspect->side.algorithm,
-                 sc_settings_defaults (suspect->side.settings.table) };
 
   if (frame == NULL || suspect->runner == NULL || g_cancellable_is_cancelled (suspect->cancellable))
     return NULL;
-  sc_side_follow (&cpu, &suspect->side);
 
   g_autoptr (ScResult) given = sc_runner_find (suspect->runner, &suspect->side, frame, NULL);
-  g_autoptr (ScResult) right = given != NULL ? sc_find (&cpu, frame, NULL) : NULL;
+  g_autoptr (ScResult) right = given != NULL ? sc_find_right (suspect, frame) : NULL;
 
   return right != NULL ? sc_exhibit_new (frame, right, given->strong) : NULL;
 }

@@ -33,6 +33,8 @@ typedef struct
   ScDiagnosis *diagnosis;
 } ScSuspect;
 
+/* What the suspect should find on @frame, or NULL. */
+ScResult *sc_find_right (const ScSuspect *suspect, const ScFrame *frame);
 ScExhibit *sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScMask *given);
 /* Runs the suspect on @frame, which it takes. NULL if that fails, or @frame is NULL. */
 ScExhibit *sc_exhibit_run (const ScSuspect *suspect, ScFrame *frame);

@@ -16,9 +16,8 @@ enum
 bool
 sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
 {
-  static const char *const names[] = {
-    "x", "y", "intensity", "pixels", "frame", "frames", "z", NULL
-  };
+  static const char *const names[] = { "x",      "y", "intensity", "pixels", "frame",
+                                       "frames", "z", "d_a",       NULL };
   g_auto (ScCsv) csv = { 0 };
   g_autoptr (GError) failure = NULL;
 
@@ -27,6 +26,7 @@ sc_spots_from_csv (const char *text, ScSpotFile *file, GError **error)
                     _ ("neither a mask image nor a known kind of spot list; a CSV needs a heading "
                        "with x and y"));
   file->format = "CSV";
+  file->is_own = csv.columns[N_COLUMNS] >= 0;
   while (sc_csv_next (&csv, &failure))
     {
       double values[N_COLUMNS] = { NAN, NAN, NAN, NAN, NAN, NAN, NAN };

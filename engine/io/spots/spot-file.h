@@ -21,6 +21,7 @@ typedef struct
   GArray *spots; /* by their entries, and otherwise in the file's order; those without one last */
   double origin; /* of the first pixel's centre, on both axes */
   const char *format;
+  bool is_own;                /* Spotcheck saved it */
   bool is_joined;             /* across the frames of a sweep */
   bool counts_by_file_number; /* an entry is the number in a frame's file name, less 1 */
   uint32_t n_entries;         /* 0 where only the spots tell */

@@ -168,5 +168,6 @@ sc_spots_from_json (const char *text, ScSpotFile *file, GError **error)
           1);
     }
   file->format = "JSON";
+  file->is_own = json_object_has_member (root, "strong_index_sum");
   return true;
 }

@@ -16,12 +16,16 @@
 #include <unistd.h>
 
 #define HOST "spotcheck-plugin-host"
+#define TEAR_DOWN_MS 2000
+
+G_STATIC_ASSERT (SC_PLUGIN_SETTINGS >= SC_MAX_SETTINGS);
 
 typedef struct
 {
   const char *path;
   struct stat loaded;
-  GPid child; /* 0 for none */
+  const char *options; /* static: those that the child was set up with */
+  GPid child;          /* 0 for none */
   int socket, memory_fd;
   uint8_t *memory;
   size_t bytes;
@@ -44,6 +48,15 @@ stop_child (Plugin *self)
   return status;
 }
 
+/* It gets a moment to tear down. */
+static void
+dismiss_child (Plugin *self)
+{
+  if (self->child != 0 && send (self->socket, &(char){ SC_PLUGIN_QUIT }, 1, MSG_NOSIGNAL) == 1)
+    poll (&(struct pollfd){ self->socket, POLLIN, 0 }, 1, TEAR_DOWN_MS);
+  stop_child (self);
+}
+
 static bool
 fail_errno (GError **error)
 {
@@ -52,7 +65,7 @@ fail_errno (GError **error)
 
 /* Starts a child unless one has this very build of the library. */
 static bool
-start_child (Plugin *self, GError **error)
+start_child (Plugin *self, const char *options, GError **error)
 {
   g_autofree char *host = sc_find_own_file ("app/" HOST, SC_LIBEXECDIR "/" HOST);
   g_autofree char *library = g_canonicalize_filename (self->path, NULL);
@@ -61,9 +74,11 @@ start_child (Plugin *self, GError **error)
 
   if (stat (self->path, &now) != 0)
     return fail_errno (error);
-  if (self->child != 0 && sc_file_is_unchanged (&self->loaded, &now))
+  if (self->child != 0 && sc_file_is_unchanged (&self->loaded, &now)
+      && g_str_equal (options, self->options))
     return true;
-  stop_child (self);
+  dismiss_child (self);
+  self->options = options;
   self->loaded = now;
   if (host == NULL)
     return sc_fail (error, SC_ERROR_IO, _ ("%s is not installed"), HOST);
@@ -83,14 +98,26 @@ start_child (Plugin *self, GError **error)
 }
 
 static bool
-write_request (Plugin *self, const ScResult *result, GError **error)
+write_request (Plugin *self, const ScWork *work, GError **error)
 {
-  const ScSettings resolved = sc_side_resolve (&result->side, result->frame);
-  const ScSettings *settings = &resolved;
+  const ScResult *result = work->result;
+  const ScSide plain = sc_plain_side (result);
+  const ScSettings *settings = &plain.settings;
+  const ScSettings asked = sc_side_resolve (&result->side, result->frame);
   const size_t pixels = sc_frame_size (result->task.frame);
   ScPluginRecord record = { .width = result->task.frame->width,
                             .height = result->task.frame->height,
-                            .n_settings = settings->table->count };
+                            .n_settings = settings->table->count,
+                            .watched_x = work->kind == SC_WORK_INSTRUMENT ? work->x : UINT32_MAX,
+                            .watched_y = work->kind == SC_WORK_INSTRUMENT ? work->y : UINT32_MAX,
+                            .pixels_offset = SC_PLUGIN_ALIGNMENT,
+                            .mask_offsets = { sc_plugin_mask_offset (pixels, 0),
+                                              sc_plugin_mask_offset (pixels, 1) } };
+
+  if (g_strlcpy (record.options, sc_settings_text (settings, "options"), sizeof record.options)
+      >= sizeof record.options)
+    return sc_fail (error, SC_ERROR_TOO_LARGE, _ ("its options are longer than %zu bytes"),
+                    sizeof record.options - 1);
 
   if (self->bytes < sc_plugin_memory_bytes (pixels))
     {
@@ -110,7 +137,11 @@ write_request (Plugin *self, const ScResult *result, GError **error)
     {
       g_strlcpy (record.settings[i].name, settings->table->specs[i].name,
                  sizeof record.settings[i].name);
-      record.settings[i].value = settings->values[i];
+      /* The finder's own are as they hold for these pixels, after the detector's gain. */
+      const bool is_effective = g_strv_contains (
+          (const char *[]){ "gain", "global_threshold", NULL }, record.settings[i].name);
+
+      record.settings[i].value = is_effective ? settings->values[i] : asked.values[i];
     }
   memcpy (self->memory, &record, sizeof record);
   memcpy (self->memory + SC_PLUGIN_ALIGNMENT, result->task.frame->pixels,
@@ -166,8 +197,9 @@ exchange (Plugin *self, double seconds, GError **error)
 }
 
 static bool
-read_answer (const Plugin *self, ScResult *result, GError **error)
+read_answer (const Plugin *self, const ScWork *work, GError **error)
 {
+  ScResult *result = work->result;
   const ScFrame *frame = result->task.frame;
   const size_t pixels = sc_frame_size (frame);
   ScPluginRecord record;
@@ -188,13 +220,28 @@ read_answer (const Plugin *self, ScResult *result, GError **error)
     return sc_fail (error, SC_ERROR_PLUGIN,
                     _ ("the plugin reports %u waves, more than a frame has rows"), record.waves);
 
+  if (work->kind == SC_WORK_INSTRUMENT)
+    {
+      *work->instruments = (ScInstruments){ .partition = result->partition };
+      for (size_t pass = 0; pass < G_N_ELEMENTS (record.sums); pass++)
+        work->instruments->probes[pass] =
+            (ScKernelProbe){ { record.sums[pass].n, record.sums[pass].sum,
+                               record.sums[pass].squares },
+                             record.sums[pass].is_filled };
+      return true;
+    }
+  result->can_be_watched = record.version >= 2 && result->task.params.partition.block > 0;
   result->strong = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 0),
                                        frame->width, frame->height);
   if (record.has_first_pass)
     result->first = sc_mask_from_bytes (self->memory + sc_plugin_mask_offset (pixels, 1),
                                         frame->width, frame->height);
-  result->partition = sc_stated_partition (result, record.waves, record.block);
-  result->threshold_ms = record.ms;
+  result->partition =
+      sc_stated_partition (result, (ScPartition){ .waves = record.waves,
+                                                  .block = record.block,
+                                                  .tile_height = record.tile_height });
+  result->threshold_ms =
+      record.kernel_ms > 0 && isfinite (record.kernel_ms) ? record.kernel_ms : record.ms;
   sc_make_spots (result, sc_label);
   return true;
 }
@@ -220,8 +267,9 @@ execute (void *state, const ScWork *work, GError **error)
   Plugin *self = state;
   ScResult *result = work->result;
 
-  if (write_request (self, result, error) && start_child (self, error) && ask (self, result, error)
-      && read_answer (self, result, error))
+  if (write_request (self, work, error)
+      && start_child (self, sc_settings_text (&result->side.settings, "options"), error)
+      && ask (self, result, error) && read_answer (self, work, error))
     return true;
   sc_error_name_file (error, self->path);
   return false;
@@ -244,7 +292,7 @@ close_plugin (void *state)
 {
   Plugin *self = state;
 
-  stop_child (self);
+  dismiss_child (self);
   if (self->bytes > 0)
     munmap (self->memory, self->bytes);
   close (self->memory_fd);
@@ -264,6 +312,7 @@ const ScEngine sc_plugin_engine = {
   .short_label = N_ ("plugin"),
   .takes_argument = true,
   .is_foreign = true,
+  .runs_user_code = true,
   .label = label,
   .open = open_plugin,
   .close = close_plugin,

@@ -23,16 +23,27 @@ enum
   SC_PLUGIN_TOO_NEW
 };
 
+/* The byte that is sent. */
+enum
+{
+  SC_PLUGIN_FIND,
+  SC_PLUGIN_QUIT
+};
+
+#define SC_PLUGIN_SETTINGS 36
+
 typedef struct
 {
-  uint32_t width, height, n_settings;
-  char algorithm[32];
-  SpotcheckSetting settings[32];
+  uint32_t width, height, n_settings, watched_x, watched_y;
+  uint64_t pixels_offset, mask_offsets[SC_PLUGIN_MASKS];
+  char algorithm[32], options[1024];
+  SpotcheckSetting settings[SC_PLUGIN_SETTINGS];
 
   int32_t status;
-  uint32_t has_first_pass, waves, block;
-  double ms;
-  char error[512];
+  uint32_t version, has_first_pass, waves, block, tile_height;
+  double ms, kernel_ms;
+  SpotcheckSums sums[2];
+  char error[4096];
 } ScPluginRecord;
 
 static inline size_t

@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define SPOTCHECK_PLUGIN_VERSION 1
+#define SPOTCHECK_PLUGIN_VERSION 2
 
 /* Pixels that hold no count. */
 #define SPOTCHECK_MASKED INT32_MIN
@@ -28,6 +28,14 @@ typedef struct
   char name[32];
   double value; /* NAN for "off" or "auto" */
 } SpotcheckSetting;
+
+/* What a pass held for one pixel's window: its valid pixels, their sum, and the sum of their
+ * squares. */
+typedef struct
+{
+  int64_t n, sum, squares;
+  uint32_t is_filled; /* set it if you filled these in */
+} SpotcheckSums;
 
 typedef struct
 {
@@ -47,10 +55,28 @@ typedef struct
   uint32_t waves, block;
 
   char error[256]; /* say here why you fail */
+
+  /* From version 2 on, and all optional. */
+  const char *options;  /* the side's setting "options", or "" */
+  void *state;          /* yours: it starts as NULL, and is kept from call to call */
+  double kernel_ms;     /* your own time, without copies; it replaces that of the whole call */
+  uint32_t tile_height; /* instead of waves, if your tiles have a fixed height */
+
+  /* To have "explain" set your sums beside the reference's, fill them in for this pixel. They are
+   * those of classic's two passes, or of the dispersion test and the extended finder's background.
+   * While no pixel is watched, both are UINT32_MAX. */
+  uint32_t watched_x, watched_y;
+  SpotcheckSums sums[2];
 } SpotcheckJob;
 
 /* Returns 0, or anything else for failure. */
 SPOTCHECK_EXPORT int spotcheck_find (SpotcheckJob *job);
+
+/* Optional, and not timed. The first gets the first job before spotcheck_find() does, and may fail
+ * likewise. The second gets the state when Spotcheck is done, or the library or its options change.
+ */
+SPOTCHECK_EXPORT int spotcheck_set_up (SpotcheckJob *job);
+SPOTCHECK_EXPORT void spotcheck_tear_down (void *state);
 
 SPOTCHECK_EXPORT uint32_t spotcheck_plugin_version (void);
 

@@ -1,0 +1,108 @@
+/* What became of conform's cases: diagnosed, as JSON, and as JUnit. */
+#include "compare/conform.h"
+#include "compare/junit.h"
+
+void
+sc_conformance_diagnose (ScConformance *self)
+{
+  const ScTrial *firsts[SC_N_SYMPTOMS] = { NULL };
+
+  for (guint i = 0; i < self->trials->len; i++)
+    {
+      ScTrial *trial = &g_array_index (self->trials, ScTrial, i);
+      const ScTrial **first =
+          trial->comparison != NULL ? &firsts[sc_failure_symptom (trial->comparison)] : NULL;
+
+      if (first == NULL)
+        continue;
+      if (*first == NULL)
+        trial->diagnosis = sc_diagnose (trial->comparison, NULL, NULL);
+      if (trial->diagnosis != NULL)
+        *first = trial;
+      trial->diagnosed_as = *first != NULL ? (*first)->name : NULL;
+    }
+}
+
+char *
+sc_trial_command (const ScSide *side, const char *name)
+{
+  g_autofree char *text = sc_side_to_text (side);
+  g_autofree char *quoted = g_shell_quote (text);
+
+  return g_strdup_printf ("spotcheck-cli conform --engine %s --case '%s'", quoted, name);
+}
+
+static const ScDiagnosis *
+diagnosis_of (const ScConformance *self, const ScTrial *trial)
+{
+  for (guint i = 0; i < self->trials->len; i++)
+    if (g_array_index (self->trials, ScTrial, i).name == trial->diagnosed_as)
+      return g_array_index (self->trials, ScTrial, i).diagnosis;
+  return NULL;
+}
+
+void
+sc_conformance_json (const ScConformance *self, ScJson *json)
+{
+  sc_json_begin_object (json, NULL);
+  sc_json_string (json, "label", self->label);
+  sc_json_count (json, "passed", self->trials->len - self->failed - self->skipped);
+  sc_json_count (json, "failed", self->failed);
+  sc_json_count (json, "skipped", self->skipped);
+  sc_json_begin_object (json, "covered");
+  for (ScCover cover = 0; cover < SC_N_COVERS; cover++)
+    sc_json_bool (json, sc_cover_name (cover), self->covered[cover]);
+  sc_json_end (json);
+  sc_json_begin_array (json, "cases");
+  for (guint i = 0; i < self->trials->len; i++)
+    {
+      const ScTrial *trial = &g_array_index (self->trials, ScTrial, i);
+      const ScDiagnosis *diagnosis = diagnosis_of (self, trial);
+      ScSide side;
+
+      sc_json_begin_object (json, NULL);
+      sc_json_string (json, "name", trial->name);
+      sc_json_count (json, "width", trial->width);
+      sc_json_count (json, "height", trial->height);
+      sc_json_number (json, "strong_pixels",
+                      trial->is_operation ? NAN : (double) trial->strong_pixels);
+      sc_json_string (json, "failure", trial->failure);
+      sc_json_bool (json, "skipped", trial->is_skipped);
+      sc_json_string (json, "side", trial->side);
+      if (trial->side != NULL && sc_side_parse (trial->side, &side, NULL))
+        sc_json_settings (json, "settings", &side.settings, SC_GROUP_FINDER);
+      else
+        sc_json_string (json, "settings", NULL);
+      sc_json_string (json, "diagnosed_case", trial->diagnosed_as);
+      if (diagnosis != NULL)
+        sc_diagnosis_json (diagnosis, json, "diagnosis");
+      else
+        sc_json_string (json, "diagnosis", NULL);
+      sc_json_end (json);
+    }
+  sc_json_end (json);
+  sc_json_end (json);
+}
+
+bool
+sc_conformance_save_junit (const ScConformance *self, const char *path, GError **error)
+{
+  g_autofree ScJunitCase *cases = g_new (ScJunitCase, self->trials->len);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < self->trials->len; i++)
+    {
+      const ScTrial *trial = &g_array_index (self->trials, ScTrial, i);
+      g_autofree char *why = trial->diagnosis != NULL ? sc_diagnosis_text (trial->diagnosis) : NULL;
+      g_autofree char *side = sc_printable (trial->side != NULL ? trial->side : "");
+
+      g_ptr_array_add (texts, g_strjoin ("\n", side, why, NULL));
+      cases[i] = (ScJunitCase){ trial->name,
+                                trial->seconds,
+                                trial->failure,
+                                NULL,
+                                trial->is_skipped ? _ ("the reference finds nothing") : NULL,
+                                texts->pdata[i] };
+    }
+  return sc_junit_save (self->label, "conform", cases, self->trials->len, path, error);
+}
