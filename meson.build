@@ -66,6 +66,7 @@ if have_gui
 endif
 
 subdir('app')
+subdir('python')
 subdir('po')
 subdir('data')
 subdir('examples')

@@ -61,3 +61,7 @@ plugin_host = executable('spotcheck-plugin-host', 'plugin-host.c',
   install: true,
   install_dir: get_option('libexecdir'),
 )
+
+
+python_host = configure_file(input: 'python-host.py', output: 'spotcheck-python-host.py', copy: true,
+  install_dir: get_option('libexecdir'))

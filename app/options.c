@@ -261,9 +261,8 @@ protect_inputs (ScOptions *options, const Reading *reading)
     {
       ScSide side;
 
-      if (options->sides[id] != NULL && sc_side_parse (options->sides[id], &side, NULL)
-          && side.engine->is_foreign)
-        g_ptr_array_add (options->inputs, sc_in_use_new (side.argument));
+      if (options->sides[id] != NULL && sc_side_parse (options->sides[id], &side, NULL))
+        g_ptr_array_add (options->inputs, sc_in_use_new (sc_side_file (&side)));
     }
 }
 

@@ -90,7 +90,7 @@ activate (GtkApplication *application, Start *start)
   for (ScSideId id = SC_SIDE_A; start->workspace != NULL && id < SC_N_SIDES; id++)
     is_trusted =
         is_trusted
-        && (start->workspace->sides[id].engine != &sc_plugin_engine || options->sides[id] != NULL);
+        && (!sc_side_is_plugin (&start->workspace->sides[id]) || options->sides[id] != NULL);
   if (start->workspace != NULL)
     sc_apply_workspace (window, g_steal_pointer (&start->workspace), options->files[0], is_trusted);
   if (start->scan_file != NULL)

@@ -13,4 +13,4 @@ endif
 
 executable('compare', 'compare.c', c_args: type_checks, dependencies: public_dep)
 
-install_data('compare.c', 'finder.c', 'finder.cu', 'scan.sbatch', 'suite.json', install_dir: doc_dir / 'examples')
+install_data('compare.c', 'finder.c', 'finder.cu', 'finder_cupy.py', 'finder_numpy.py', 'scan.sbatch', 'suite.json', install_dir: doc_dir / 'examples')

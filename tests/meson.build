@@ -47,10 +47,12 @@ foreach name : [
   'app/outputs',
   'app/saving',
   'app/status',
+  'batch/battery',
   'batch/experiments',
   'batch/scan',
   'batch/stream',
   'batch/sweeps',
+  'compare/causes',
   'compare/comparison',
   'compare/conform',
   'compare/diagnosis',
@@ -99,6 +101,15 @@ foreach name : [
   )
   test(parts[1], program, suite: parts[0], protocol: 'tap', env: test_env, depends: programs, timeout: 600)
 endforeach
+
+# The system's interpreter has the packages that build-aux installs.
+if have_python
+  test('package', find_program('/usr/bin/python3', 'python3'),
+    args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
+    env: test_env + {'PYTHONPATH': meson.project_build_root() / 'python', 'SPOTCHECK_PYTHON': find_program('/usr/bin/python3', 'python3').full_path()},
+    suite: 'python', protocol: 'tap', depends: [programs, python_package], timeout: 600,
+  )
+endif
 
 # Always compiled, so that the checks cover it.
 libfuzzer_entry = static_library('libfuzzer-entry', 'fuzz/libfuzzer.c', dependencies: engine_dep)

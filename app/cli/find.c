@@ -82,7 +82,7 @@ sc_command_find (GOptionContext *context, char **argv, GError **error)
       N_ ("Save the spots: .csv, .json, SPOT.XDS, .refl or .cxi; or the mask: .npy or .tif"),
       "FILE" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name,
-      N_ ("csv, json, xds, refl, cxi or mask, whatever the file’s name"), "NAME" },
+      N_ ("csv, json, xds, refl or cxi, whatever the file’s name; or mask"), "NAME" },
     G_OPTION_ENTRY_NULL,
   };
 

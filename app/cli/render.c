@@ -162,11 +162,12 @@ compare_stored (const ScWorkspace *workspace, const ScOptions *options, ScSubjec
                              .preparation = workspace->preparation };
 
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    if (workspace->sides[id].engine == &sc_plugin_engine && options->sides[id] == NULL)
+    if (sc_side_is_plugin (&workspace->sides[id]) && options->sides[id] == NULL)
       {
         sc_fail (error, SC_ERROR_ARGUMENT,
-                 _ ("%s: a file never starts a plugin; to run it, add --%s plugin:%s"),
-                 options->files[0], id == SC_SIDE_A ? "a" : "b", workspace->sides[id].argument);
+                 _ ("%s: a file never starts a plugin; to run it, add --%s %s:%s"),
+                 options->files[0], id == SC_SIDE_A ? "a" : "b", workspace->sides[id].engine->name,
+                 workspace->sides[id].argument);
         return NULL;
       }
   return sc_subject_load (subject, &stored, error)

@@ -186,7 +186,10 @@ run_generated (State *state, const ScSuiteTrial *trial, ScBatteryCase *one, GErr
         return sc_fail (error, SC_ERROR_PLUGIN, "%s: %s", generated->name, generated->failure);
       one->figures[SC_CASE_DIFFERING_PIXELS] +=
           generated->comparison != NULL ? generated->comparison->differing_pixels : 0;
-      if (fails (state, generated->comparison) && one->figures[SC_CASE_FAILED_FRAMES]++ == 0)
+      if (fails (state, generated->comparison)
+          && (one->figures[SC_CASE_FAILED_FRAMES]++ == 0
+              || (first != NULL && !sc_trial_is_telling (first)
+                  && sc_trial_is_telling (generated))))
         first = generated;
     }
   if (first == NULL)

@@ -85,7 +85,7 @@ sc_scan_spec_make (ScDataset *dataset, const ScPreparation *preparation, const S
 
       spec->sides[id] = sc_side_full_text (&sides[id]);
       /* A rebuilt plugin is another finder. */
-      if (sides[id].engine->is_foreign && stat (sides[id].argument, &status) == 0)
+      if (sc_side_file (&sides[id]) != NULL && stat (sc_side_file (&sides[id]), &status) == 0)
         spec->foreign_checksum =
             checksum (spec->foreign_checksum,
                       (int64_t[]){ status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec },

@@ -118,7 +118,9 @@ sc_case_plugin (const ScFrame *frame, ScSideId id)
 {
   const char *side = stored_side (frame, id);
 
-  return side != NULL && g_str_has_prefix (side, "plugin:") ? side : NULL;
+  return side != NULL && (g_str_has_prefix (side, "plugin:") || g_str_has_prefix (side, "python:"))
+             ? side
+             : NULL;
 }
 
 /* With other waves, a case could miss the seam or the loop that it was cut for. */

@@ -2,23 +2,33 @@
 #include "compare/conform.h"
 #include "compare/junit.h"
 
+bool
+sc_trial_is_telling (const ScTrial *trial)
+{
+  return trial->comparison != NULL
+         && trial->comparison->differing_pixels < trial->strong_pixels / 2;
+}
+
 void
 sc_conformance_diagnose (ScConformance *self)
 {
-  const ScTrial *firsts[SC_N_SYMPTOMS] = { NULL };
+  const ScTrial *firsts[SC_N_SYMPTOMS] = { NULL }, *telling = NULL;
 
-  for (guint i = 0; i < self->trials->len; i++)
+  for (guint turn = 0; turn < 2 * self->trials->len; turn++)
     {
-      ScTrial *trial = &g_array_index (self->trials, ScTrial, i);
-      const ScTrial **first =
-          trial->comparison != NULL ? &firsts[sc_failure_symptom (trial->comparison)] : NULL;
+      ScTrial *trial = &g_array_index (self->trials, ScTrial, turn % self->trials->len);
+      const bool is_early = turn < self->trials->len;
 
-      if (first == NULL)
+      if (trial->comparison == NULL || sc_trial_is_telling (trial) != is_early)
         continue;
-      if (*first == NULL)
+
+      const ScTrial **first = &firsts[sc_failure_symptom (trial->comparison)];
+
+      if (*first == NULL && (is_early || telling == NULL))
         trial->diagnosis = sc_diagnose (trial->comparison, NULL, NULL);
-      if (trial->diagnosis != NULL)
-        *first = trial;
+      if (*first == NULL)
+        *first = trial->diagnosis != NULL ? trial : telling;
+      telling = telling == NULL && is_early ? *first : telling;
       trial->diagnosed_as = *first != NULL ? (*first)->name : NULL;
     }
 }

@@ -55,7 +55,9 @@ typedef struct
 /* Each case brings finder settings, which give way to those of @side that are not the defaults.
  * Fails only if the engine cannot be run at all. */
 ScConformance *sc_conform (const ScSide *side, ScConformChoice choice, GError **error);
-/* Diagnoses the first failure of each kind. */
+/* Whether a trial differs, and in under half of its strong pixels. A worse one hides its cause. */
+bool sc_trial_is_telling (const ScTrial *trial);
+/* Diagnoses the first failure of each kind, taking telling ones only if there are any. */
 void sc_conformance_diagnose (ScConformance *self);
 /* The command that runs one trial of @side alone. */
 char *sc_trial_command (const ScSide *side, const char *name);

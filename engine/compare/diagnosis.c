@@ -67,6 +67,17 @@ stronger (ScCause first, ScCause second)
   return second.level > first.level ? second : first;
 }
 
+/* Its places are not those of the user's frame. */
+static ScCause
+on_generated (ScCause cause, const ScExhibit *exhibit)
+{
+  if (cause.level != SC_LEVEL_NONE)
+    sc_cause_append (&cause, _ ("That is on a generated frame of %u × %u."), exhibit->frame->width,
+                     exhibit->frame->height);
+  cause.sketch = (ScSketch){ 0 };
+  return cause;
+}
+
 /* @exhibit is the one with most to tell, and @other the second, or NULL. */
 static ScCause
 take_step (const ScSuspect *suspect, Step step, const ScExhibit *exhibit, const ScExhibit *other,
@@ -86,16 +97,15 @@ take_step (const ScSuspect *suspect, Step step, const ScExhibit *exhibit, const 
       if (cause.level != SC_LEVEL_NONE || exhibit == suspect->own)
         return cause;
       cause = look (suspect, exhibit);
-      if (cause.level != SC_LEVEL_NONE)
-        sc_cause_append (&cause, _ ("That is on a generated frame of %u × %u."),
-                         exhibit->frame->width, exhibit->frame->height);
       cause.level = MIN (cause.level, SC_LEVEL_PROBE);
-      cause.sketch = (ScSketch){ 0 };
-      return cause;
+      return on_generated (cause, exhibit);
     case CLUES:
       *clues = sc_gather_clues (suspect, suspect->own);
       if (exhibit != suspect->own && clues->cause.level == SC_LEVEL_NONE)
-        *clues = sc_gather_clues (suspect, exhibit);
+        {
+          *clues = sc_gather_clues (suspect, exhibit);
+          clues->cause = on_generated (clues->cause, exhibit);
+        }
       return clues->cause;
     case REFIT:
       cause = sc_try_refit (suspect, exhibit, other, clues);
@@ -172,7 +182,7 @@ diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, const ScWatch
 
       g_autoptr (ScFrame) frame = sc_bare_frame (right->task.frame, 0, 0);
       g_autoptr (ScExhibit) own =
-          sc_exhibit_new (frame != NULL ? frame : right->task.frame, right, result->strong);
+          sc_exhibit_new (frame != NULL ? frame : right->task.frame, right, result);
       g_autoptr (ScRunner) runner =
           result->side.engine != &sc_file_engine ? sc_runner_new (SC_ALL_THREADS) : NULL;
       ScSuspect suspect = {

@@ -89,7 +89,7 @@ sc_command_line (const ScFrame *frame, const ScOpenOptions *options, const ScCom
     {
       ScSide side = sides[id];
       g_autofree char *path =
-          side.engine->is_foreign ? g_canonicalize_filename (side.argument, NULL) : NULL;
+          sc_side_names_path (&side) ? g_canonicalize_filename (side.argument, NULL) : NULL;
 
       side.argument = path != NULL ? path : side.argument;
 

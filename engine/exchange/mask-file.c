@@ -8,6 +8,7 @@
 #include "io/document.h"
 #include "io/format.h"
 #include "run/image/bin.h"
+#include "run/result.h"
 
 void
 sc_json_mask (ScJson *json, const ScShapes *shapes)
@@ -177,17 +178,12 @@ sc_mask_save_pixels (const ScMask *mask, const ScFrame *frame, const char *path,
 
   if (image == NULL)
     return false;
-  memset (image->voxels, 0, sc_volume_count (image) * sizeof (int32_t));
-  for (uint32_t y = 0; mask != NULL && y < mask->height; y++)
-    for (uint32_t word = 0; word < mask->stride; word++)
-      for (uint64_t bits = sc_mask_row (mask, y)[word]; bits != 0;)
-        {
-          ScPoint at = { word * 64 + sc_take_lowest_bit (&bits), y };
+  g_autofree uint8_t *bytes = g_malloc0 (sc_volume_count (image));
 
-          at = is_apart ? sc_to_stored (frame, at.x, at.y) : at;
-          if (at.x >= 0 && at.y >= 0 && at.x < width && at.y < image->size[1])
-            ((int32_t *) image->voxels)[(size_t) at.y * width + (size_t) at.x] = 1;
-        }
+  if (mask != NULL)
+    sc_mask_to_stored (mask, frame, bytes);
+  for (size_t i = 0; i < sc_volume_count (image); i++)
+    ((int32_t *) image->voxels)[i] = bytes[i];
   return sc_volume_save (image, NULL, path, error);
 }
 

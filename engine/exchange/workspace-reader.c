@@ -144,7 +144,7 @@ read_sides (JsonObject *sides, const char *folder, ScWorkspace *workspace, GErro
         return false;
 
       g_autofree char *path =
-          side->engine->is_foreign ? sc_path_resolve (folder, side->argument) : NULL;
+          sc_side_names_path (side) ? sc_path_resolve (folder, side->argument) : NULL;
 
       side->argument = path != NULL ? g_intern_string (path) : side->argument;
     }

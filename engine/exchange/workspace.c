@@ -43,7 +43,7 @@ const char *
 sc_workspace_plugin (const ScWorkspace *workspace)
 {
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
-    if (workspace->sides[id].engine == &sc_plugin_engine)
+    if (sc_side_is_plugin (&workspace->sides[id]))
       return workspace->sides[id].argument;
   return NULL;
 }
@@ -86,7 +86,7 @@ json_sides (ScJson *json, const ScWorkspace *workspace, const char *folder)
     {
       ScSide side = workspace->sides[id];
       g_autofree char *relative =
-          side.engine->is_foreign ? sc_path_from (folder, side.argument) : NULL;
+          sc_side_names_path (&side) ? sc_path_from (folder, side.argument) : NULL;
 
       side.argument = relative != NULL ? relative : side.argument;
       sc_json_string (json, id == SC_SIDE_A ? "a" : "b", sc_side_full_text (&side));

@@ -142,6 +142,20 @@ sc_open_options_equal (const ScOpenOptions *a, const ScOpenOptions *b)
   return equal;
 }
 
+bool
+sc_open_options_set (ScOpenOptions *options, const char *flag, const char *text, GError **error)
+{
+  const char *known[SC_N_TEXT_OPTIONS + SC_N_OVERRIDES + 1] = { NULL };
+
+  for (size_t i = 0; i < SC_N_TEXT_OPTIONS; i++)
+    if (g_str_equal (flag, known[i] = sc_text_options[i].flag))
+      return sc_text_option_parse (&sc_text_options[i], text, options, error);
+  for (size_t i = 0; i < SC_N_OVERRIDES; i++)
+    if (g_str_equal (flag, known[SC_N_TEXT_OPTIONS + i] = sc_overrides[i].flag))
+      return sc_override_parse (&sc_overrides[i], text, options, error);
+  return sc_fail_choice (error, _ ("there is no key"), flag, known);
+}
+
 static void
 replace (double *value, double override)
 {

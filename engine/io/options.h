@@ -75,6 +75,10 @@ double sc_override_get (const ScOverride *override, const ScOpenOptions *options
 bool sc_override_parse (const ScOverride *override, const char *text, ScOpenOptions *options,
                         GError **error);
 
+/* Either kind of option, by its flag. */
+bool sc_open_options_set (ScOpenOptions *options, const char *flag, const char *text,
+                          GError **error);
+
 /* A .poni, a .geom or an .expt, which replaces any earlier one. */
 bool sc_open_options_take_geometry (ScOpenOptions *options, const char *path, GError **error);
 

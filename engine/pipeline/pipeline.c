@@ -242,7 +242,7 @@ set_side (Party *party, const ScSide *side)
   if (side->argument != party->side.argument)
     {
       g_autoptr (GFile) file =
-          side->engine->is_foreign ? g_file_new_for_path (side->argument) : NULL;
+          sc_side_file (side) != NULL ? g_file_new_for_path (sc_side_file (side)) : NULL;
 
       unwatch (party);
       party->monitor =

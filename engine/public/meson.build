@@ -1,5 +1,5 @@
 # The programs link the engine statically. This library holds it too, and exports only spotcheck.h.
-public_lib = shared_library('spotcheck', 'library.c',
+public_lib = shared_library('spotcheck', 'comparison.c', 'finder.c', 'frames.c', 'library.c', 'results.c',
   version: meson.project_version(),
   soversion: 0,
   c_args: type_checks,

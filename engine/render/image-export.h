@@ -41,6 +41,9 @@ GBytes *sc_image_export_make (const ScImageExport *figure, ScImageFormat format,
  * NULL without memory. */
 GBytes *sc_difference_picture (const ScComparison *comparison, const ScSketch *sketch);
 
+/* The same of one result's spots. */
+GBytes *sc_result_picture (const ScResult *result);
+
 /* "0.969 Å · 351 mm · 19 ms · 90.0°", as far as the file says. */
 char *sc_frame_conditions (const ScFrame *frame);
 /* "Frame 3", or "Sum of frames 3–7". */

@@ -54,6 +54,8 @@ struct ScEngine
   bool is_foreign; /* its argument is the path of someone else's work */
   bool runs_user_code;
   char *(*label) (const char *argument);
+  /* For a foreign engine whose argument is more than a path: its file, interned, or NULL. */
+  const char *(*file) (const char *argument);
 
   void *(*open) (const char *argument, uint32_t threads, GError **error);
   void (*close) (void *state);
@@ -61,7 +63,10 @@ struct ScEngine
 };
 
 extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine,
-    sc_plugin_engine, sc_file_engine;
+    sc_plugin_engine, sc_python_engine, sc_file_engine;
+
+/* The interpreter of the python engine, unless $SPOTCHECK_PYTHON names one. */
+void sc_set_python (const char *program);
 
 /* NULL-terminated. */
 extern const ScEngine *const sc_engines[];

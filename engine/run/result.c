@@ -76,6 +76,46 @@ sc_result_index_sum (const ScResult *result)
   return sum;
 }
 
+void
+sc_mask_to_stored (const ScMask *mask, const ScFrame *frame, uint8_t *bytes)
+{
+  const bool is_apart = sc_frame_is_apart (frame);
+  const uint32_t width = is_apart ? sc_stored_width (frame) : frame->width,
+                 height = is_apart ? sc_stored_height (frame) : frame->height;
+
+  memset (bytes, 0, (size_t) width * height);
+  for (uint32_t y = 0; y < mask->height; y++)
+    for (uint32_t word = 0; word < mask->stride; word++)
+      for (uint64_t bits = sc_mask_row (mask, y)[word]; bits != 0;)
+        {
+          ScPoint at = { word * 64 + sc_take_lowest_bit (&bits), y };
+
+          at = is_apart ? sc_to_stored (frame, at.x, at.y) : at;
+          if (at.x >= 0 && at.y >= 0 && at.x < width && at.y < height)
+            bytes[(size_t) at.y * width + (size_t) at.x] = 1;
+        }
+}
+
+ScMask *
+sc_mask_from_stored (const ScFrame *frame, const uint8_t *bytes)
+{
+  if (!sc_frame_is_apart (frame))
+    return sc_mask_from_bytes (bytes, frame->width, frame->height);
+
+  ScMask *mask = sc_mask_new (frame->width, frame->height);
+  const uint32_t width = sc_stored_width (frame), height = sc_stored_height (frame);
+
+  for (uint32_t y = 0; y < height; y++)
+    for (uint32_t x = 0; x < width; x++)
+      {
+        const ScPoint at = *bytes++ != 0 ? sc_from_stored (frame, x, y) : (ScPoint){ NAN, NAN };
+
+        if (at.x >= 0 && at.y >= 0 && at.x < frame->width && at.y < frame->height)
+          sc_mask_set (mask, (uint32_t) at.x, (uint32_t) at.y);
+      }
+  return mask;
+}
+
 static int
 by_score (const void *a, const void *b, G_GNUC_UNUSED void *data)
 {

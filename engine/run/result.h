@@ -35,6 +35,10 @@ void sc_result_share_threshold (ScResult *result, const ScResult *earlier);
 ScSpot *sc_reported_spots (const ScResult *result);
 /* The sum of its strong pixels' indexes, where panels lie as they are stored. */
 uint64_t sc_result_index_sum (const ScResult *result);
+/* A mask of @frame as finders see it, to and from a byte for each pixel where panels lie as they
+ * are stored. A binned frame stays binned. */
+void sc_mask_to_stored (const ScMask *mask, const ScFrame *frame, uint8_t *bytes);
+ScMask *sc_mask_from_stored (const ScFrame *frame, const uint8_t *bytes);
 /* Its side, for a frame that is as its finder saw it and has nothing but pixels. */
 ScSide sc_plain_side (const ScResult *result);
 ScResult *sc_result_ref (const ScResult *result);

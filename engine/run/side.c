@@ -130,7 +130,15 @@ sc_side_parse (const char *text, ScSide *side, GError **error)
 const char *
 sc_side_file (const ScSide *side)
 {
+  if (side->engine->file != NULL)
+    return side->engine->file (side->argument);
   return side->engine->is_foreign ? side->argument : NULL;
+}
+
+bool
+sc_side_names_path (const ScSide *side)
+{
+  return sc_side_file (side) != NULL && g_str_has_prefix (side->argument, sc_side_file (side));
 }
 
 bool

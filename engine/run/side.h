@@ -66,6 +66,8 @@ void sc_side_set (ScSide *side, const char *name, double value);
 
 /* The file of a foreign side's work, interned; or NULL. */
 const char *sc_side_file (const ScSide *side);
+/* Whether its argument begins with a path, and so moves with a folder. */
+bool sc_side_names_path (const ScSide *side);
 /* Whether it runs the user's own code. */
 bool sc_side_is_plugin (const ScSide *side);
 bool sc_side_has_waves (const ScSide *side);

@@ -120,11 +120,11 @@ static void
 test_sample (void)
 {
   g_autoptr (ScBattery) run =
-      sc_battery_load (g_test_get_filename (G_TEST_DIST, "samples", "battery-1.json", NULL), NULL);
+      sc_battery_load (g_test_get_filename (G_TEST_DIST, "samples", "battery-v1.json", NULL), NULL);
 
   g_assert_cmpuint (sc_battery_count (run, SC_OUTCOME_PASSED), ==, 1);
   assert_counts (
-      0, format ("battery %s", g_test_get_filename (G_TEST_DIST, "samples", "suite-1.json", NULL)),
+      0, format ("battery %s", g_test_get_filename (G_TEST_DIST, "samples", "suite-v1.json", NULL)),
       1, 0, 0);
 }
 

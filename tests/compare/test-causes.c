@@ -98,7 +98,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
 
   g_autoptr (GString) text =
-      read_string (g_test_get_filename (G_TEST_DIST, "compare", "buggy-finders.json", NULL));
+      read_string (format ("%s/compare/buggy-finders.json", g_test_get_dir (G_TEST_DIST)));
   g_autoptr (JsonObject) root = sc_json_parse_object (text->str, NULL);
 
   FOR_EACH_OBJECT (bug, root, "bugs")

@@ -60,7 +60,7 @@ test_each_fault (void)
   g_autoptr (ScFrame) plateau = load ("demo:plateau", 0);
   g_autoptr (ScFrame) tall = load ("demo:tall", 0);
 
-  check (frame, settings, "raw-main-loop", "raw-main-loop", "main-read");
+  check (frame, settings, "raw-main-loop", "raw-main-loop", "second-pass");
   check (frame, settings, "single-pass", "single-pass", "second-pass");
   check (frame, "snr=1,count_threshold=0,waves=25", "short-priming", "short-priming", "wave-edge");
   check (frame, "snr=1,count_threshold=0,waves=7,block=50", "short-halo", "short-halo",

@@ -107,6 +107,42 @@ test_engines_stay_open (void)
   spotcheck_frame_free (frame);
 }
 
+static void
+test_finder (void)
+{
+  static const uint16_t values[40][40] = { [5][5] = 90, [5][6] = 90, [30][20] = 90, [30][21] = 90 };
+  static const uint8_t masked[40][40] = { [5][5] = 1, [5][6] = 1 };
+  static uint8_t strong[40][40];
+  SpotcheckFrame *frame = spotcheck_frame_from_values (values, SPOTCHECK_UINT16, 40, 40, *masked,
+                                                       (const char *[]){ "wavelength=1.5", NULL });
+  SpotcheckFinder *finder = spotcheck_finder_new ("cpu", 1);
+
+  g_assert_false (spotcheck_finder_set (finder, "snr", "high"));
+  g_assert_true (spotcheck_finder_set (finder, "snr", "3"));
+  g_assert_cmpfloat (spotcheck_finder_get (finder, "snr"), ==, 3);
+
+  SpotcheckResult *a = spotcheck_finder_find (finder, frame);
+
+  g_assert_true (spotcheck_result_mask (a, *strong) && strong[30][21] == 1 && strong[5][5] == 0);
+  strong[30][21] = 0;
+
+  SpotcheckResult *b = spotcheck_result_with_mask (a, *strong);
+  SpotcheckComparison *comparison = spotcheck_compare (a, b);
+  SpotcheckDiagnosis *diagnosis = spotcheck_comparison_diagnose (comparison);
+  char *geometry = spotcheck_frame_geometry (frame);
+
+  g_assert_cmpuint (spotcheck_comparison_differing_pixels (comparison), ==, 1);
+  g_assert_nonnull (strstr (diagnosis->text, "missed: 1"));
+  g_assert_nonnull (strstr (geometry, "1.5"));
+  spotcheck_free (geometry);
+  spotcheck_diagnosis_free (diagnosis);
+  spotcheck_comparison_free (comparison);
+  spotcheck_result_free (a);
+  spotcheck_result_free (b);
+  spotcheck_finder_free (finder);
+  spotcheck_frame_free (frame);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -115,5 +151,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/own-pixels", test_own_pixels);
   g_test_add_func ("/library/errors", test_errors);
   g_test_add_func ("/library/engines-stay-open", test_engines_stay_open);
+  g_test_add_func ("/library/finder", test_finder);
   return g_test_run ();
 }

@@ -282,7 +282,7 @@ test_conform (const void *engine)
   report->trials = g_array_new (FALSE, FALSE, sizeof (ScTrial));
   if (!engine_is_usable (engine))
     return;
-  g_assert_true (sc_conform_operations (report, &side, &(GError *){ NULL }));
+  g_assert_true (sc_conform_operations (report, &side, NULL, &(GError *){ NULL }));
   g_assert_cmpuint (report->trials->len, >, 20);
   for (guint i = 0; i < report->trials->len; i++)
     {

@@ -115,7 +115,8 @@ show_overrides (ScShell *self)
   sc_show_overrides (GTK_WINDOW (self), source_of (self));
 }
 
-/* A shared library is a plugin, and anything else its saved results. */
+/* A shared library is a plugin, a Python file has a function "find", and anything else its saved
+ * results. */
 static void
 compare_with (GtkWindow *window, GListModel *files)
 {
@@ -126,6 +127,11 @@ compare_with (GtkWindow *window, GListModel *files)
       path != NULL ? g_strconcat (g_str_has_suffix (path, ".so") ? "plugin:" : "file:", path, NULL)
                    : NULL;
 
+  if (path != NULL && g_str_has_suffix (path, ".py"))
+    {
+      g_free (engine);
+      engine = g_strdup_printf ("python:%s:find", path);
+    }
   g_object_set (models->setup, "view", "compare", NULL);
   sc_side_set (&side, "fault", 0);
   if (engine != NULL && sc_side_set_engine (&side, engine, NULL))

@@ -294,7 +294,7 @@ sc_setup_adopt_case (ScSetupModel *self, const ScFrame *frame, bool is_trusted)
         sc_side_set (&side, "waves", NAN);
       texts[id] =
           self->keeps_sides ? sc_side_to_text (&side) : sc_side_to_text_against (&side, &side);
-      kept[id] = self->keeps_sides || side.engine == &sc_plugin_engine ? texts[id] : NULL;
+      kept[id] = self->keeps_sides || sc_side_is_plugin (&side) ? texts[id] : NULL;
       if (kept[id] != NULL || plugin == NULL)
         continue;
       kept[id] = is_trusted ? plugin : sc_default_engine (id);

@@ -14,6 +14,7 @@
 #define PART_HEIGHT 256U
 #define MOST_VERIFIED 10U
 #define MOST_CHECKED 40U
+#define MOST_LISTED 12U
 #define BISECTIONS 14U
 /* Fewer wrong pixels than this are matched by too many things. */
 #define TELLING_PIXELS 20U
@@ -41,7 +42,12 @@ add_misfit (const ScSuspect *suspect, const ScKnobs *knobs, const ScExhibit *exh
   g_autofree uint8_t *strong = g_malloc_n (region.right - region.left, region.bottom - region.top);
   const uint8_t *next = strong;
 
-  sc_model_run (&suspect->params, knobs, exhibit->frame, region, strong, NULL);
+  ScKnobs own = *knobs;
+
+  /* A side that states a number of waves has other bands on a frame of another height. */
+  if (own.at[SC_KNOB_PERIOD + 1] == suspect->own->wave_rows && suspect->own->wave_rows > 0)
+    own.at[SC_KNOB_PERIOD + 1] = exhibit->wave_rows;
+  sc_model_run (&suspect->params, &own, exhibit->frame, region, strong, NULL);
   for (uint32_t y = region.top; y < region.bottom; y++)
     for (uint32_t x = region.left; x < region.right; x++)
       {
@@ -258,7 +264,7 @@ conclude_exact (const Refit *refit, uint32_t count, bool borne_out)
   for (uint32_t i = 1; i < count; i++)
     {
       is_of_one_family = is_of_one_family && list[i].family == list->family;
-      if (!g_str_equal (list[i].text, list[i - 1].text))
+      if (i <= MOST_LISTED && !g_str_equal (list[i].text, list[i - 1].text))
         sc_suspect_note (refit->suspect, "equally-exact", NAN, NAN, _ ("Equally exact: %s"),
                          list[i].text);
     }

@@ -36,8 +36,9 @@ count_clusters (const ScMask *mask)
 }
 
 ScExhibit *
-sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScMask *given)
+sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScResult *found)
 {
+  const ScMask *given = found->strong;
   ScExhibit *self = g_new0 (ScExhibit, 1);
 
   self->frame = sc_frame_ref (frame);
@@ -45,6 +46,7 @@ sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScMask *given
   self->right_first = right->first != NULL ? sc_mask_ref (right->first) : NULL;
   self->given = sc_mask_ref (given);
   self->wrong = sc_mask_xor (self->right, given);
+  self->wave_rows = found->partition.waves > 0 ? sc_partition_rows (found->partition) : 0;
   self->n_right = right->strong_pixels;
   self->n_wrong = sc_mask_count_rows (self->wrong, 0, frame->height);
   self->n_added =
@@ -76,7 +78,7 @@ sc_exhibit_run (const ScSuspect *suspect, ScFrame *taken)
   g_autoptr (ScResult) given = sc_runner_find (suspect->runner, &suspect->side, frame, NULL);
   g_autoptr (ScResult) right = given != NULL ? sc_find_right (suspect, frame) : NULL;
 
-  return right != NULL ? sc_exhibit_new (frame, right, given->strong) : NULL;
+  return right != NULL ? sc_exhibit_new (frame, right, given) : NULL;
 }
 
 void

@@ -17,7 +17,8 @@ typedef struct
   ScMask *right, *right_first; /* the second may be NULL */
   ScMask *given, *wrong;
   uint32_t n_right, n_wrong, n_missed, n_added;
-  uint32_t clusters; /* of wrong pixels, which count as one mistake each */
+  uint32_t wave_rows; /* as the suspect states them for this frame, or 0 */
+  uint32_t clusters;  /* of wrong pixels, which count as one mistake each */
 } ScExhibit;
 
 typedef struct
@@ -35,7 +36,7 @@ typedef struct
 
 /* What the suspect should find on @frame, or NULL. */
 ScResult *sc_find_right (const ScSuspect *suspect, const ScFrame *frame);
-ScExhibit *sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScMask *given);
+ScExhibit *sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScResult *found);
 /* Runs the suspect on @frame, which it takes. NULL if that fails, or @frame is NULL. */
 ScExhibit *sc_exhibit_run (const ScSuspect *suspect, ScFrame *frame);
 void sc_exhibit_free (ScExhibit *exhibit);

@@ -260,9 +260,6 @@ static bool
 read_option (const Reader *reader, ScSuiteDataset *dataset, const char *key, const char *value,
              GError **error)
 {
-  const char *known[SC_N_TEXT_OPTIONS + SC_N_OVERRIDES + 6] = { "name", "files", "frames", "mask",
-                                                                "cell" };
-  uint32_t count = 5;
 
   if (g_str_equal (key, "name") || g_str_equal (key, "frames"))
     {
@@ -276,20 +273,8 @@ read_option (const Reader *reader, ScSuiteDataset *dataset, const char *key, con
     }
   if (g_str_equal (key, "cell"))
     return sc_index_options_parse (value, &dataset->index, error);
-  for (const ScTextOption *option = sc_text_options; option < sc_text_options + SC_N_TEXT_OPTIONS;
-       option++)
-    if (g_str_equal (key, known[count++] = option->flag))
-      {
-        add_flag (dataset, key, value = option->is_path ? resolve (reader, value) : value);
-        return sc_text_option_parse (option, value, &dataset->open, error);
-      }
-  for (const ScOverride *option = sc_overrides; option < sc_overrides + SC_N_OVERRIDES; option++)
-    if (g_str_equal (key, known[count++] = option->flag))
-      {
-        add_flag (dataset, key, value);
-        return sc_override_parse (option, value, &dataset->open, error);
-      }
-  return sc_fail_choice (error, _ ("there is no key"), key, known);
+  add_flag (dataset, key, value = g_str_equal (key, "geometry") ? resolve (reader, value) : value);
+  return sc_open_options_set (&dataset->open, key, value, error);
 }
 
 static bool

@@ -1,4 +1,4 @@
-/* The plugin engine: a user's finder, in a child process that may crash or hang. */
+/* The engines plugin and python: a user's finder, in a child process that may crash or hang. */
 #include "run/engine.h"
 
 #include "core/system.h"
@@ -16,13 +16,16 @@
 #include <unistd.h>
 
 #define HOST "spotcheck-plugin-host"
+#define PYTHON_HOST "spotcheck-python-host.py"
 #define TEAR_DOWN_MS 2000
 
 G_STATIC_ASSERT (SC_PLUGIN_SETTINGS >= SC_MAX_SETTINGS);
 
 typedef struct
 {
-  const char *path;
+  const char *argument;
+  const char *path; /* NULL for an installed Python module */
+  bool is_python;
   struct stat loaded;
   const char *options; /* static: those that the child was set up with */
   GPid child;          /* 0 for none */
@@ -31,6 +34,15 @@ typedef struct
   size_t bytes;
 } Plugin;
 
+static const char *_Atomic python = "python3";
+
+void
+sc_set_python (const char *program)
+{
+  python = g_intern_string (program != NULL ? program : "python3");
+}
+
+/* Returns its wait status. */
 /* Returns its wait status. */
 static int
 stop_child (Plugin *self)
@@ -67,12 +79,18 @@ fail_errno (GError **error)
 static bool
 start_child (Plugin *self, const char *options, GError **error)
 {
-  g_autofree char *host = sc_find_own_file ("app/" HOST, SC_LIBEXECDIR "/" HOST);
-  g_autofree char *library = g_canonicalize_filename (self->path, NULL);
-  struct stat now;
+  g_autofree char *host = self->is_python
+                              ? sc_find_own_file ("app/" PYTHON_HOST, SC_LIBEXECDIR "/" PYTHON_HOST)
+                              : sc_find_own_file ("app/" HOST, SC_LIBEXECDIR "/" HOST);
+  g_autofree char *library =
+      self->is_python ? g_strdup (self->argument) : g_canonicalize_filename (self->path, NULL);
+  const char *chosen = g_getenv ("SPOTCHECK_PYTHON");
+  const char *command[] = { chosen != NULL && *chosen != '\0' ? chosen : python, host, library,
+                            NULL };
+  struct stat now = { 0 };
   int ends[2];
 
-  if (stat (self->path, &now) != 0)
+  if (self->path != NULL && stat (self->path, &now) != 0)
     return fail_errno (error);
   if (self->child != 0 && sc_file_is_unchanged (&self->loaded, &now)
       && g_str_equal (options, self->options))
@@ -81,13 +99,14 @@ start_child (Plugin *self, const char *options, GError **error)
   self->options = options;
   self->loaded = now;
   if (host == NULL)
-    return sc_fail (error, SC_ERROR_IO, _ ("%s is not installed"), HOST);
+    return sc_fail (error, SC_ERROR_IO, _ ("%s is not installed"),
+                    self->is_python ? PYTHON_HOST : HOST);
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return fail_errno (error);
 
   const bool started = g_spawn_async_with_pipes_and_fds (
-      NULL, (const char *[]){ host, library, NULL }, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-      -1, -1, -1, (const int[]){ ends[1], self->memory_fd },
+      NULL, command + !self->is_python, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, NULL,
+      NULL, -1, -1, -1, (const int[]){ ends[1], self->memory_fd },
       (const int[]){ SC_PLUGIN_SOCKET_FD, SC_PLUGIN_MEMORY_FD }, 2, &self->child, NULL, NULL, NULL,
       error);
   close (ends[1]);
@@ -271,20 +290,48 @@ execute (void *state, const ScWork *work, GError **error)
       && start_child (self, sc_settings_text (&result->side.settings, "options"), error)
       && ask (self, result, error) && read_answer (self, work, error))
     return true;
-  sc_error_name_file (error, self->path);
+  sc_error_name_file (error, self->argument);
   return false;
+}
+
+static void *
+open_any (Plugin self, GError **error)
+{
+  if (self.path != NULL && !sc_check_exists (self.path, error))
+    return NULL;
+  self.memory_fd = memfd_create ("spotcheck-plugin", MFD_CLOEXEC);
+  return self.memory_fd >= 0 || fail_errno (error) ? g_memdup2 (&self, sizeof self) : NULL;
 }
 
 static void *
 open_plugin (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
 {
-  if (!sc_check_exists (argument, error))
-    return NULL;
+  return open_any ((Plugin){ argument, .path = argument }, error);
+}
 
-  const Plugin self = { .path = argument,
-                        .memory_fd = memfd_create ("spotcheck-plugin", MFD_CLOEXEC) };
+/* A module's file is known only if it lies in the current folder. */
+static const char *
+python_file (const char *argument)
+{
+  const char *colon = strrchr (argument, ':');
+  g_autofree char *source = g_strndup (argument, colon != NULL ? (size_t) (colon - argument) : 0);
+  g_autofree char *local = g_strconcat (source, ".py", NULL);
 
-  return self.memory_fd >= 0 || fail_errno (error) ? g_memdup2 (&self, sizeof self) : NULL;
+  if (g_str_has_suffix (source, ".py"))
+    return g_intern_string (source);
+  return g_file_test (local, G_FILE_TEST_EXISTS) ? g_intern_string (local) : NULL;
+}
+
+static void *
+open_python (const char *argument, G_GNUC_UNUSED uint32_t threads, GError **error)
+{
+  const char *colon = strrchr (argument, ':');
+
+  if (colon != NULL && colon > argument && colon[1] != '\0')
+    return open_any ((Plugin){ argument, python_file (argument), .is_python = true }, error);
+  sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s: a Python side is python:MODULE_OR_FILE:FUNCTION"),
+           argument);
+  return NULL;
 }
 
 static void
@@ -315,6 +362,27 @@ const ScEngine sc_plugin_engine = {
   .runs_user_code = true,
   .label = label,
   .open = open_plugin,
+  .close = close_plugin,
+  .execute = execute,
+};
+
+static char *
+python_label (const char *argument)
+{
+  g_autofree char *name = g_filename_display_basename (argument);
+
+  return g_strdup_printf ("Python %s", name);
+}
+
+const ScEngine sc_python_engine = {
+  .name = "python",
+  .short_label = N_ ("Python"),
+  .takes_argument = true,
+  .is_foreign = true,
+  .runs_user_code = true,
+  .label = python_label,
+  .file = python_file,
+  .open = open_python,
   .close = close_plugin,
   .execute = execute,
 };

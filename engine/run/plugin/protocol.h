@@ -32,6 +32,7 @@ enum
 
 #define SC_PLUGIN_SETTINGS 36
 
+/* app/python-host.py has this layout too. */
 typedef struct
 {
   uint32_t width, height, n_settings, watched_x, watched_y;

@@ -131,7 +131,7 @@ sc_runner_seed (ScRunner *runner, const ScSide *side, const ScEvent *event,
   if (!side->algorithm->is_for_events)
     sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s is for frames, and this is a tracker event"),
              side->algorithm->name);
-  else if (side->engine == &sc_plugin_engine)
+  else if (sc_side_is_plugin (side))
     sc_fail (error, SC_ERROR_ARGUMENT,
              _ ("a plugin cannot seed an event: save its seeds, and use file:"));
   else if (sc_side_check (side, error) && sc_runner_use (runner, side, error))
