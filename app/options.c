@@ -7,6 +7,7 @@
 #include "io/demo/demo.h"
 #include "io/event-file.h"
 #include "io/in-use.h"
+#include "io/live/receiver.h"
 #include "io/paths.h"
 #include "run/engine.h"
 #include "run/image/bin.h"
@@ -163,14 +164,27 @@ parse_preparation (ScOptions *options, const Reading *reading, GError **error)
          || sc_mask_load (options->mask_file, &preparation->shapes, error);
 }
 
+const char *
+sc_options_address (const ScOptions *options)
+{
+  return options->files != NULL && options->files[1] == NULL
+                 && sc_is_live_address (options->files[0])
+             ? options->files[0]
+             : NULL;
+}
+
 ScDataset *
 sc_options_open (const ScOptions *options, GError **error)
 {
+  if (sc_options_address (options) != NULL)
+    return sc_live_open (options->files[0], options->takes_frames,
+                         options->frame_index + MAX (options->preparation.frames, 1),
+                         &options->open, error);
   /* A mistyped name among several would pass for a frame that cannot be read. */
   for (char **file = options->files; file != NULL && *file != NULL && options->files[1] != NULL;
        file++)
-    if (strpbrk (*file, "#?") == NULL && !g_file_test (*file, G_FILE_TEST_EXISTS)
-        && !sc_check_exists (*file, error))
+    if (strpbrk (*file, "#?") == NULL && !sc_is_live_address (*file)
+        && !g_file_test (*file, G_FILE_TEST_EXISTS) && !sc_check_exists (*file, error))
       return NULL;
   if (options->files != NULL)
     return sc_dataset_open_all ((const char *const *) options->files, &options->open, error);
@@ -298,6 +312,9 @@ sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t sets, ch
     { SC_OPTIONS_FILES,
       { "mask", 0, 0, G_OPTION_ARG_FILENAME, &options->mask_file,
         N_ ("Mask pixels by Spotcheck’s JSON, or by an image where it isn’t 0"), "FILE" } },
+    { SC_OPTIONS_FILES,
+      { "take-frames", 0, 0, G_OPTION_ARG_NONE, &options->takes_frames,
+        N_ ("Allow pull+tcp://, which takes frames away from the beamline’s writer"), NULL } },
     { SC_OPTIONS_SIDES,
       { "a", 0, 0, G_OPTION_ARG_FILENAME, &options->sides[SC_SIDE_A], N_ ("Side A (default: cpu)"),
         "SIDE" } },

@@ -35,7 +35,7 @@ typedef struct
   char *algorithm;
   GStrv assignments; /* begins with those of the preset */
   char *settings_file, *preset;
-  gboolean json;
+  gboolean json, takes_frames;
   GPtrArray *inputs;  /* of ScInUse: the files that the options name, besides the dataset's */
   bool from_starters; /* see ScSideDefaults */
 } ScOptions;
@@ -45,7 +45,9 @@ bool sc_options_parse (ScOptions *options, GOptionContext *context, uint32_t set
                        GError **error);
 void sc_options_clear (ScOptions *options);
 
-/* The files that were named, which must be some. */
+/* The live address that is the one FILE, or NULL. */
+const char *sc_options_address (const ScOptions *options);
+/* The files that were named, which must be some; or a live source's next images, up to --frame. */
 ScDataset *sc_options_open (const ScOptions *options, GError **error);
 /* The value of --@flag. A NULL @text leaves @value. */
 bool sc_parse_count_option (const char *flag, const char *text, uint32_t least, uint32_t most,

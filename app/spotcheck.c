@@ -120,7 +120,7 @@ with_port (char *const *argv)
 static bool
 parse (Start *start, char **argv, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new ("[FILE…|WORKSPACE]");
+  g_autoptr (GOptionContext) context = g_option_context_new ("[FILE…|WORKSPACE|ADDRESS]");
   g_auto (GStrv) arguments = with_port (argv);
   uint32_t port = 0;
   const GOptionEntry entries[] = {
@@ -146,7 +146,8 @@ parse (Start *start, char **argv, GError **error)
           && sc_choose_name (start->view, sc_view_names, _ ("view"), error) < 0))
     return false;
   if (start->follows
-      && (start->options.files == NULL || sc_options_name_workspace (&start->options)))
+      && (start->options.files == NULL || sc_options_address (&start->options) != NULL
+          || sc_options_name_workspace (&start->options)))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--follow needs a file, a folder or a template"));
   if (start->port == NULL)
     return true;
@@ -164,6 +165,7 @@ prepare (Start *start, GError **error)
   const ScOptions *options = &start->options;
   const char *const *files = (const char *const *) options->files;
   const bool is_workspace = sc_options_name_workspace (options);
+  const char *address = sc_options_address (options);
   g_autoptr (ScSource) source = sc_source_new ();
   ScSide sides[SC_N_SIDES];
 
@@ -174,7 +176,7 @@ prepare (Start *start, GError **error)
   sc_source_prepare (source, &options->preparation);
   if (start->follows)
     sc_source_follow (source, files, &options->open);
-  else if (!is_workspace && (files != NULL || start->shows_demo))
+  else if (!is_workspace && address == NULL && (files != NULL || start->shows_demo))
     sc_source_open_all (source, files != NULL ? files : (const char *[]){ SC_DEMO_DEFAULT, NULL },
                         &options->open,
                         options->frame_given ? options->frame_index : SC_NAMED_FRAME);
@@ -187,7 +189,8 @@ prepare (Start *start, GError **error)
     return sc_fail (error, SC_ERROR_IO,
                     _ ("cannot open a display; spotcheck-cli works without one"));
   start->pipeline = sc_pipeline_new (source, sides);
-  return true;
+  return address == NULL
+         || sc_source_connect (source, address, options->takes_frames, &options->open, error);
 }
 
 static bool

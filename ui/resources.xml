@@ -17,6 +17,7 @@
     <file>inspect/page.ui</file>
     <file>inspect/profiles.ui</file>
     <file>inspect/spot-card.ui</file>
+    <file>live/bar.ui</file>
     <file>scan/page.ui</file>
     <file>scan/timeline.ui</file>
     <file>tune/figures.ui</file>

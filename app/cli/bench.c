@@ -16,7 +16,7 @@ typedef struct
 {
   GStrv engines;
   char *tile, *threads;
-  gboolean all, streams, operations;
+  gboolean all, streams, live, operations;
   ScFrame *frame;
   ScSide *sides;
   ScTiming *timings;
@@ -140,7 +140,7 @@ choose_engines (Bench *bench)
   const char *fastest[] = { gpu != NULL ? gpu : sc_cpu_engine.name, NULL };
 
   if (bench->engines == NULL)
-    bench->engines = g_strdupv ((char **) (bench->streams ? fastest : usual));
+    bench->engines = g_strdupv ((char **) (bench->streams || bench->live ? fastest : usual));
 }
 
 static bool
@@ -180,6 +180,9 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
       N_ ("Time opening the dataset and reading its frames instead"), NULL },
     { "stream", 0, 0, G_OPTION_ARG_NONE, &bench.streams,
       N_ ("Time the whole way from an HDF5 file to spot lists, in frames a second"), NULL },
+    { "live", 0, 0, G_OPTION_ARG_NONE, &bench.live,
+      N_ ("The same from a sender on 127.0.0.1, and the time from a message to its picture"),
+      NULL },
     { "all", 0, 0, G_OPTION_ARG_NONE, &bench.all,
       N_ ("Time every algorithm, and count_threshold=0"), NULL },
     { "operations", 0, 0, G_OPTION_ARG_NONE, &bench.operations,
@@ -225,8 +228,8 @@ sc_command_bench (GOptionContext *context, char **argv, GError **error)
                                operation, bench.sides, bench.count, threads, options.json, error)
                ? SC_EXIT_DONE
                : SC_EXIT_ERROR;
-  if (bench.streams)
-    return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, threads,
+  if (bench.streams || bench.live)
+    return sc_bench_streaming (&subject, bench.frame, bench.sides, bench.count, threads, bench.live,
                                options.json, error)
                ? SC_EXIT_DONE
                : SC_EXIT_ERROR;

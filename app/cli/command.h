@@ -5,6 +5,7 @@
 #include "compare/comparison.h"
 #include "core/table.h"
 #include "exchange/spot-formats.h"
+#include "io/live/receiver.h"
 #include "options.h"
 
 typedef enum
@@ -66,10 +67,19 @@ typedef struct
 void sc_print_sides (const ScSideRow *rows, const char *const *headings, bool agree,
                      double agreement, uint32_t matched, const char *verdict);
 
-/* Lists every frame, unless the scan @is_saved and the list would be a table. A scan that failed is
- * listed too, and is then an error. */
-ScExit sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved,
-                       GError **error);
+typedef struct
+{
+  uint32_t hit_spots;
+  bool as_json;
+  bool is_saved;            /* then a table lists only failures */
+  bool has_lines;           /* its frames have been printed by sc_print_scan_line() */
+  const ScLiveStatus *live; /* or NULL */
+} ScScanReport;
+
+/* A scan that failed is listed too, and is then an error. */
+ScExit sc_report_scan (ScScan *scan, ScScanReport report, GError **error);
+/* A frame as a line of JSON, at once and from any thread. */
+void sc_print_scan_line (ScScan *scan, uint32_t index, uint32_t hit_spots);
 /* @text may be NULL. */
 bool sc_parse_hit_spots (const char *text, uint32_t *hit_spots, GError **error);
 

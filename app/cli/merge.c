@@ -56,5 +56,6 @@ sc_command_merge (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   if (gaps != NULL)
     g_printerr (_ ("Note: %s\n"), gaps);
-  return sc_report_scan (scan, hit_spots, options.json, output != NULL, error);
+  return sc_report_scan (
+      scan, (ScScanReport){ hit_spots, options.json, output != NULL, false, NULL }, error);
 }

@@ -35,11 +35,34 @@ json_frame (ScJson *json, ScScan *scan, uint32_t index, uint32_t hit_spots)
   sc_json_end (json);
 }
 
+void
+sc_print_scan_line (ScScan *scan, uint32_t index, uint32_t hit_spots)
+{
+  flockfile (stdout);
+  json_frame (&(ScJson){ .file = stdout, .is_flat = true }, scan, index, hit_spots);
+  fflush (stdout);
+  funlockfile (stdout);
+}
+
 static void
-print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
+json_live (ScJson *json, const ScLiveStatus *status)
+{
+  sc_json_number (json, "series", status->series);
+  sc_json_bool (json, "joined_late", status->joined_late);
+  sc_json_bool (json, "ended", status->has_ended);
+  sc_json_count (json, "received", status->received);
+  sc_json_count (json, "skipped", status->dropped);
+  sc_json_count (json, "missing", status->missing);
+  sc_json_count (json, "out_of_order", status->disordered);
+  sc_json_count (json, "bad_messages", status->bad);
+}
+
+static void
+print_json (ScScan *scan, const ScScanTally *tally, const ScScanReport *report)
 {
   const ScScanSpec spec = sc_scan_spec (scan);
-  ScJson json = { .file = stdout };
+  const uint32_t hit_spots = report->hit_spots;
+  ScJson json = { .file = stdout, .is_flat = report->has_lines };
 
   sc_json_begin_object (&json, NULL);
   sc_json_string (&json, "a", spec.sides[SC_SIDE_A]);
@@ -58,10 +81,15 @@ print_json (ScScan *scan, const ScScanTally *tally, uint32_t hit_spots)
   sc_json_number (&json, "disagreeing",
                   spec.sides[SC_SIDE_B] != NULL ? (double) tally->disagreeing : NAN);
   sc_json_number (&json, "indexed", spec.cell != NULL ? (double) tally->indexed : NAN);
-  sc_json_begin_array (&json, "frames");
-  for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
-    json_frame (&json, scan, index, hit_spots);
-  sc_json_end (&json);
+  if (report->live != NULL)
+    json_live (&json, report->live);
+  if (!report->has_lines)
+    {
+      sc_json_begin_array (&json, "frames");
+      for (uint32_t index = sc_scan_begin (scan); index < sc_scan_end (scan); index++)
+        json_frame (&json, scan, index, hit_spots);
+      sc_json_end (&json);
+    }
   sc_json_end (&json);
 }
 
@@ -104,25 +132,35 @@ print_frames (ScScan *scan, bool only_failures)
     }
 }
 
-ScExit
-sc_report_scan (ScScan *scan, uint32_t hit_spots, bool as_json, bool is_saved, GError **error)
+static void
+print_text (ScScan *scan, const ScScanTally *tally, const ScScanReport *report)
 {
   const ScScanSpec spec = sc_scan_spec (scan);
-  const ScScanTally tally = sc_scan_tally (scan, hit_spots);
-  g_autofree char *summary = sc_scan_tally_text (scan, &tally);
+  g_autofree char *summary = sc_scan_tally_text (scan, tally);
+  g_autofree char *series = report->live != NULL ? sc_live_status_text (report->live) : NULL;
+  void (*const print) (const char *, ...) = report->has_lines ? g_printerr : g_print;
 
-  if (as_json)
-    print_json (scan, &tally, hit_spots);
-  else
-    {
-      print_frames (scan, is_saved);
-      if (spec.n_shards > 1)
-        g_print (_ ("Shard %u of %u: "), spec.shard + 1, spec.n_shards);
-      g_print ("%s\n", summary);
-      if (tally.done > 0)
-        g_print (_ ("A hit has at least %u spots. Frame %u has the most.\n"), hit_spots,
-                 tally.best + 1);
-    }
+  if (!report->has_lines)
+    print_frames (scan, report->is_saved);
+  if (series != NULL)
+    print ("%s\n", series);
+  if (series != NULL && report->live->dropped > 0)
+    print (_ ("Skipped, since they came faster than they were examined: %s\n"),
+           sc_format_count ((double) report->live->dropped).text);
+  if (spec.n_shards > 1)
+    print (_ ("Shard %u of %u: "), spec.shard + 1, spec.n_shards);
+  print ("%s\n", summary);
+  if (tally->done > 0)
+    print (_ ("A hit has at least %u spots. Frame %u has the most.\n"), report->hit_spots,
+           tally->best + 1);
+}
+
+ScExit
+sc_report_scan (ScScan *scan, ScScanReport report, GError **error)
+{
+  const ScScanTally tally = sc_scan_tally (scan, report.hit_spots);
+
+  (report.as_json ? print_json : print_text) (scan, &tally, &report);
   if (!sc_scan_check_outcome (scan, error))
     return SC_EXIT_ERROR;
   return tally.disagreeing > 0 ? SC_EXIT_DIFFER : SC_EXIT_DONE;

@@ -1,3 +1,4 @@
+#include "batch/live-scan.h"
 #include "batch/run.h"
 #include "batch/scan-file.h"
 #include "batch/shards.h"
@@ -13,8 +14,8 @@
 
 typedef struct
 {
-  char *frames, *shard, *output, *hit_spots, *threads, *cell;
-  gboolean restart, index;
+  char *frames, *shard, *output, *hit_spots, *threads, *cell, *idle;
+  gboolean restart, index, lines;
 } Arguments;
 
 static volatile sig_atomic_t interrupted;
@@ -28,6 +29,7 @@ arguments_clear (Arguments *arguments)
   g_free (arguments->hit_spots);
   g_free (arguments->threads);
   g_free (arguments->cell);
+  g_free (arguments->idle);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Arguments, arguments_clear)
@@ -42,11 +44,55 @@ interrupt (G_GNUC_UNUSED int number)
 static bool
 report (const ScScanProgress *progress, G_GNUC_UNUSED void *data)
 {
-  g_autofree char *text = sc_scan_progress_text (progress);
+  g_autofree char *text = progress->total > 0
+                              ? sc_scan_progress_text (progress)
+                              : g_strdup (sc_format_count (progress->finished).text);
 
   if (isatty (STDERR_FILENO))
     g_printerr ("\r%s\033[K", text);
   return !interrupted;
+}
+
+static void
+print_line (ScScan *scan, uint32_t index, void *data)
+{
+  sc_print_scan_line (scan, index, ((const ScScanReport *) data)->hit_spots);
+}
+
+static void
+catch_interruptions (void)
+{
+  const struct sigaction action = { .sa_handler = interrupt,
+                                    .sa_flags = (int) (SA_RESETHAND | SA_RESTART) };
+
+  sigaction (SIGINT, &action, NULL);
+  sigaction (SIGTERM, &action, NULL);
+}
+
+static void
+end_progress (void)
+{
+  if (isatty (STDERR_FILENO))
+    g_printerr ("\r\033[K");
+}
+
+/* Returns how many there are, or 0. */
+static uint32_t
+choose_sides (const ScOptions *options, ScScanRun *run, GError **error)
+{
+  const char *const texts[] = { options->sides[SC_SIDE_A] != NULL ? options->sides[SC_SIDE_A]
+                                                                  : sc_default_engine (SC_SIDE_A),
+                                options->sides[SC_SIDE_B] };
+  const uint32_t n_sides = texts[SC_SIDE_B] != NULL ? SC_N_SIDES : 1;
+
+  return sc_sides_parse (texts, n_sides, sc_options_defaults (options), run->sides, error) ? n_sides
+                                                                                           : 0;
+}
+
+static const char *
+cell_of (const Arguments *arguments)
+{
+  return g_intern_string (arguments->cell == NULL && arguments->index ? "" : arguments->cell);
 }
 
 /* A scan of more frames than before goes on from it, but no record is ever dropped. */
@@ -71,21 +117,17 @@ static ScScan *
 plan (const ScOptions *options, const Arguments *arguments, ScScan *stored, ScScanRun *run,
       GError **error)
 {
-  const char *const texts[] = { options->sides[SC_SIDE_A] != NULL ? options->sides[SC_SIDE_A]
-                                                                  : sc_default_engine (SC_SIDE_A),
-                                options->sides[SC_SIDE_B] };
-  const uint32_t n_sides = texts[SC_SIDE_B] != NULL ? SC_N_SIDES : 1;
+  const uint32_t n_sides = choose_sides (options, run, error);
   ScScanSpec spec;
 
-  if (!sc_sides_parse (texts, n_sides, sc_options_defaults (options), run->sides, error)
+  if (n_sides == 0
       || !sc_scan_spec_make (run->dataset, &run->preparation, run->sides, n_sides, &spec, error)
       || (arguments->frames != NULL
           && !sc_parse_frame_range (arguments->frames, spec.dataset_frames, &spec.begin, &spec.end,
                                     error))
       || !sc_parse_shard (arguments->shard, &spec, error))
     return NULL;
-  if (arguments->index || arguments->cell != NULL)
-    spec.cell = g_intern_string (arguments->cell != NULL ? arguments->cell : "");
+  spec.cell = cell_of (arguments);
   if (spec.end - spec.begin < spec.step)
     {
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("there are fewer frames than the %u to combine"),
@@ -104,18 +146,14 @@ plan (const ScOptions *options, const Arguments *arguments, ScScan *stored, ScSc
 static bool
 execute (const ScScanRun *run, ScScan *stored, GError **error)
 {
-  const struct sigaction action = { .sa_handler = interrupt,
-                                    .sa_flags = (int) (SA_RESETHAND | SA_RESTART) };
   if (stored != NULL && !resume (run->scan, stored, run->dataset, run->path, error))
     return false;
-  sigaction (SIGINT, &action, NULL);
-  sigaction (SIGTERM, &action, NULL);
+  catch_interruptions ();
 
   const bool has_run = sc_scan_run (run, error);
   const ScScanTally tally = sc_scan_tally (run->scan, 0);
 
-  if (isatty (STDERR_FILENO))
-    g_printerr ("\r\033[K");
+  end_progress ();
   if (has_run && tally.finished < tally.frames)
     return sc_fail (error, SC_ERROR_IO,
                     run->path != NULL
@@ -123,6 +161,77 @@ execute (const ScScanRun *run, ScScan *stored, GError **error)
                         : _ ("stopped after %u of %u frames; with -o a scan can be resumed"),
                     tally.finished, tally.frames);
   return has_run;
+}
+
+static ScExit
+scan_files (const ScOptions *options, const Arguments *arguments, ScScanRun run,
+            ScScanReport summary, GError **error)
+{
+  g_autoptr (ScScan) stored =
+      run.path != NULL && !arguments->restart && sc_file_has_content (run.path)
+          ? sc_scan_load (run.path, error)
+          : NULL;
+  g_autoptr (ScScan) scan = *error == NULL ? plan (options, arguments, stored, &run, error) : NULL;
+
+  run.scan = scan;
+  if (scan == NULL || !execute (&run, stored, error))
+    return SC_EXIT_ERROR;
+  return sc_report_scan (scan, summary, error);
+}
+
+static bool
+check_live (const Arguments *arguments, ScLiveScan *live, GError **error)
+{
+  ScIndexOptions index;
+
+  if (arguments->frames != NULL || arguments->shard != NULL || live->run.preparation.frames > 1)
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("a live series is scanned whole and frame by frame: without --frames, "
+                       "--shard or a sum"));
+  if (arguments->idle != NULL
+      && !(sc_parse_number (arguments->idle, &live->idle_s) && live->idle_s > 0))
+    return sc_fail (error, SC_ERROR_ARGUMENT, _ ("--idle cannot be “%s”: it takes seconds"),
+                    arguments->idle);
+  if (live->run.path != NULL && !arguments->restart && sc_file_has_content (live->run.path))
+    return sc_fail (error, SC_ERROR_ARGUMENT,
+                    _ ("%s: a live scan cannot be resumed; choose another name, or --restart"),
+                    live->run.path);
+  return sc_index_options_parse (live->cell, &index, error);
+}
+
+/* All is checked before connecting, since that may already take frames. */
+static ScExit
+scan_live (const ScOptions *options, const Arguments *arguments, ScScanRun run,
+           ScScanReport summary, GError **error)
+{
+  ScLiveScan live = {
+    .run = run, .cell = cell_of (arguments), .options = options->open, .idle_s = NAN
+  };
+  ScLiveAddress address;
+
+  live.n_sides = choose_sides (options, &live.run, error);
+  if (live.n_sides == 0 || !check_live (arguments, &live, error)
+      || !sc_live_address_parse (options->files[0], &address, error))
+    return SC_EXIT_ERROR;
+
+  g_autoptr (ScReceiver) receiver =
+      sc_receiver_open (&address, options->takes_frames, SC_KEEP_SERIES, error);
+  g_autoptr (ScScan) scan = NULL;
+
+  if (receiver == NULL)
+    return SC_EXIT_ERROR;
+  live.receiver = receiver;
+  catch_interruptions ();
+
+  const bool has_run = sc_live_scan_run (&live, &scan, error);
+  const ScLiveStatus status = sc_receiver_status (receiver);
+
+  end_progress ();
+  summary.live = &status;
+
+  const ScExit outcome =
+      scan != NULL ? sc_report_scan (scan, summary, has_run ? error : NULL) : SC_EXIT_ERROR;
+  return has_run ? outcome : SC_EXIT_ERROR;
 }
 
 ScExit
@@ -150,6 +259,10 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
     SC_CELL_OPTION (&arguments.cell),
     { "threads", 0, 0, G_OPTION_ARG_STRING, &arguments.threads,
       N_ ("Use this many cores (default: all)"), "N" },
+    { "lines", 0, 0, G_OPTION_ARG_NONE, &arguments.lines,
+      N_ ("Print a line of JSON for each frame as soon as it is done"), NULL },
+    { "idle", 0, 0, G_OPTION_ARG_STRING, &arguments.idle,
+      N_ ("End a live scan after this long without an image"), "SECONDS" },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -163,25 +276,24 @@ sc_command_scan (GOptionContext *context, char **argv, GError **error)
     return SC_EXIT_ERROR;
   sc_thread_limit (threads);
 
-  g_autoptr (ScDataset) dataset = sc_options_open (&options, error);
-  ScScanRun run = { .dataset = dataset,
-                    .preparation = options.preparation,
-                    .threads = threads,
-                    .path = arguments.output,
-                    .report = report };
-  if (dataset == NULL || (run.path != NULL && !sc_check_output (run.path, SC_FILE_SCAN, error)))
+  const bool is_live = sc_options_address (&options) != NULL;
+  g_autoptr (ScDataset) dataset = is_live ? NULL : sc_options_open (&options, error);
+  ScScanReport summary = { hit_spots, options.json, arguments.output != NULL, arguments.lines,
+                           NULL };
+  const ScScanRun run = { .dataset = dataset,
+                          .preparation = options.preparation,
+                          .threads = threads,
+                          .path = arguments.output,
+                          .report = report,
+                          .found = arguments.lines ? print_line : NULL,
+                          .data = &summary };
+  if (*error != NULL || (run.path != NULL && !sc_check_output (run.path, SC_FILE_SCAN, error)))
     return SC_EXIT_ERROR;
 
-  g_autoptr (ScLock) lock =
+  G_GNUC_UNUSED g_autoptr (ScLock) lock =
       run.path != NULL && !sc_is_stream (run.path) ? sc_lock_take (run.path, error) : NULL;
-  g_autoptr (ScScan) stored = lock != NULL && !arguments.restart && sc_file_has_content (run.path)
-                                  ? sc_scan_load (run.path, error)
-                                  : NULL;
-  g_autoptr (ScScan) scan =
-      *error == NULL ? plan (&options, &arguments, stored, &run, error) : NULL;
 
-  run.scan = scan;
-  if (scan == NULL || !execute (&run, stored, error))
-    return SC_EXIT_ERROR;
-  return sc_report_scan (scan, hit_spots, options.json, run.path != NULL, error);
+  return *error == NULL
+             ? (is_live ? scan_live : scan_files) (&options, &arguments, run, summary, error)
+             : SC_EXIT_ERROR;
 }

@@ -2,6 +2,8 @@
 #include "batch/stream.h"
 #include "core/parallel.h"
 #include "core/system.h"
+#include "io/live/receiver.h"
+#include "io/live/sender.h"
 
 #include <stdatomic.h>
 
@@ -16,7 +18,15 @@ typedef struct
   uint32_t seen;
   bool has_ended;
   GError *error;
+  ScReceiver *receiver; /* if the frames are live */
 } Timer;
+
+typedef struct
+{
+  ScSender *sender;
+  GBytes *message;
+  atomic_bool is_done;
+} Flood;
 
 typedef struct
 {
@@ -82,28 +92,31 @@ only_read (G_GNUC_UNUSED uint32_t worker, void *data)
     }
 }
 
+static bool
+time_stream (ScStream stream, Timer timer, GError **error)
+{
+  stream.count = INT32_MAX;
+  stream.found = found;
+  stream.data = &timer;
+  *timer.throughput = (ScThroughput){ .floor_frames_per_s = NAN,
+                                      .chunk_bytes = NAN,
+                                      .picture_ms = NAN,
+                                      .workers = sc_stream_workers (&stream) };
+  sc_stream_run (&stream);
+  if (timer.error != NULL)
+    g_propagate_error (error, timer.error);
+  return timer.error == NULL;
+}
+
 bool
 sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads, ScThroughput *throughput,
                  GError **error)
 {
-  Timer timer = { .throughput = throughput };
-  const ScStream stream = { .dataset = dataset,
-                            .side = *side,
-                            .count = INT32_MAX,
-                            .threads = threads,
-                            .found = found,
-                            .data = &timer };
   g_auto (ScPacked) packed = { 0 };
 
-  *throughput = (ScThroughput){ .floor_frames_per_s = NAN,
-                                .chunk_bytes = NAN,
-                                .workers = sc_stream_workers (&stream) };
-  sc_stream_run (&stream);
-  if (timer.error != NULL)
-    {
-      g_propagate_error (error, timer.error);
-      return false;
-    }
+  if (!time_stream ((ScStream){ .dataset = dataset, .side = *side, .threads = threads },
+                    (Timer){ .throughput = throughput }, error))
+    return false;
   if (!sc_dataset_locate (dataset, 0, &packed))
     return true;
 
@@ -113,4 +126,54 @@ sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads, ScThr
   throughput->floor_frames_per_s = floor.next / (sc_now_ms () - start) * 1e3;
   throughput->chunk_bytes = packed.packing.bytes;
   return true;
+}
+
+static void *
+flood (void *data)
+{
+  Flood *self = data;
+
+  while (!self->is_done)
+    sc_sender_send (self->sender, self->message);
+  return NULL;
+}
+
+static ScDataset *
+next_image (void *data)
+{
+  ScReceiver *receiver = ((const Timer *) data)->receiver;
+  const ScOpenOptions options = sc_open_options_default ();
+  g_autoptr (ScLiveImage) image = sc_receiver_next (receiver);
+
+  return sc_live_dataset_new (sc_receiver_address (receiver), &image, 1, &options);
+}
+
+bool
+sc_bench_live (const ScSide *side, const ScFrame *frame, uint32_t threads, ScThroughput *throughput,
+               GError **error)
+{
+  ScLiveAddress address;
+  g_autoptr (ScSender) sender = sc_sender_new (&address, error);
+
+  if (sender == NULL)
+    return false;
+
+  g_autoptr (GBytes) start = sc_start_message (frame, 1);
+  g_autoptr (GBytes) message = sc_image_message (frame, 1, 0);
+  g_autoptr (ScReceiver) receiver = sc_receiver_open (&address, true, SC_KEEP_SERIES, NULL);
+  Flood sending = { sender, message, false };
+
+  while (!sc_sender_send (sender, start))
+    continue;
+
+  GThread *thread = g_thread_new ("sender", flood, &sending);
+  const bool ok = time_stream ((ScStream){ .side = *side, .threads = threads, .next = next_image },
+                               (Timer){ .throughput = throughput, .receiver = receiver }, error);
+
+  sc_receiver_stop (receiver);
+  throughput->floor_frames_per_s = ok ? sc_receiving_rate (&address, TIMED_MS) : NAN;
+  throughput->chunk_bytes = (double) g_bytes_get_size (message);
+  sending.is_done = true;
+  g_thread_join (thread);
+  return ok;
 }

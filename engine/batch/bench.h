@@ -19,6 +19,7 @@ typedef struct
   double floor_frames_per_s; /* of only reading the compressed chunks, with as many threads; NAN if
                                 the frames don't travel so */
   double chunk_bytes;        /* of the first frame, likewise */
+  double picture_ms;         /* from sending a live message to its picture; else NAN */
   uint32_t frames, workers;  /* the frames that were timed */
   uint32_t strong_pixels, spots; /* of the first frame */
 } ScThroughput;
@@ -27,6 +28,11 @@ typedef struct
  * result. */
 bool sc_bench_stream (const ScSide *side, ScDataset *dataset, uint32_t threads,
                       ScThroughput *throughput, GError **error);
+
+/* The same for copies of @frame that are sent over loopback as fast as they are taken. The floor is
+ * the rate of a client that only receives them. */
+bool sc_bench_live (const ScSide *side, const ScFrame *frame, uint32_t threads,
+                    ScThroughput *throughput, GError **error);
 
 /* Runs rotate over copies of the frame, so that no cache holds the one being read. */
 bool sc_bench (const ScSide *side, const ScFrame *frame, uint32_t threads, ScTiming *timing,

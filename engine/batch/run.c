@@ -49,25 +49,42 @@ is_finished (uint32_t index, void *data)
 }
 
 /* Libraries that run out of memory call the file damaged, so that is looked for here. */
-static GError *
-fatal_error (const State *state, const GError *error)
+GError *
+sc_fatal_error (const GError *error, size_t frame_pixels)
 {
   GError *fatal = NULL;
 
   if (g_error_matches (error, SC_ERROR, SC_ERROR_DEVICE)
       || g_error_matches (error, SC_ERROR, SC_ERROR_EXHAUSTED))
     return g_error_copy (error);
-  if (error != NULL && !sc_has_memory_for (state->stream.frame_pixels * sizeof (int32_t)))
+  if (error != NULL && !sc_has_memory_for (frame_pixels * sizeof (int32_t)))
     sc_fail (&fatal, SC_ERROR_EXHAUSTED, _ ("memory has run out; try fewer --threads (%s)"),
              error->message);
   return fatal;
+}
+
+ScRecord
+sc_record_of_streamed (const ScStreamed *frame, const ScIndexOptions *index)
+{
+  if (frame->error != NULL)
+    return sc_record_blank ((ScRecordState) (SC_RECORD_A_FAILED + frame->failed_side));
+
+  ScRecord record = sc_record_of (frame->results[SC_SIDE_A], frame->results[SC_SIDE_B]);
+
+  if (index != NULL)
+    {
+      const ScIndexing indexing = sc_index_on_cpu (frame->results[SC_SIDE_A], *index, 1);
+
+      sc_record_add_lattice (&record, &indexing);
+    }
+  return record;
 }
 
 static bool
 keep (const ScStreamed *frame, void *data)
 {
   State *state = data;
-  g_autoptr (GError) fatal = fatal_error (state, frame->error);
+  g_autoptr (GError) fatal = sc_fatal_error (frame->error, state->stream.frame_pixels);
 
   if (fatal != NULL)
     {
@@ -81,19 +98,13 @@ keep (const ScStreamed *frame, void *data)
   if (frame->error == NULL && state->joined != NULL)
     sc_joined_side_apply (state->joined, frame->results);
 
-  ScRecord record =
-      frame->error == NULL
-          ? sc_record_of (frame->results[SC_SIDE_A], frame->results[SC_SIDE_B])
-          : sc_record_blank ((ScRecordState) (SC_RECORD_A_FAILED + frame->failed_side));
+  const ScRecord record = sc_record_of_streamed (
+      frame, sc_scan_has_metric (state->run->scan, SC_METRIC_INDEXED) ? &state->index : NULL);
 
-  if (frame->error == NULL && sc_scan_has_metric (state->run->scan, SC_METRIC_INDEXED))
-    {
-      const ScIndexing indexing = sc_index_on_cpu (frame->results[SC_SIDE_A], state->index, 1);
-
-      sc_record_add_lattice (&record, &indexing);
-    }
   sc_scan_set (state->run->scan, frame->index, &record,
                frame->error != NULL ? frame->error->message : NULL);
+  if (state->run->found != NULL)
+    state->run->found (state->run->scan, frame->index, state->run->data);
   state->found++;
   return !state->stopped;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch/scan.h"
+#include "batch/stream.h"
 
 typedef struct
 {
@@ -23,8 +24,15 @@ typedef struct
 
   /* Optional: called a few times a second on the calling thread. Returning false stops the run. */
   bool (*report) (const ScScanProgress *progress, void *data);
+  /* Optional: called for each new record, on any thread. */
+  void (*found) (ScScan *scan, uint32_t index, void *data);
   void *data;
 } ScScanRun;
+
+/* A copy of a frame's @error if that must end a scan, as a failed GPU or a lack of memory must. */
+GError *sc_fatal_error (const GError *error, size_t frame_pixels);
+/* With the lattice, unless @index is NULL. */
+ScRecord sc_record_of_streamed (const ScStreamed *frame, const ScIndexOptions *index);
 
 /* Being stopped is no failure, and neither is a frame that fails: that is recorded. A side that
  * cannot run at all is one, and so are a lack of memory and a file that cannot be saved. */

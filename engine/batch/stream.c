@@ -64,7 +64,7 @@ find_in (const Worker *worker, ScStreamed *streamed)
   g_auto (ScPacked) packed = { 0 };
   const bool is_packed =
       pair->count == 1 && !stream->needs_pixels && sc_side_takes_packed (pair->sides)
-      && sc_locate_prepared (stream->dataset, index, &stream->preparation, &packed);
+      && sc_locate_prepared (streamed->dataset, index, &stream->preparation, &packed);
   g_autoptr (ScFrame) frame =
       is_packed ? NULL : sc_read_finished (worker->twin, index, &stream->preparation, error);
 
@@ -84,7 +84,49 @@ find_in (const Worker *worker, ScStreamed *streamed)
       streamed->failed_side = (int32_t) pair->last;
       sc_error_name_side (error, pair->last);
     }
-  sc_error_name_file (error, sc_dataset_file (stream->dataset, index));
+  sc_error_name_file (error, sc_dataset_file (streamed->dataset, index));
+}
+
+static void
+examine (Run *run, const Worker *worker, ScDataset *dataset, uint32_t index)
+{
+  ScStreamed streamed = { .dataset = dataset, .index = index, .failed_side = -1 };
+
+  find_in (worker, &streamed);
+  if (!run->stream->found (&streamed, run->stream->data))
+    run->ended = true;
+  g_clear_pointer (&streamed.results[SC_SIDE_A], sc_result_unref);
+  g_clear_pointer (&streamed.results[SC_SIDE_B], sc_result_unref);
+  g_clear_error (&streamed.error);
+}
+
+static void
+work_through_dataset (Run *run, ScRunnerPair *pair)
+{
+  const ScStream *stream = run->stream;
+  g_autoptr (ScDataset) twin = sc_dataset_twin (stream->dataset);
+
+  for (uint32_t i = run->next++; i < stream->count && !run->ended; i = run->next++)
+    {
+      const uint32_t index =
+          (uint32_t) (((uint64_t) stream->first + i) % sc_dataset_count (stream->dataset));
+
+      if (stream->skips == NULL || !stream->skips (index, stream->data))
+        examine (run, &(Worker){ stream, twin, pair }, stream->dataset, index);
+    }
+}
+
+static void
+work_on_arrivals (Run *run, ScRunnerPair *pair)
+{
+  while (!run->ended)
+    {
+      g_autoptr (ScDataset) arrived = run->stream->next (run->stream->data);
+
+      if (arrived == NULL)
+        return;
+      examine (run, &(Worker){ run->stream, arrived, pair }, arrived, 0);
+    }
 }
 
 static void *
@@ -94,10 +136,8 @@ work (void *data)
   const ScStream *stream = run->stream;
   const uint32_t number = run->started++;
   const ScSide sides[] = { stream->side, stream->second != NULL ? *stream->second : stream->side };
-  g_autoptr (ScDataset) twin = sc_dataset_twin (stream->dataset);
   g_autoptr (ScRunnerPair) pair =
       sc_runner_pair_new (sides, stream->second != NULL ? SC_N_SIDES : 1, run->threads_a_worker);
-  const Worker worker = { stream, twin, pair };
 
   for (uint32_t id = 0; id < pair->count; id++)
     {
@@ -107,21 +147,7 @@ work (void *data)
       if (gpus > 1)
         pair->sides[id].argument = g_intern_string (sc_format_exact (numbers[number % gpus]).text);
     }
-  for (uint32_t i = run->next++; i < stream->count && !run->ended; i = run->next++)
-    {
-      const uint32_t index =
-          (uint32_t) (((uint64_t) stream->first + i) % sc_dataset_count (stream->dataset));
-      ScStreamed streamed = { .index = index, .failed_side = -1 };
-
-      if (stream->skips != NULL && stream->skips (index, stream->data))
-        continue;
-      find_in (&worker, &streamed);
-      if (!stream->found (&streamed, stream->data))
-        run->ended = true;
-      g_clear_pointer (&streamed.results[SC_SIDE_A], sc_result_unref);
-      g_clear_pointer (&streamed.results[SC_SIDE_B], sc_result_unref);
-      g_clear_error (&streamed.error);
-    }
+  (stream->next != NULL ? work_on_arrivals : work_through_dataset) (run, pair);
   return NULL;
 }
 

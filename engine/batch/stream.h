@@ -11,6 +11,7 @@
 /* What became of one frame. */
 typedef struct
 {
+  ScDataset *dataset;
   uint32_t index;
   ScResult *results[SC_N_SIDES]; /* a lone one may lack masks and pixels */
   GError *error;                 /* or NULL; it names the file */
@@ -33,6 +34,10 @@ typedef struct
   const ScSide *second;
   ScPreparation preparation;
   bool (*skips) (uint32_t index, void *data);
+  /* For frames that are yet to arrive: waits for a dataset of one frame, which the stream takes, or
+   * returns NULL at the end. Then @dataset and @first are not used, and @count only limits the
+   * workers. */
+  ScDataset *(*next) (void *data);
   size_t frame_pixels; /* for keeping all workers' frames within a bound on memory */
   bool needs_pixels;   /* and masks, so no frame travels compressed */
 } ScStream;

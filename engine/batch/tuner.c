@@ -63,7 +63,7 @@ make_grid (Tuner *self, GError **error)
   const ScSettingTable *table = side->settings.table;
   const char *size = side->algorithm->filters[SC_FATE_TOO_SMALL];
 
-  if (size == NULL || side->engine == &sc_file_engine)
+  if (size == NULL || side->engine->is_recorded)
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s has no settings that the tuner can search"),
                     size == NULL ? side->algorithm->name : "file:");
   self->n_axes = self->n_trials = 1;

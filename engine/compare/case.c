@@ -130,8 +130,8 @@ inherit_waves (ScSide *side, const char *stored)
   const char *field = stored != NULL ? g_strrstr (stored, ",waves=") : NULL;
   const uint64_t waves = field != NULL ? g_ascii_strtoull (strchr (field, '=') + 1, NULL, 10) : 0;
 
-  if (waves > 0 && waves <= SC_MAX_WAVES && side->engine != &sc_file_engine
-      && sc_side_has_waves (side) && isnan (sc_settings_get (&side->settings, "waves")))
+  if (waves > 0 && waves <= SC_MAX_WAVES && !side->engine->is_recorded && sc_side_has_waves (side)
+      && isnan (sc_settings_get (&side->settings, "waves")))
     sc_side_set (side, "waves", (double) waves);
 }
 

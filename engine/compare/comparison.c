@@ -245,7 +245,7 @@ sc_comparison_agreement (const ScComparison *comparison)
   const uint32_t most = MAX (comparison->results[SC_SIDE_A]->list.n_spots,
                              comparison->results[SC_SIDE_B]->list.n_spots);
 
-  return most == 0 ? 100 : 100.0 * comparison->counts[SC_MATCH_SAME] / most;
+  return most == 0 ? 100 : 100.0 * (comparison->counts[SC_MATCH_SAME] + comparison->excused) / most;
 }
 
 double

@@ -31,6 +31,8 @@ typedef struct
   ScMask *differing; /* NULL unless both sides have a mask */
   double offset_x, offset_y; /* the median of B − A over spots matched by position, or NAN */
   uint32_t differing_pixels;
+  uint32_t
+      excused; /* spots that are too weak for the other side's capped list; they are in no count */
   uint32_t counts[SC_N_MATCHES]; /* a changed group counts once */
   uint8_t *matches[SC_N_SIDES];  /* an ScMatch for each spot */
   ScDifference *differences;     /* spots first, each part from top to bottom */

@@ -278,7 +278,7 @@ sc_conform (const ScSide *side, ScConformChoice choice, GError **error)
   self->label = sc_side_label (side);
   self->trials = g_array_new (FALSE, FALSE, sizeof (ScTrial));
   g_array_set_clear_func (self->trials, trial_clear);
-  if (side->engine == &sc_file_engine)
+  if (side->engine->is_recorded)
     {
       sc_fail (error, SC_ERROR_ARGUMENT, _ ("a file: side cannot be run on new frames"));
       return NULL;

@@ -184,7 +184,7 @@ diagnose_masks (ScDiagnosis *self, const ScComparison *comparison, const ScWatch
       g_autoptr (ScExhibit) own =
           sc_exhibit_new (frame != NULL ? frame : right->task.frame, right, result);
       g_autoptr (ScRunner) runner =
-          result->side.engine != &sc_file_engine ? sc_runner_new (SC_ALL_THREADS) : NULL;
+          !result->side.engine->is_recorded ? sc_runner_new (SC_ALL_THREADS) : NULL;
       ScSuspect suspect = {
         result, sc_plain_side (result), right->task.params, runner, own, NULL, watcher->cancellable,
         self

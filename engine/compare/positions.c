@@ -3,6 +3,12 @@
 #include "core/nearest.h"
 #include "core/number.h"
 
+/* The intensities of a matched spot, in a capped list and in the other. */
+typedef struct
+{
+  double capped, full;
+} Pair;
+
 typedef struct
 {
   ScComparison *comparison;
@@ -13,6 +19,7 @@ typedef struct
   uint32_t matched;
   bool has_sizes; /* that mean the same on both sides */
   GArray *differences;
+  GArray *pairs; /* if one list is capped */
 } Matching;
 
 typedef struct
@@ -43,6 +50,12 @@ pair_up (Matching *self, const uint32_t *spots)
       self->comparison->matches[id][spots[id]] = (uint8_t) match;
       sc_point_tree_remove (self->trees[id], spots[id]);
     }
+  if (self->pairs != NULL)
+    g_array_append_vals (self->pairs,
+                         self->comparison->results[SC_SIDE_A]->is_capped
+                             ? &(Pair){ a->intensity, b->intensity }
+                             : &(Pair){ b->intensity, a->intensity },
+                         1);
   self->dx[self->matched] = b->x - a->x;
   self->dy[self->matched++] = b->y - a->y;
 }
@@ -76,6 +89,51 @@ match_from (Matching *self, uint32_t first)
         }
       g_array_set_size (self->chain, MAX (depth, 1) - 1);
     }
+}
+
+static int
+by_capped_intensity (const void *left, const void *right)
+{
+  const Pair *p = left;
+  const Pair *q = right;
+  const double difference =
+      p->capped > 0 && q->capped > 0 ? p->capped - q->capped : p->full - q->full;
+
+  return (difference > 0) - (difference < 0);
+}
+
+/* The intensity up to which a spot may have missed a capped list. Two programs measure a spot
+ * differently, so the scale comes from the weak end of the spots that both have. */
+static double
+cap_level (GArray *pairs, const ScSpotList *capped)
+{
+  double weakest = INFINITY;
+  double level = 0;
+
+  for (uint32_t i = 0; i < capped->n_spots; i++)
+    weakest = fmin (weakest, capped->spots[i].intensity);
+  g_array_sort (pairs, by_capped_intensity);
+  for (uint32_t i = 0; i < (pairs->len + 9) / 10; i++)
+    {
+      const Pair *pair = &g_array_index (pairs, Pair, i);
+
+      /* Without intensities in the list, it ends about where the weakest of its matches is. */
+      level = fmax (level, pair->capped > 0 ? pair->full * weakest / pair->capped : pair->full);
+    }
+  return level;
+}
+
+static void
+excuse_weak_spots (ScComparison *self, ScSideId side, double level)
+{
+  const ScSpotList *list = &self->results[side]->list;
+
+  for (uint32_t i = 0; i < list->n_spots; i++)
+    if (self->matches[side][i] != SC_MATCH_SAME && list->spots[i].intensity <= level)
+      {
+        self->matches[side][i] = SC_MATCH_SAME;
+        self->excused++;
+      }
 }
 
 static void
@@ -112,10 +170,19 @@ sc_match_by_position (ScComparison *self, GArray *differences)
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
   g_autofree double *dx = g_new (double, a->n_spots + 1);
   g_autofree double *dy = g_new (double, a->n_spots + 1);
-  Matching matching = {
-    self, { tree_a, tree_b }, nextafter (tolerance * tolerance, INFINITY), chain, dx, dy, 0,
-    true, differences
-  };
+  const ScSideId capped = self->results[SC_SIDE_A]->is_capped ? SC_SIDE_A : SC_SIDE_B;
+  g_autoptr (GArray) pairs =
+      self->results[capped]->is_capped ? g_array_new (FALSE, FALSE, sizeof (Pair)) : NULL;
+  Matching matching = { self,
+                        { tree_a, tree_b },
+                        nextafter (tolerance * tolerance, INFINITY),
+                        chain,
+                        dx,
+                        dy,
+                        0,
+                        true,
+                        differences,
+                        pairs };
 
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)
     matching.has_sizes &= self->results[id]->strong != NULL || self->results[id]->lists_own_spots;
@@ -131,6 +198,9 @@ sc_match_by_position (ScComparison *self, GArray *differences)
   const uint32_t matched = matching.matched;
   self->offset_x = matched > 0 ? sc_median (dx, matched) : NAN;
   self->offset_y = matched > 0 ? sc_median (dy, matched) : NAN;
+  if (pairs != NULL)
+    excuse_weak_spots (self, capped == SC_SIDE_A ? SC_SIDE_B : SC_SIDE_A,
+                       cap_level (pairs, &self->results[capped]->list));
   list_unmatched (self, SC_SIDE_A, differences);
   list_unmatched (self, SC_SIDE_B, differences);
 }

@@ -213,7 +213,7 @@ sc_shrink (const ScComparison *comparison, ScCase *shrunk, GCancellable *cancell
       sc_runner_pair_new ((ScSide[]){ a->side, b->side }, SC_N_SIDES, SC_ALL_THREADS);
   Shrinker self = { .pair = pair, .cancellable = cancellable };
 
-  if (a->side.engine == &sc_file_engine || b->side.engine == &sc_file_engine)
+  if (a->side.engine->is_recorded || b->side.engine->is_recorded)
     return sc_fail (
         error, SC_ERROR_ARGUMENT,
         _ ("a file: side cannot be run again on a smaller frame, so it cannot be shrunk"));

@@ -68,6 +68,7 @@ describe (const ScComparison *comparison)
                        counts[SC_MATCH_CHANGED]);
       sc_append_count (text, _ ("%s only in A"), counts[SC_MATCH_ONLY_A]);
       sc_append_count (text, _ ("%s only in B"), counts[SC_MATCH_ONLY_B]);
+      sc_append_count (text, _ ("%s too weak for the receiver’s full list"), comparison->excused);
       if (!isnan (comparison->offset_x))
         g_string_append_printf (text, _ ("; median offset of B %+.2f, %+.2f px"),
                                 comparison->offset_x, comparison->offset_y);

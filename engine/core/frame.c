@@ -247,6 +247,8 @@ sc_frame_copy_origin (ScFrame *to, const ScFrame *from)
   to->combined = from->combined;
   to->combined_by = from->combined_by;
   to->unwritten = from->unwritten;
+  to->sent_spots = from->sent_spots != NULL ? g_array_ref (from->sent_spots) : NULL;
+  to->is_list_full = from->is_list_full;
   to->bin_x = from->bin_x;
   to->bin_y = from->bin_y;
   to->spare_x = from->spare_x;
@@ -318,6 +320,7 @@ frame_clear (void *data)
   give_pixels (frame->pixels, sc_frame_size (frame));
   g_free (frame->stored);
   g_free (frame->path);
+  g_clear_pointer (&frame->sent_spots, g_array_unref);
   g_clear_pointer (&frame->apart, sc_frame_unref);
   sc_header_free (frame->header);
 }

@@ -10,6 +10,12 @@
 
 #include <math.h>
 
+/* A spot as an online receiver listed it. Its intensity may be NAN. */
+typedef struct
+{
+  double x, y, intensity;
+} ScSentSpot;
+
 typedef struct ScFrame
 {
   uint32_t width, height;
@@ -34,6 +40,9 @@ typedef struct ScFrame
   uint32_t combined;       /* how many frames, from that one on, went into it; 0 for itself alone */
   const char *combined_by; /* then: how, for people (static, translated) */
   uint32_t unwritten;      /* pixels that are masked because the file has no data for them */
+
+  GArray *sent_spots; /* the ScSentSpots that came with it in a live message, or NULL */
+  bool is_list_full;  /* those are as many as the receiver lists */
 
   struct ScFrame *apart; /* kept by sc_frame_set_apart() */
 } ScFrame;

@@ -5,6 +5,7 @@
 #include "io/geometry/expt.h"
 #include "io/in-use.h"
 #include "io/listing.h"
+#include "io/live/address.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -147,6 +148,16 @@ list_files (Files *self, GError **error)
 {
   const char *const *paths = (const char *const *) self->paths;
 
+  /* So that no workspace, suite or remote command can make a connection. */
+  for (const char *const *path = paths; *path != NULL; path++)
+    if (sc_is_live_address (*path))
+      {
+        sc_fail (error, SC_ERROR_ARGUMENT,
+                 _ ("%s: this is a live address, which is only connected to on its own, from the "
+                    "command line or with Connect"),
+                 *path);
+        return NULL;
+      }
   if (paths[0] == NULL || paths[1] != NULL || !sc_is_expt (paths[0]))
     return sc_list_files (paths, error);
 

@@ -33,7 +33,7 @@ write_string (const ScJson *json, const char *text)
 static uint32_t
 broken_depth (const ScJson *json)
 {
-  return json->is_tall ? sizeof json->closers : BROKEN_DEPTH;
+  return json->is_flat ? 0 : json->is_tall ? sizeof json->closers : BROKEN_DEPTH;
 }
 
 static void

@@ -13,6 +13,7 @@ typedef struct
 {
   FILE *file;
   bool is_tall; /* every value gets a line of its own */
+  bool is_flat; /* all is on one line */
   uint32_t depth;
   bool has_items;
   char closers[16];

@@ -232,7 +232,8 @@ replace (const Target *target, GBytes *content, GError **error)
 bool
 sc_save (const char *path, ScFileKind kind, GBytes *content, GError **error)
 {
-  g_return_val_if_fail (kind >= SC_FILE_COMPUTED_IMAGE && content != NULL, false);
+  g_return_val_if_fail (
+      (kind >= SC_FILE_COMPUTED_IMAGE || kind == SC_FILE_FRAMES) && content != NULL, false);
 
   g_auto (Target) target = find_target (path);
 

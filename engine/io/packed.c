@@ -8,6 +8,11 @@
 static bool
 read_bytes (const ScPacked *packed, uint8_t *to, size_t count, GError **error)
 {
+  if (packed->chunk != NULL)
+    {
+      memcpy (to, g_bytes_get_data (packed->chunk, NULL), count);
+      return true;
+    }
   for (size_t done = 0; done < count;)
     {
       const ssize_t got =
@@ -63,8 +68,9 @@ sc_packed_read (const ScPacked *packed, uint8_t *chunk, uint32_t *starts, GError
 void
 sc_packed_clear (ScPacked *packed)
 {
-  if (packed->frame != NULL)
+  if (packed->frame != NULL && packed->chunk == NULL)
     close (packed->fd);
+  g_clear_pointer (&packed->chunk, g_bytes_unref);
   g_clear_pointer (&packed->frame, sc_frame_unref);
   g_clear_pointer (&packed->masked, sc_mask_unref);
 }

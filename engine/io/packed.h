@@ -1,5 +1,5 @@
-/* A frame that is still one bitshuffle+LZ4 chunk in its file, for an engine that decodes it itself.
- */
+/* A frame that is still one bitshuffle+LZ4 chunk in its file or message, for an engine that decodes
+ * it itself. */
 #pragma once
 
 #include "core/frame.h"
@@ -13,7 +13,8 @@ typedef struct
                      another way */
   ScMask *masked; /* the file's own mask, or NULL */
   ScPacking packing;
-  int fd; /* its own */
+  GBytes *chunk; /* if it is in memory; otherwise it is in this file: */
+  int fd;        /* its own */
   uint64_t offset;
 } ScPacked;
 

@@ -364,6 +364,16 @@ sc_pipeline_is_busy (ScPipeline *self)
          || sc_pipeline_side_is_busy (self, SC_SIDE_B) || sc_worker_is_busy (self->compare_worker);
 }
 
+bool
+sc_pipeline_has_answered (ScPipeline *self)
+{
+  if (sc_pipeline_failure (self, SC_SIDE_A) != NULL
+      || sc_pipeline_failure (self, SC_SIDE_B) != NULL)
+    return true;
+  return sc_pipeline_runs_b (self) ? sc_pipeline_comparison (self) != NULL
+                                   : !sc_pipeline_side_is_busy (self, SC_SIDE_A);
+}
+
 static void
 sc_pipeline_finalize (GObject *object)
 {

@@ -45,3 +45,5 @@ ScJudgement sc_pipeline_judgement (ScPipeline *self);
 bool sc_pipeline_runs_b (ScPipeline *self);
 bool sc_pipeline_side_is_busy (ScPipeline *self, ScSideId id);
 bool sc_pipeline_is_busy (ScPipeline *self);
+/* Whether the current frame has all that its headline needs, or a side has failed. */
+bool sc_pipeline_has_answered (ScPipeline *self);

@@ -317,7 +317,9 @@ sc_scanner_close (ScScanner *self)
 static void
 source_changed (ScScanner *self)
 {
-  if (self->document == sc_source_document (self->source))
+  /* A scan of a live source is of its history, which moves on. */
+  if (self->document == sc_source_document (self->source)
+      && !(sc_source_is_live (self->source) && (self->scan != NULL || self->job != NULL)))
     return;
   remember_source (self);
   sc_scanner_close (self);
@@ -403,7 +405,7 @@ sc_scanner_is_stale (ScScanner *self, const ScSide *sides, uint32_t n_sides)
 bool
 sc_sides_are_worth_comparing (const ScSide *sides)
 {
-  return sides[SC_SIDE_B].engine != &sc_file_engine
+  return !sides[SC_SIDE_B].engine->is_recorded
          && (sides[SC_SIDE_B].engine != &sc_emulated_engine
              || sc_side_faults (&sides[SC_SIDE_B]) != 0
              || !sc_sides_ask_alike (&sides[SC_SIDE_A], &sides[SC_SIDE_B]));

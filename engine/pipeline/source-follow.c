@@ -147,6 +147,7 @@ sc_source_end_following (ScSource *self)
 {
   ScFollowing *following = &self->following;
 
+  sc_source_end_watching (self);
   following->on = following->stays = false;
   following->complete = 0;
   g_clear_handle_id (&following->timer, g_source_remove);
@@ -161,7 +162,9 @@ sc_source_follow (ScSource *self, const char *const *paths, const ScOpenOptions 
   ScFollowing *following = &self->following;
   g_auto (GStrv) own = g_strdupv ((char **) paths);
 
-  if (paths == NULL && (self->dataset == NULL || self->opening || following->on))
+  if (paths == NULL
+      && (self->dataset == NULL || self->opening || following->on
+          || sc_source_live_image (self) != NULL))
     return;
   sc_source_end_following (self);
   self->opens++;
@@ -177,7 +180,8 @@ sc_source_follow (ScSource *self, const char *const *paths, const ScOpenOptions 
 void
 sc_source_stop_following (ScSource *self)
 {
-  sc_source_end_following (self);
+  if (self->following.on)
+    sc_source_end_following (self);
   g_signal_emit_by_name (self, "changed");
 }
 

@@ -17,6 +17,15 @@ typedef struct
   char *awaited;
 } ScFollowing;
 
+typedef struct
+{
+  ScReceiver *receiver;
+  ScLiveAddress address;
+  bool is_paused;
+  uint64_t next_arrival; /* earlier images are no news */
+  GPtrArray *kept;
+} ScWatching;
+
 struct _ScSource
 {
   GObject parent;
@@ -40,6 +49,7 @@ struct _ScSource
   bool waiting;      /* for the wanted frame */
   int32_t direction; /* the last step; 0 stops reading ahead */
   ScFollowing following;
+  ScWatching watching;
 };
 
 /* Reading one frame, and first opening its dataset if there are @paths. */
@@ -72,4 +82,9 @@ void sc_source_adopt (ScSource *self, ScDataset *dataset, GStrv paths,
 void sc_source_invalidate (ScSource *self);
 /* Asks for a frame, even if it was the last one asked for. */
 void sc_source_want (ScSource *self, uint32_t index);
+/* It ends watching too. */
 void sc_source_end_following (ScSource *self);
+
+void sc_source_end_watching (ScSource *self);
+/* Shows the live images again, with other @options. */
+void sc_source_reopen_live (ScSource *self, const ScOpenOptions *options);

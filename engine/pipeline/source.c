@@ -207,6 +207,9 @@ void
 sc_source_open_all (ScSource *self, const char *const *paths, const ScOpenOptions *options,
                     uint32_t index)
 {
+  if (g_strcmp0 (paths[0], SC_DEMO_LIVE) == 0
+      && sc_source_connect (self, SC_DEMO_LIVE, false, options, NULL))
+    return;
   sc_source_end_following (self);
   start_opening (self, paths, options, index, 0);
 }
@@ -234,7 +237,9 @@ sc_source_reopen (ScSource *self, const ScOpenOptions *options)
   const bool has_gone_back =
       self->wanted_index + MAX (self->preparation.frames, 1) < self->following.complete;
 
-  if (self->paths != NULL && self->following.on)
+  if (sc_source_live_image (self) != NULL && !self->following.on)
+    sc_source_reopen_live (self, options);
+  else if (self->paths != NULL && self->following.on)
     {
       sc_source_follow (self, sc_source_paths (self), options);
       self->following.stays = has_gone_back;

@@ -8,6 +8,7 @@
 
 #include "analysis/prepare/preparation.h"
 #include "core/event.h"
+#include "io/live/receiver.h"
 #include "render/picture.h"
 
 /* For an index: the frame of the file that was named. */
@@ -18,7 +19,8 @@ G_DECLARE_FINAL_TYPE (ScSource, sc_source, SC, SOURCE, GObject)
 
 ScSource *sc_source_new (void);
 
-/* A lone numbered file brings in its siblings. @options may be NULL. This ends following. */
+/* A lone numbered file brings in its siblings. @options may be NULL. This ends following. Of live
+ * addresses it only takes the demo's. */
 void sc_source_open_all (ScSource *self, const char *const *paths, const ScOpenOptions *options,
                          uint32_t index);
 void sc_source_open (ScSource *self, const char *path, uint32_t index);
@@ -43,6 +45,27 @@ bool sc_source_is_following (ScSource *self);
 bool sc_source_has_followed (ScSource *self);
 /* Why following has no frame to show yet, or NULL. */
 const char *sc_source_awaited (ScSource *self);
+
+/* Closes what is open, and takes a live source instead. Its newest image is then the dataset, and
+ * while it is paused its history is. Opening anything else disconnects. */
+bool sc_source_connect (ScSource *self, const char *address, bool takes_frames,
+                        const ScOpenOptions *options, GError **error);
+/* Its history stays open. */
+void sc_source_disconnect (ScSource *self);
+/* NULL unless it is connected. */
+ScReceiver *sc_source_receiver (ScSource *self);
+/* Whether it is connected, and not paused. */
+bool sc_source_is_live (ScSource *self);
+void sc_source_pause (ScSource *self, bool is_paused);
+/* Asks for the newest image, if that is news. */
+void sc_source_catch_up (ScSource *self);
+/* The shown frame's, or NULL. */
+const ScLiveImage *sc_source_live_image (ScSource *self);
+/* Keeps that in the history when others have left it. */
+void sc_source_keep_image (ScSource *self);
+uint32_t sc_source_kept_count (ScSource *self);
+/* Pauses, and goes to the kept image before the shown one, or else the last. */
+void sc_source_seek_kept (ScSource *self);
 
 /* A tracker event, if that is what is open; then there is no dataset and no picture. */
 const ScEvent *sc_source_event (ScSource *self);

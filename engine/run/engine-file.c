@@ -164,6 +164,7 @@ const ScEngine sc_file_engine = {
   .short_label = N_ ("file"),
   .takes_argument = true,
   .is_foreign = true,
+  .is_recorded = true,
   .label = label,
   .open = open_file,
   .close = close_file,

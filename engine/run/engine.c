@@ -3,10 +3,11 @@
 #include "core/names.h"
 #include "run/gpu.h"
 
-const ScEngine *const sc_engines[] = { &sc_cpu_engine,      &sc_cuda_engine,
-                                       &sc_emulated_engine, &sc_reference_engine,
-                                       &sc_plugin_engine,   &sc_python_engine,
-                                       &sc_file_engine,     NULL };
+const ScEngine *const sc_engines[] = {
+  &sc_cpu_engine,       &sc_cuda_engine,     &sc_emulated_engine,
+  &sc_reference_engine, &sc_plugin_engine,   &sc_python_engine,
+  &sc_file_engine,      &sc_receiver_engine, NULL
+};
 
 const ScEngine *
 sc_engine_lookup (const char *name, GError **error)

@@ -51,7 +51,8 @@ struct ScEngine
   bool takes_argument;
   bool runs_kernels; /* and so has waves and faults */
   bool is_threaded;
-  bool is_foreign; /* its argument is the path of someone else's work */
+  bool is_foreign;  /* it is someone else's work, and any argument is a path */
+  bool is_recorded; /* it has answers for some frames only, and finds nothing itself */
   bool runs_user_code;
   char *(*label) (const char *argument);
   /* For a foreign engine whose argument is more than a path: its file, interned, or NULL. */
@@ -63,7 +64,7 @@ struct ScEngine
 };
 
 extern const ScEngine sc_reference_engine, sc_cpu_engine, sc_cuda_engine, sc_emulated_engine,
-    sc_plugin_engine, sc_python_engine, sc_file_engine;
+    sc_plugin_engine, sc_python_engine, sc_file_engine, sc_receiver_engine;
 
 /* The interpreter of the python engine, unless $SPOTCHECK_PYTHON names one. */
 void sc_set_python (const char *program);

@@ -19,6 +19,7 @@ typedef struct
   uint32_t decoded_saturated; /* saturated pixels, where the engine decoded the frame itself */
   ScSpotList list;
   bool lists_own_spots;  /* from a file that Spotcheck saved, so their sizes can be compared */
+  bool is_capped;        /* its list has only the strongest spots */
   bool can_be_watched;   /* it is of a plugin that may tell its window sums */
   ScPartition partition; /* the one that ran */
   double threshold_ms;   /* to the mask */

@@ -41,7 +41,7 @@ sc_side_set_engine (ScSide *side, const char *text, GError **error)
   if (parts[1] != NULL && !engine->takes_argument)
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("the engine %s takes nothing after “:”"),
                     engine->name);
-  if (engine->is_foreign && (parts[1] == NULL || *parts[1] == '\0'))
+  if (engine->is_foreign && engine->takes_argument && (parts[1] == NULL || *parts[1] == '\0'))
     return sc_fail (error, SC_ERROR_ARGUMENT, _ ("the engine %s needs a path, as in %s:PATH"),
                     engine->name, engine->name);
   side->engine = engine;

@@ -185,8 +185,8 @@ update (ScDiagnosisPage *self)
     gtk_stack_set_visible_child (sc_child (self, "outcome"),
                                  sc_child (self, differ ? "differing" : "agreeing"));
   gtk_widget_set_sensitive (sc_child (self, "shrink"),
-                            differ && comparison->results[SC_SIDE_A]->side.engine != &sc_file_engine
-                                && comparison->results[SC_SIDE_B]->side.engine != &sc_file_engine);
+                            differ && !comparison->results[SC_SIDE_A]->side.engine->is_recorded
+                                && !comparison->results[SC_SIDE_B]->side.engine->is_recorded);
 }
 
 void

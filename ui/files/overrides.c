@@ -50,7 +50,7 @@ update (Sheet *self)
   const char *format = sc_dataset_format (sc_source_dataset (self->source));
 
   const bool applies[SC_N_TEXT_OPTIONS] = {
-    [SC_TEXT_CHANNEL] = frame->array != NULL,
+    [SC_TEXT_CHANNEL] = frame->array != NULL || sc_source_live_image (self->source) != NULL,
     [SC_TEXT_BEAM_CONVENTION] = g_str_equal (format, "smv"),
     [SC_TEXT_ROTATION_AXIS] = sc_rotation_turns (frame->geometry.rotation),
   };

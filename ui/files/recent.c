@@ -9,7 +9,7 @@ sc_note_recent_file (const char *path)
 {
   GSettings *settings = sc_desktop_settings ();
 
-  if (settings == NULL || g_str_has_prefix (path, SC_DEMO_PREFIX))
+  if (settings == NULL || g_str_has_prefix (path, SC_DEMO_PREFIX) || sc_is_live_address (path))
     return;
 
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);

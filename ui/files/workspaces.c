@@ -104,6 +104,9 @@ save_workspace (ScShell *window, const char *path)
 
   if (job.data != NULL)
     sc_queue_file_job (window, job);
+  else if (sc_source_paths (sc_shell_models (window)->source) != NULL)
+    sc_shell_show_error (
+        window, _ ("A live source is never saved in a workspace; save the frame, and open that"));
   else
     sc_shell_show_error (window, _ ("Nothing was saved: no frame is open"));
 }

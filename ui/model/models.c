@@ -68,7 +68,8 @@ sc_models_event_scene (ScModels *self)
 ScWorkspace *
 sc_models_workspace (ScModels *self)
 {
-  if (sc_source_paths (self->source) == NULL)
+  if (sc_source_paths (self->source) == NULL
+      || sc_is_live_address (sc_source_paths (self->source)[0]))
     return NULL;
 
   ScWorkspace *workspace = sc_workspace_new ();
@@ -185,9 +186,9 @@ static void
 sc_models_finalize (GObject *object)
 {
   ScModels *self = SC_MODELS (object);
-  void *const parts[] = { self->presets,  self->lattices, self->findings,
-                          self->playback, self->editor,   self->selection,
-                          self->display,  self->setup,    self->pipeline };
+  void *const parts[] = { self->presets,  self->live,    self->lattices,  self->findings,
+                          self->playback, self->editor,  self->selection, self->display,
+                          self->setup,    self->pipeline };
 
   for (size_t i = 0; i < G_N_ELEMENTS (parts); i++)
     g_object_unref (parts[i]);
@@ -235,6 +236,7 @@ sc_models_new (ScPipeline *pipeline)
   self->selection = adopt (self, sc_selection_new (pipeline));
   self->editor = adopt (self, sc_mask_editor_new (self->setup));
   self->playback = adopt (self, sc_playback_new (pipeline, self->setup));
+  self->live = adopt (self, sc_live_new (pipeline, self->playback));
   self->findings = adopt (self, sc_findings_new (pipeline, self->setup));
   self->lattices = adopt (self, sc_lattices_new (pipeline, self->setup));
   watch (self, pipeline, "changed", G_CALLBACK (pipeline_changed));

@@ -5,6 +5,7 @@
 #include "model/display.h"
 #include "model/findings.h"
 #include "model/lattices.h"
+#include "model/live.h"
 #include "model/mask-editor.h"
 #include "model/playback.h"
 #include "model/selection.h"
@@ -22,6 +23,7 @@ struct _ScModels
   ScSelection *selection;
   ScMaskEditor *editor;
   ScPlayback *playback;
+  ScLive *live;
   ScFindings *findings;
   ScLattices *lattices;
   GMenu *presets;
@@ -42,6 +44,7 @@ ScMode sc_models_mode (ScModels *self);
 /* The shown side's, or NULL. */
 const ScResult *sc_models_result (ScModels *self);
 
-/* All but the zoom and the scan; NULL without a frame. */
+/* All but the zoom and the scan; NULL without a frame from a file or a demo, so that nothing saved
+ * can connect. */
 ScWorkspace *sc_models_workspace (ScModels *self);
 void sc_models_restore (ScModels *self, const ScWorkspace *workspace);

@@ -28,21 +28,13 @@ G_DEFINE_FINAL_TYPE (ScPlayback, sc_playback, SC_TYPE_MODEL)
 void
 sc_playback_step (ScPlayback *self, int32_t steps)
 {
+  sc_source_pause (self->source, true);
+
   const int64_t stride = MAX (self->preparation.frames, 1);
   const int64_t index = sc_source_wanted_index (self->source) + steps * stride;
   const int64_t last = MAX (sc_source_count (self->source) - stride, 0);
 
   sc_source_seek (self->source, (uint32_t) CLAMP (index, 0, last));
-}
-
-static bool
-is_answered (ScPipeline *pipeline)
-{
-  if (sc_pipeline_failure (pipeline, SC_SIDE_A) != NULL
-      || sc_pipeline_failure (pipeline, SC_SIDE_B) != NULL)
-    return true;
-  return sc_pipeline_runs_b (pipeline) ? sc_pipeline_comparison (pipeline) != NULL
-                                       : !sc_pipeline_side_is_busy (pipeline, SC_SIDE_A);
 }
 
 /* Every frame gets its headline, so slow reading or finding slows the playing. */
@@ -56,7 +48,7 @@ play (void *data)
   const double now = sc_now_ms ();
 
   if (now - self->last_step_ms < period || sc_source_is_loading (self->source)
-      || !is_answered (self->pipeline))
+      || !sc_pipeline_has_answered (self->pipeline))
     return G_SOURCE_CONTINUE;
   self->last_step_ms = fmax (self->last_step_ms + period, now - PLAY_TICK_MS);
   sc_source_seek (self->source, next + step <= sc_source_count (self->source) ? next : 0);
@@ -70,7 +62,11 @@ set_playing (void *model, G_GNUC_UNUSED uint32_t before)
   ScPlayback *self = model;
 
   g_clear_handle_id (&self->play_timer, g_source_remove);
-  self->is_playing = self->is_playing && sc_source_count (self->source) > 1;
+  /* A live source plays by itself, so the same key pauses and resumes it. */
+  if (self->is_playing)
+    sc_source_pause (self->source, sc_source_is_live (self->source));
+  self->is_playing = self->is_playing && sc_source_count (self->source) > 1
+                     && sc_source_receiver (self->source) == NULL;
   if (self->is_playing)
     self->play_timer = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PLAY_TICK_MS, play, self, NULL);
 }
@@ -78,7 +74,7 @@ set_playing (void *model, G_GNUC_UNUSED uint32_t before)
 bool
 sc_playback_is_playing (ScPlayback *self)
 {
-  return self->is_playing;
+  return self->is_playing || sc_source_is_live (self->source);
 }
 
 static void
@@ -108,6 +104,7 @@ sc_playback_stop (ScPlayback *self)
 {
   g_object_set (self, "playing", FALSE, "following", FALSE, NULL);
   sc_scanner_cancel (self->scanner);
+  sc_source_disconnect (self->source);
 }
 
 ScScanner *

@@ -10,10 +10,11 @@ G_DECLARE_FINAL_TYPE (ScPlayback, sc_playback, SC, PLAYBACK, ScModel)
 
 ScPlayback *sc_playback_new (ScPipeline *pipeline, ScSetupModel *setup);
 
-/* By as many frames as are combined, @steps times. */
+/* By as many frames as are combined, @steps times. It pauses a live source. */
 void sc_playback_step (ScPlayback *self, int32_t steps);
+/* Also true while a live source is shown as it comes. */
 bool sc_playback_is_playing (ScPlayback *self);
-/* Ends playing, following and scanning. */
+/* Ends playing, following, scanning and any connection. */
 void sc_playback_stop (ScPlayback *self);
 
 ScScanner *sc_playback_scanner (ScPlayback *self);

@@ -37,6 +37,8 @@ show_position (ScTimeline *self)
     gtk_menu_button_set_label (sc_child (self, "sum"), sum);
   gtk_editable_set_width_chars (sc_child (self, "frame"), MAX ((int) log10 (count) + 1, 3));
   gtk_widget_set_sensitive (sc_child (self, "stepping"), count > 1);
+  gtk_widget_set_visible (sc_child (self, "play"), sc_source_receiver (source) == NULL);
+  gtk_widget_set_visible (sc_child (self, "follow"), sc_source_live_image (source) == NULL);
 }
 
 static void

@@ -27,7 +27,7 @@ update (Box *self)
 
   if (picture != NULL && sc_display_shows_curves (self->models->display)
       && gtk_widget_get_mapped (self->area) && gtk_widget_is_sensitive (self->area)
-      && side->engine != &sc_file_engine
+      && !side->engine->is_recorded
       && sc_settings_spec (&side->settings, self->axis.spec->name) == self->axis.spec)
     sc_curves_want (sc_findings_curves (self->models->findings), self, side, picture->frame,
                     &self->axis,

@@ -39,6 +39,8 @@ describe_waiting (ScModels *models)
   if (sc_source_awaited (models->source) != NULL)
     return g_markup_printf_escaped (_ ("Waiting for a frame. %s"),
                                     sc_source_awaited (models->source));
+  if (sc_source_receiver (models->source) != NULL && sc_source_picture (models->source) == NULL)
+    return g_markup_escape_text (_ ("Waiting for the first image"), -1);
   if (sc_source_paths (models->source) == NULL)
     return g_markup_escape_text (
         sc_pipeline_is_busy (models->pipeline) ? _ ("Loading…") : _ ("No frame is open"), -1);

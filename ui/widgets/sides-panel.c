@@ -133,6 +133,10 @@ update_choices (Card *self)
 static void
 update_outcome (Card *self)
 {
+  const ScLiveImage *image = sc_source_live_image (self->models->source);
+
+  if (image != NULL && image->spots != NULL)
+    offer_engine (self, &sc_receiver_engine, NULL);
   ScPipeline *pipeline = self->models->pipeline;
   const char *failure = sc_pipeline_failure (pipeline, self->side);
   g_autofree char *text = sc_answer_text (sc_pipeline_answer (pipeline, self->side));

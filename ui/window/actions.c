@@ -1,6 +1,7 @@
 #include "files/files.h"
 #include "inspect/inspect.h"
 #include "io/demo/demo.h"
+#include "live/live.h"
 #include "scan/scan.h"
 #include "widgets/dialogs.h"
 #include "window/window-parts.h"
@@ -172,7 +173,10 @@ enable_all (ScShell *self)
   enable (self,
           (const char *[]){ "toggle-scan", "scan", "step-hit", "step-disagreement", "best-frame",
                             NULL },
-          sc_source_count (models->source) > 1 || sc_source_is_following (models->source));
+          !sc_source_is_live (models->source)
+              && (sc_source_count (models->source) > 1 || sc_source_is_following (models->source)));
+  enable (self, (const char *[]){ "save-frame", "save-frame-at", NULL },
+          has_frame && sc_source_live_image (models->source) != NULL);
   enable (self, (const char *[]){ "export-seeds", NULL }, sc_source_event (models->source) != NULL);
   enable (self, (const char *[]){ "keep", "revert", NULL },
           sc_setup_baseline (models->setup) != NULL);
@@ -226,8 +230,8 @@ sc_add_window_actions (ScShell *window)
     { "close", NULL, G_CALLBACK (gtk_window_close) },
   };
   ScModels *models = sc_shell_models (window);
-  void *const with_properties[] = { models->setup, models->display, models->editor,
-                                    models->playback, models->lattices };
+  void *const with_properties[] = { models->setup,    models->display,  models->editor,
+                                    models->playback, models->lattices, models->live };
 
   for (size_t i = 0; i < G_N_ELEMENTS (actions); i++)
     sc_shell_add_action (window, actions[i].name, actions[i].parameter, actions[i].callback);
@@ -239,6 +243,7 @@ sc_add_window_actions (ScShell *window)
   sc_add_workspace_actions (window);
   sc_add_figure_actions (window);
   sc_add_scan_actions (window);
+  sc_add_live_actions (window);
   sc_add_presets (window);
   sc_keep_work_on_close (window);
   sc_add_keys (window);

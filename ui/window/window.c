@@ -3,6 +3,7 @@
 #include "event/event.h"
 #include "files/files.h"
 #include "inspect/inspect.h"
+#include "live/live.h"
 #include "render/image-export.h"
 #include "resources.h"
 #include "scan/scan.h"
@@ -17,7 +18,7 @@ struct _ScWindow
 {
   AdwApplicationWindow parent;
   ScModels *models;
-  GtkWidget *stage, *notices, *timeline;
+  GtkWidget *stage, *notices, *timeline, *live_bar;
   uint32_t document, titled_count;
 
   GtkWidget *file_name, *file_facts, *views, *opener, *tools, *exports, *main_menu, *sidebar,
@@ -140,7 +141,14 @@ show_pages (ScWindow *self)
     gtk_widget_set_visible (working_parts[i], !is_empty);
   gtk_widget_set_visible (self->sidebar_holder,
                           !is_empty && gtk_widget_get_visible (self->sidebar));
-  gtk_widget_set_visible (self->timeline, !is_empty && !is_event);
+  gtk_widget_set_visible (self->timeline, !is_empty && !is_event && !sc_source_is_live (source));
+  if (sc_source_receiver (source) != NULL && self->live_bar == NULL)
+    {
+      self->live_bar = sc_page_new (sc_live_bar_get_type (), self->models);
+      gtk_box_append (self->centre, self->live_bar);
+    }
+  if (self->live_bar != NULL)
+    gtk_widget_set_visible (self->live_bar, sc_source_receiver (source) != NULL);
   gtk_widget_set_sensitive (self->views, !is_event);
   gtk_widget_set_sensitive (self->tools, !is_event);
   if (start != NULL)
@@ -169,7 +177,8 @@ page_chosen (ScWindow *self)
 static void
 set_titles (ScWindow *self, const char *path, const char *facts)
 {
-  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *name =
+      sc_is_live_address (path) ? g_strdup (path) : g_filename_display_basename (path);
   g_autofree char *title = g_strdup_printf (_ ("%s – Spotcheck"), name);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
@@ -183,12 +192,13 @@ source_changed (ScWindow *self)
   ScSource *source = self->models->source;
   const ScPicture *picture = sc_source_picture (source);
   const ScEvent *event = sc_source_event (source);
+  const ScLiveImage *image = sc_source_live_image (source);
   const bool is_new = sc_is_news (self, "sc-titled", picture, (GDestroyNotify) sc_picture_unref);
   g_autofree char *facts = NULL;
 
   gtk_spinner_set_spinning (self->spinner, sc_source_is_loading (source)
                                                && !sc_playback_is_playing (self->models->playback));
-  if (self->document != sc_source_document (source))
+  if (self->document != sc_source_document (source) && sc_source_paths (source) != NULL)
     sc_note_recent_file (sc_source_paths (source)[0]);
   self->document = sc_source_document (source);
   show_pages (self);
@@ -196,7 +206,15 @@ source_changed (ScWindow *self)
     facts = g_strdup_printf (
         ngettext ("A tracker event of %s point", "A tracker event of %s points", event->count),
         sc_format_count (event->count).text);
-  else if (picture != NULL && (is_new || sc_source_count (source) != self->titled_count))
+  else if (picture == NULL && sc_source_receiver (source) != NULL)
+    set_titles (self, sc_source_paths (source)[0], "");
+  else if (is_new && picture != NULL && image != NULL)
+    facts = g_strdup_printf (_ ("Series %s, image %s · %u × %u"),
+                             sc_format_figure (image->series->number).text,
+                             sc_format_count (image->id + 1).text, sc_stored_width (picture->frame),
+                             sc_stored_height (picture->frame));
+  else if (picture != NULL && image == NULL
+           && (is_new || sc_source_count (source) != self->titled_count))
     {
       g_autofree char *frames = sc_frame_title (picture->frame);
 

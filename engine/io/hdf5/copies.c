@@ -8,8 +8,8 @@
 
 #define BITSHUFFLE_FILTER 32008
 
-static GBytes *
-encode (const ScFrame *frame)
+GBytes *
+sc_encode_as_detector (const ScFrame *frame)
 {
   g_autofree uint16_t *counts = g_new (uint16_t, sc_frame_size (frame));
 
@@ -51,7 +51,7 @@ write_file (const char *path, const ScFrame *frame, const GBytes *chunk, uint32_
 int
 sc_write_copies (const ScFrame *frame, uint32_t count, char **path, GError **error)
 {
-  g_autoptr (GBytes) chunk = encode (frame);
+  g_autoptr (GBytes) chunk = sc_encode_as_detector (frame);
   g_autofree char *name = NULL;
   const int fd = g_file_open_tmp ("spotcheck-XXXXXX.h5", &name, error);
 

@@ -125,6 +125,20 @@ dectris_field (File file, uint64_t directory, uint16_t tag, uint32_t index, cons
   return number;
 }
 
+static void
+dectris_text (File file, uint64_t directory, uint16_t tag, const char *name, ScHeader *header)
+{
+  const uint64_t entry = find_entry (file, directory, tag);
+  const uint64_t count = entry != 0 ? bits_at (file, entry + 4, 4) : 0;
+  const uint64_t start = count <= 4 ? entry + 8 : bits_at (file, entry + 8, 4);
+  char text[64] = "";
+
+  for (uint64_t i = 0; i < MIN (count, sizeof text - 1); i++)
+    text[i] = (char) bits_at (file, start + i, 1);
+  if (*text != '\0')
+    sc_header_add (header, name, text);
+}
+
 bool
 sc_read_dectris_directory (ScInput *input, bool big_endian, uint64_t offset, ScMetadata *metadata)
 {
@@ -136,6 +150,7 @@ sc_read_dectris_directory (ScInput *input, bool big_endian, uint64_t offset, ScM
 
   if (entry == 0)
     return false;
+  dectris_text (file, directory, 0x01, "series_unique_id", header);
   dectris_field (file, directory, 0x02, 0, "series", header);
   dectris_field (file, directory, 0x03, 0, "image_number", header);
   geometry->wavelength_a = dectris_field (file, directory, 0x0a, 0, "wavelength", header);

@@ -43,7 +43,6 @@ sc_set_python (const char *program)
 }
 
 /* Returns its wait status. */
-/* Returns its wait status. */
 static int
 stop_child (Plugin *self)
 {

@@ -65,7 +65,7 @@ seed (ScSeeding *self, ScRunner *runner, Run *run, GError **error)
                             .is_abandoned = is_abandoned,
                             .data = run };
 
-  if (self->side.engine == &sc_file_engine)
+  if (self->side.engine->is_recorded)
     return sc_seeds_load (self->side.argument, &self->grid, run->seeds, error);
   if (!sc_runner_execute (runner, &(ScWork){ SC_WORK_SEED, .seed = &request }, error)
       || (is_abandoned (run) && g_cancellable_set_error_if_cancelled (run->overtaken, error)))
