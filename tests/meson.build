@@ -103,13 +103,14 @@ foreach name : [
 endforeach
 
 # The system's interpreter has the packages that build-aux installs.
-if have_python
-  test('package', find_program('/usr/bin/python3', 'python3'),
-    args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
-    env: test_env + {'PYTHONPATH': meson.project_build_root() / 'python', 'SPOTCHECK_PYTHON': find_program('/usr/bin/python3', 'python3').full_path()},
-    suite: 'python', protocol: 'tap', depends: [programs, python_package], timeout: 600,
+python = find_program('/usr/bin/python3', 'python3')
+foreach name : have_python ? ['detector', 'package'] : ['detector']
+  test(name, python,
+    args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', files('python/test_' + name + '.py')],
+    env: test_env + {'PYTHONPATH': meson.project_build_root() / 'python', 'SPOTCHECK_PYTHON': python.full_path()},
+    suite: 'python', protocol: 'tap', depends: name == 'detector' ? programs : [programs, python_package], timeout: 600,
   )
-endif
+endforeach
 
 # Always compiled, so that the checks cover it.
 libfuzzer_entry = static_library('libfuzzer-entry', 'fuzz/libfuzzer.c', dependencies: engine_dep)
@@ -128,7 +129,7 @@ if have_gui
   executable('measure-window', 'ui/measure-window.c', link_with: [driver, support], dependencies: [ui_dep, json_dep])
 
   # GTK and its libraries keep much until exit, so leaks are not looked for here.
-  foreach name : ['desktop', 'event', 'measuring', 'shift', 'soak', 'tuning', 'views', 'window']
+  foreach name : ['desktop', 'event', 'live', 'measuring', 'shift', 'soak', 'tuning', 'views', 'window']
     test(name,
       executable('test-' + name, 'ui/test-' + name + '.c',
         link_with: [driver, support],

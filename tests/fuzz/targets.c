@@ -6,6 +6,7 @@
 #include "io/event-file.h"
 #include "io/hdf5/chunk.h"
 #include "io/images/images.h"
+#include "io/live/transport.h"
 #include "io/spots/spot-file.h"
 
 #include <sys/mman.h>
@@ -212,13 +213,43 @@ run_event (const uint8_t *bytes, size_t size)
   return check (event != NULL, error);
 }
 
+/* Twice, so that a start message meets its own series. */
+static int
+run_message (const uint8_t *bytes, size_t size)
+{
+  const ScLiveAddress address = { .text = "fuzz" };
+  const ScOpenOptions options = sc_open_options_default ();
+  g_autoptr (GBytes) message = g_bytes_new (bytes, size);
+  g_autoptr (ScReceiver) receiver = sc_receiver_new (&address, SC_KEEP_NEWEST);
+  g_autoptr (GError) error = NULL;
+
+  sc_receiver_take_message (receiver, message);
+  sc_receiver_take_message (receiver, message);
+
+  const ScLiveStatus status = sc_receiver_status (receiver);
+  g_autoptr (GPtrArray) images = sc_receiver_history (receiver, 1);
+
+  if (status.bad > 0 && *status.last_bad == '\0')
+    abort ();
+  if (images->len == 0)
+    return status.bad == 0;
+
+  g_autoptr (ScDataset) dataset =
+      sc_live_dataset_new (&address, (ScLiveImage **) images->pdata, 1, &options);
+  g_autoptr (ScFrame) frame = sc_dataset_read (dataset, 0, &error);
+  g_auto (ScPacked) packed = { 0 };
+
+  sc_dataset_locate (dataset, 0, &packed);
+  return check (frame != NULL, error);
+}
+
 const FuzzTarget fuzz_targets[] = {
-  { "event", run_event }, { "phil", run_phil },
-  { "spots", run_spots }, { "cbf", run_cbf },
-  { "smv", run_smv },     { "edf", run_edf },
-  { "mrc", run_mrc },     { "tiff", run_tiff },
-  { "chunk", run_chunk }, { "compressed", run_compressed },
-  { "poni", run_poni },   { "bruker", run_bruker },
-  { "npy", run_npy },     { "geometry", run_geometry },
-  { NULL, NULL },
+  { "event", run_event },       { "phil", run_phil },
+  { "spots", run_spots },       { "cbf", run_cbf },
+  { "smv", run_smv },           { "edf", run_edf },
+  { "mrc", run_mrc },           { "tiff", run_tiff },
+  { "chunk", run_chunk },       { "compressed", run_compressed },
+  { "poni", run_poni },         { "bruker", run_bruker },
+  { "npy", run_npy },           { "message", run_message },
+  { "geometry", run_geometry }, { NULL, NULL },
 };

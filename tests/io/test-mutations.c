@@ -1,5 +1,6 @@
 /* Seeded damage to valid inputs: each gets a result or a one-line reason, and never a crash. */
 #include "fuzz/targets.h"
+#include "io/live/sender.h"
 #include "support/image-files.h"
 #include "support/lab-files.h"
 
@@ -32,6 +33,14 @@ chunk_seed (ScCodec codec)
                                (char[]){ codec, 1, (char) (1500 % 256), 1500 / 256 }, 4);
 }
 
+static GString *
+take_bytes (GBytes *bytes)
+{
+  g_autoptr (GBytes) taken = bytes;
+
+  return g_string_new_len (g_bytes_get_data (taken, NULL), (gssize) g_bytes_get_size (taken));
+}
+
 static GPtrArray *
 seeds_for (const char *target)
 {
@@ -49,6 +58,8 @@ seeds_for (const char *target)
     { "cbf", make_packed_cbf () },
     { "bruker", make_bruker () },
     { "npy", make_npy () },
+    { "message", take_bytes (sc_start_message (frame, 1)) },
+    { "message", take_bytes (sc_image_message (frame, 1, 0)) },
     { "geometry", g_string_new (GEOM_TEXT) },
     { "geometry", g_string_new (EXPT_TEXT) },
     { "tiff", make_marccd (20000) },

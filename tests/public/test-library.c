@@ -38,9 +38,9 @@ test_own_pixels (void)
 {
   int32_t pixels[48][64] = { [0][0] = SPOTCHECK_MASKED, [20][30] = 300, [20][31] = 100 };
   SpotcheckFrame *frame = spotcheck_frame_new (pixels[0], 64, 48);
-  SpotcheckFrame *twin = spotcheck_frame_new (pixels[0], 64, 48);
+  SpotcheckFrame *other = spotcheck_frame_new (pixels[0], 48, 64);
   SpotcheckResult *result = spotcheck_frame_find (frame, "reference");
-  SpotcheckResult *of_twin = spotcheck_frame_find (twin, "cpu,algorithm=dispersion");
+  SpotcheckResult *of_other = spotcheck_frame_find (other, "cpu,algorithm=dispersion");
   const SpotcheckSpot spot = spotcheck_result_spots (result)[0];
 
   g_assert_cmpmem (spotcheck_frame_pixels (frame),
@@ -51,12 +51,12 @@ test_own_pixels (void)
   g_assert_cmpuint (spotcheck_result_strong_pixels (result), ==, 2);
   g_assert_true (spot.x == 30.25 && spot.y == 20 && spot.intensity == 400 && spot.max == 300
                  && spot.pixels == 2 && isnan (spot.d_a));
-  g_assert_null (spotcheck_compare (result, of_twin));
+  g_assert_null (spotcheck_compare (result, of_other));
   g_assert_nonnull (strstr (spotcheck_error (), "same frame"));
   spotcheck_result_free (result);
-  spotcheck_result_free (of_twin);
+  spotcheck_result_free (of_other);
   spotcheck_frame_free (frame);
-  spotcheck_frame_free (twin);
+  spotcheck_frame_free (other);
 }
 
 static void

@@ -70,7 +70,7 @@ def test_errors():
     for attempt, message in [(lambda: spotcheck.open("/no/such.h5"), "/no/such.h5"),
                              (lambda: spotcheck.open("demo:short", wavelenth=1), "wavelength"),
                              (lambda: spotcheck.find(two_spots(), snrr=1), "snr"),
-                             (lambda: spotcheck.find(np.zeros((0, 5))), "0"),
+                             (lambda: spotcheck.find(np.zeros((0, 5))), "no pixels"),
                              (lambda: spotcheck.compare(spotcheck.find(DATA[0]), spotcheck.find(DATA[1])), "same frame")]:
         with pytest.raises(spotcheck.Error, match=message):
             attempt()

@@ -9,6 +9,7 @@ static const char closing_key[] = "sc-may-close";
 typedef struct
 {
   ScFileJob saving;
+  ScShapes *shapes;
   char *mask_path; /* NULL unless the mask is unsaved, or once that has failed */
 } Keeping;
 
@@ -23,10 +24,11 @@ keeping_new (ScShell *window)
 {
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *name = g_date_time_format (now, "mask-%F-%H%M%S.json");
-  Keeping keeping = { sc_workspace_job (window, NULL), NULL };
+  Keeping keeping = { sc_workspace_job (window, NULL),
+                      sc_shapes_ref (sc_setup_shapes (sc_shell_models (window)->setup)), NULL };
 
   keeping.saving.path = sc_last_work_path ();
-  if (keeping.saving.data != NULL && sc_editor_is_unsaved (sc_shell_models (window)->editor))
+  if (sc_editor_is_unsaved (sc_shell_models (window)->editor))
     keeping.mask_path = g_build_filename (g_get_user_state_dir (), "spotcheck", name, NULL);
   return g_memdup2 (&keeping, sizeof keeping);
 }
@@ -39,6 +41,7 @@ keeping_free (void *data)
   g_clear_pointer (&keeping->saving.data, keeping->saving.free_data);
   g_free (keeping->saving.path);
   g_free (keeping->mask_path);
+  sc_shapes_unref (keeping->shapes);
   g_free (keeping);
 }
 
@@ -50,14 +53,12 @@ keep (ScFileJob *job, G_GNUC_UNUSED GError **unused)
   g_autofree char *folder = g_path_get_dirname (keeping->saving.path);
   g_autoptr (GError) error = NULL;
 
-  if (keeping->saving.data == NULL)
-    return true;
-  g_mkdir_with_parents (folder, 0700);
-  if (!keeping->saving.work (&keeping->saving, &error))
+  if (keeping->saving.data != NULL || keeping->mask_path != NULL)
+    g_mkdir_with_parents (folder, 0700);
+  if (keeping->saving.data != NULL && !keeping->saving.work (&keeping->saving, &error))
     g_printerr ("%s\n", error->message);
   if (keeping->mask_path != NULL
-      && !sc_mask_save (sc_mask_format_lookup ("json", NULL, NULL),
-                        sc_job_workspace (&keeping->saving)->preparation.shapes, NULL,
+      && !sc_mask_save (sc_mask_format_lookup ("json", NULL, NULL), keeping->shapes, NULL,
                         keeping->mask_path, NULL))
     g_clear_pointer (&keeping->mask_path, g_free);
   return true;
