@@ -70,7 +70,7 @@ test_each_fault (void)
          "departs");
   check (plateau, "snr=3", "square-32", "square-32", "partition");
   check (plateau, "snr=3", "float-variance", "float-variance", "extent");
-  check (tall, "snr=3", "raw-main-loop", "raw-main-loop single-pass", "second-pass");
+  check (tall, "snr=3", "raw-main-loop", "raw-main-loop single-pass", "equally-exact");
 }
 
 static void

@@ -80,7 +80,7 @@ test_soak (void)
         {
           if (!g_main_context_iteration (NULL, FALSE))
             g_usleep (2000);
-          assert_not_stale (pipeline);
+          assert_not_stale (pipeline, false);
         }
       while (step % 15 == 0 && sc_pipeline_is_busy (pipeline))
         g_main_context_iteration (NULL, TRUE);

@@ -117,7 +117,7 @@ change_any_setting (ScSide *side)
 }
 
 void
-assert_not_stale (ScPipeline *pipeline)
+assert_not_stale (ScPipeline *pipeline, bool is_trial)
 {
   const ScPicture *picture = sc_source_picture (sc_pipeline_source (pipeline));
   const ScJudgement judgement = sc_pipeline_judgement (pipeline);
@@ -129,6 +129,8 @@ assert_not_stale (ScPipeline *pipeline)
       g_assert_true (answer.result == NULL || answer.result->frame == picture->frame);
       g_assert_true (answer.seeding == NULL
                      || answer.seeding->event == sc_source_event (sc_pipeline_source (pipeline)));
+      if (is_trial && id == SC_SIDE_B)
+        continue;
       g_assert_true (judgement.of_spots == NULL
                      || judgement.of_spots->results[id] == answer.result);
       g_assert_true (judgement.of_seeds == NULL

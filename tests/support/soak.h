@@ -21,6 +21,7 @@ const char *any_engine (void);
 void change_any_setting (ScSide *side);
 
 /* At any time: what is drawn is of the open document, and a verdict is about the present sides. */
-void assert_not_stale (ScPipeline *pipeline);
+/* A trial is compared also for overtaken settings. */
+void assert_not_stale (ScPipeline *pipeline, bool is_trial);
 /* When it is idle: each side has what a fresh run gives. Returns how many spots or seeds A has. */
 uint32_t assert_up_to_date (ScPipeline *pipeline);

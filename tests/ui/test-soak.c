@@ -204,7 +204,7 @@ test_soak (void)
         {
           if (!g_main_context_iteration (NULL, FALSE))
             g_usleep (2000);
-          assert_not_stale (models ()->pipeline);
+          assert_not_stale (models ()->pipeline, sc_setup_baseline (models ()->setup) != NULL);
         }
       if (step % 25 == 0)
         checked += check_when_idle ();

@@ -11,12 +11,12 @@ typedef struct
   GtkWidget *label;
 } ScVerdictBar;
 
-static int
+static char *
 first_sentence (const char *text)
 {
   const char *end = strstr (text, ". ");
 
-  return (int) (end != NULL ? (size_t) (end + 1 - text) : strlen (text));
+  return g_strndup (text, end != NULL ? (size_t) (end + 1 - text) : strlen (text));
 }
 
 static char *
@@ -27,11 +27,14 @@ describe (ScModels *models)
   g_autofree char *verdict = sc_judgement_text (sc_pipeline_judgement (pipeline));
   g_autofree char *found = sc_answer_count_text (sc_pipeline_answer (pipeline, SC_SIDE_A));
 
+  g_autofree char *cause = diagnosis != NULL && diagnosis->cause.level != SC_LEVEL_NONE
+                               ? first_sentence (diagnosis->cause.text)
+                               : NULL;
+
   /* A line break that counts towards the label's two lines. */
-  if (verdict != NULL && diagnosis != NULL && diagnosis->cause.level != SC_LEVEL_NONE)
-    return g_markup_printf_escaped ("%.*s\u2028<span weight=\"normal\" size=\"small\">%s</span>",
-                                    first_sentence (diagnosis->cause.text), diagnosis->cause.text,
-                                    verdict);
+  if (verdict != NULL && cause != NULL)
+    return g_markup_printf_escaped ("%s\u2028<span weight=\"normal\" size=\"small\">%s</span>",
+                                    cause, verdict);
   if (verdict != NULL)
     return g_markup_escape_text (verdict, -1);
   return found != NULL && !sc_pipeline_runs_b (pipeline)

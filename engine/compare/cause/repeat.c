@@ -6,12 +6,16 @@
 #define RUNS 5U
 #define RUNS_BEFORE 3U
 
-/* Another frame of the same size, with another threshold. */
+/* Another frame of the same size, with another mask and threshold. */
 static void
 distract (ScRunner *runner, const ScSide *side, const ScFrame *frame)
 {
   g_autoptr (ScFrame) other = sc_turned_frame (frame);
   ScSide changed = *side;
+
+  /* A detector's gaps are the same when it is turned. */
+  for (size_t i = 0; other != NULL && i < sc_frame_size (other) / 3; i++)
+    other->pixels[i] = SC_MASKED;
 
   for (uint32_t i = 0; i < side->settings.table->count; i++)
     if (side->settings.table->specs[i].tries != NULL && !side->settings.table->specs[i].is_filter)
