@@ -98,7 +98,7 @@ test_unknown_bug (void)
 
   g_autoptr (ScDiagnosis) diagnosis = diagnose_mask (frame, inner, "waves=8");
   g_assert_cmpuint (diagnosis->reproduced_by->len, ==, 0);
-  g_assert_true (has_finding (diagnosis, "border"));
+  g_assert_true (diagnosis->cause.sketch.is_rim && diagnosis->cause.level >= SC_LEVEL_PARTIAL);
   g_assert_false (has_finding (diagnosis, "block-edge"));
 }
 

@@ -43,8 +43,11 @@ audit (GtkWidget *item)
     g_test_message ("%s %s: %s", G_OBJECT_TYPE_NAME (item), gtk_widget_get_name (item),
                     tooltip_of (item));
   if (count > 0 && (tooltip_of (item) == NULL || !has_name (item)))
-    g_test_fail_printf ("%s lacks a %s", gtk_widget_get_name (item),
-                        has_name (item) ? "tooltip" : "name");
+    {
+      g_printerr ("%s lacks a %s\n", gtk_widget_get_name (item),
+                  has_name (item) ? "tooltip" : "name");
+      g_test_fail ();
+    }
   if (GTK_IS_MENU_BUTTON (item) && gtk_menu_button_get_popover (GTK_MENU_BUTTON (item)) != NULL)
     count += audit (GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (item))));
   else if (GTK_IS_EXPANDER (item))

@@ -6,15 +6,14 @@
 #define RUNS 5U
 #define RUNS_BEFORE 3U
 
-/* Another frame of the same size, with another mask and threshold. */
+/* Another frame of the same size, with another threshold, and its first @masked pixels masked. */
 static void
-distract (ScRunner *runner, const ScSide *side, const ScFrame *frame)
+distract (ScRunner *runner, const ScSide *side, const ScFrame *frame, size_t masked)
 {
   g_autoptr (ScFrame) other = sc_turned_frame (frame);
   ScSide changed = *side;
 
-  /* A detector's gaps are the same when it is turned. */
-  for (size_t i = 0; other != NULL && i < sc_frame_size (other) / 3; i++)
+  for (size_t i = 0; other != NULL && i < masked; i++)
     other->pixels[i] = SC_MASKED;
 
   for (uint32_t i = 0; i < side->settings.table->count; i++)
@@ -31,7 +30,9 @@ sc_find_again (const ScResult *result)
   g_autoptr (ScRunner) runner = sc_runner_new (SC_ALL_THREADS);
   const ScSide plain = sc_plain_side (result);
 
-  distract (runner, &plain, result->task.frame);
+  /* A detector's gaps are the same when it is turned, so a kept mask needs the first to show. */
+  distract (runner, &plain, result->task.frame, sc_frame_size (result->task.frame) / 3);
+  distract (runner, &plain, result->task.frame, 0);
   return sc_runner_find (runner, &result->side, result->frame, NULL);
 }
 
@@ -44,7 +45,7 @@ run_series (const ScSuspect *suspect, GPtrArray *masks)
   for (uint32_t run = 0; run < RUNS; run++)
     {
       if (run >= RUNS_BEFORE)
-        distract (runner, &suspect->side, suspect->own->frame);
+        distract (runner, &suspect->side, suspect->own->frame, 0);
 
       g_autoptr (ScResult) result =
           !g_cancellable_is_cancelled (suspect->cancellable)
