@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 /* Enough to keep one GPU fed from the page cache. */
-#define WORKERS_PER_GPU 8
+#define WORKERS_PER_GPU 16
 #define MAX_GPUS 64
 /* Past this, further cores help with a frame instead of taking their own. */
 #define BUDGET_BYTES ((size_t) 4 << 30)

@@ -339,14 +339,24 @@ pixel_totals (const int32_t *pixels, size_t count)
   int64_t sum = 0;
   int32_t max = SC_MASKED;
 
-  for (size_t i = 0; i < count; i++)
+  /* In halves of 16 bits, whose sums over a stretch need no wider lanes. */
+  for (size_t start = 0; start < count; start += INT16_MAX)
     {
-      const int32_t value = pixels[i] == SC_SATURATED ? SC_MASKED : pixels[i];
+      const size_t end = MIN (start + INT16_MAX, count);
+      int32_t low = 0, high = 0;
 
-      masked += pixels[i] == SC_MASKED;
-      saturated += pixels[i] == SC_SATURATED;
-      sum += value;
-      max = MAX (max, value);
+      for (size_t i = start; i < end; i++)
+        {
+          const int32_t is_saturated = pixels[i] == SC_SATURATED;
+          const int32_t value = pixels[i] ^ -is_saturated;
+
+          masked += pixels[i] == SC_MASKED;
+          saturated += (uint32_t) is_saturated;
+          low += value & 0xffff;
+          high += value >> 16;
+          max = MAX (max, value);
+        }
+      sum += high * INT64_C (0x10000) + low;
     }
   sum -= (int64_t) SC_MASKED * (masked + saturated);
   return (ScFrameTotals){ masked, saturated, (double) sum, max == SC_MASKED ? (double) NAN : max };

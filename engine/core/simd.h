@@ -8,6 +8,7 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#include <stdbool.h>
 #endif
 
 #if defined(__AVX512BW__)
@@ -65,16 +66,25 @@ sc_min (ScWords a, ScWords b)
 #endif
 }
 
-/* Of lanes below 2^15. */
+/* Of lanes within ±2^15, of which @b's are not negative. */
 static inline ScWords
-sc_square_small (ScWords a)
+sc_multiply_small (ScWords a, ScWords b)
 {
 #ifdef SC_X86
-  return (ScWords) SC_X86 (madd_epi16) ((SC_X86_INTEGERS) a, (SC_X86_INTEGERS) a);
+  return (ScWords) SC_X86 (madd_epi16) ((SC_X86_INTEGERS) a, (SC_X86_INTEGERS) b);
 #else
-  return a * a;
+  return a * b;
 #endif
 }
+
+/* Each lane's word @by places further on, given in @ahead those 4 places on. @by is a constant. */
+#ifdef SC_X86
+#define SC_SHIFT_IN(words, ahead, by)                                                              \
+  ((ScWords) SC_X86 (alignr_epi8) ((SC_X86_INTEGERS) (ahead), (SC_X86_INTEGERS) (words), 4 * (by)))
+#else
+#define SC_SHIFT_IN(words, ahead, by)                                                              \
+  __builtin_shufflevector (words, ahead, by, (by) + 1, (by) + 2, (by) + 3)
+#endif
 
 static inline ScFloats
 sc_sqrt (ScFloats a)
@@ -100,5 +110,16 @@ sc_bits (ScInts held)
   return (uint32_t) _mm_movemask_ps ((__m128) held);
 #else
   return (uint32_t) ((held[0] & 1) | (held[1] & 2) | (held[2] & 4) | (held[3] & 8));
+#endif
+}
+
+/* Whether any lane has any of the @bits. */
+static inline bool
+sc_has_any (ScWords words, uint32_t bits)
+{
+#if defined(__AVX2__) && !defined(__AVX512BW__)
+  return !_mm256_testz_si256 ((__m256i) words, (__m256i) sc_splat (bits));
+#else
+  return sc_bits ((words & bits) != 0) != 0;
 #endif
 }

@@ -142,6 +142,24 @@ private:
            + (middles + 2) * sizeof (uint32_t);
   }
 
+  /* So that none of the long ones is left to end alone. A coarse order is enough. */
+  static void
+  put_largest_first (const ScMiddleWork *sizes, uint32_t count, MiddleRoom *rooms)
+  {
+    constexpr uint32_t CLASSES = 64;
+    const auto class_of = [sizes] (uint32_t i) {
+      return CLASSES - 1 - std::min ((sizes[i].bottoms + sizes[i].tops) / WARP, CLASSES - 1);
+    };
+    uint32_t starts[CLASSES + 1] = {};
+
+    for (uint32_t i = 0; i < count; i++)
+      starts[class_of (i) + 1]++;
+    for (uint32_t i = 0; i < CLASSES; i++)
+      starts[i + 1] += starts[i];
+    for (uint32_t i = 0; i < count; i++)
+      rooms[starts[class_of (i)]++].turn = i;
+  }
+
   /* Takes as many middles as fit, and returns how many. */
   uint32_t
   run_batch (ScSeedRequest &request, uint32_t first, double allowed)
@@ -153,7 +171,7 @@ private:
     for (; first + count < task.n_middles; count++)
       {
         const ScMiddleWork &own = request.work[first + count];
-        const MiddleRoom more = { total.keys + own.bottoms + own.tops, total.tops + own.tops };
+        const MiddleRoom more = { total.keys + own.bottoms + own.tops, total.tops + own.tops, 0 };
         const auto needed = static_cast<double> (bytes_of_batch (more.keys, more.tops, count + 1));
 
         if (needed > allowed && count == 0)
@@ -162,6 +180,8 @@ private:
           break;
         rooms[count] = std::exchange (total, more);
       }
+
+    put_largest_first (request.work + first, count, rooms);
 
     FindSeeds kernel = { task,    nullptr, nullptr, nullptr, nullptr, work.get () + first,
                          nullptr, nullptr };

@@ -32,7 +32,8 @@ public:
     space.device.for_warps (packing.n_blocks + 1,
                             UnpackBlocks{ packing, chunk.get (), starts.get (),
                                           mask != nullptr ? masked.get () : nullptr, space.frame,
-                                          is_corrupt.get (), saturated.get () });
+                                          is_corrupt.get (), saturated.get (),
+                                          UnpackBlocks::count_plain (packing) });
     space.device.for_items (1, PublishCount{ saturated.get (), host_saturated.reserve (1) });
   }
 

@@ -6,6 +6,7 @@
 #include "core/system.h"
 
 #define SAMPLE_SIZE 40000
+#define COUNTED_KEYS 1024U
 #define LOG_SPAN 100
 
 /* With whole counts, a range narrower than this would make single photons look like spots. */
@@ -73,6 +74,24 @@ build_levels (ScPicture *picture, GError **error)
   return true;
 }
 
+/* They belong between the negative values of the sorted sample and the rest. */
+static void
+insert_counted (ScPicture *picture, const uint32_t *counts)
+{
+  uint32_t total = 0, place = 0;
+
+  for (uint32_t key = 0; key < COUNTED_KEYS; key++)
+    total += counts[key];
+  while (place < picture->n_sample && picture->sample[place] <= 0)
+    place++;
+  memmove (picture->sample + place + total, picture->sample + place,
+           (picture->n_sample - place) * sizeof *picture->sample);
+  picture->n_sample += total;
+  for (int32_t key = 0; key < (int32_t) COUNTED_KEYS; key++)
+    for (uint32_t i = 0; i < counts[key]; i++)
+      picture->sample[place++] = sc_picture_value (picture, key);
+}
+
 /* One pixel from each stretch of the frame, at random so as not to fall in step with the modules.
  */
 static void
@@ -83,20 +102,28 @@ take_sample (ScPicture *picture)
   const int32_t *keys = picture->levels[0].keys;
   ScRandom random = sc_random_new (0, 0);
 
+  uint32_t counts[COUNTED_KEYS] = { 0 };
+
+  /* Most are small counts, which are tallied instead of being sorted. */
   picture->sample = g_new (double, SAMPLE_SIZE + 1);
   for (size_t start = 0; start + stretch <= size; start += stretch)
     {
       const size_t index = start + sc_random_below (&random, stretch);
       const int32_t key = keys[index];
 
-      if (key != SC_SATURATED && picture->frame->pixels[index] != SC_MASKED)
+      if (key == SC_SATURATED || picture->frame->pixels[index] == SC_MASKED)
+        continue;
+      if ((uint32_t) key < COUNTED_KEYS)
+        counts[key]++;
+      else
         picture->sample[picture->n_sample++] = sc_picture_value (picture, key);
     }
+  sc_sort_numbers (picture->sample, picture->n_sample);
+  insert_counted (picture, counts);
   picture->totals = sc_frame_totals (picture->frame);
   picture->max = isnan (picture->totals.max) ? 0 : CLAMP (picture->totals.max, -FLT_MAX, FLT_MAX);
   if (picture->n_sample == 0)
     picture->sample[picture->n_sample++] = picture->max;
-  sc_sort_numbers (picture->sample, picture->n_sample);
 }
 
 static void

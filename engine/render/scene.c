@@ -260,7 +260,7 @@ sc_scene_paint (const ScScene *scene, const ScViewport *view, int32_t scale,
       cairo_image_surface_create_for_data ((uint8_t *) painter.pixels, CAIRO_FORMAT_RGB24,
                                            painter.view.width, painter.view.height, stride);
   painter.cr = cairo_create (part);
-  sc_paint_image (&painter);
+  (scene->cache != NULL ? sc_paint_cached_image : sc_paint_image) (&painter);
   cairo_surface_mark_dirty (part);
   paint_overlays (&painter);
   cairo_destroy (painter.cr);

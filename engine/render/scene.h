@@ -37,6 +37,12 @@ typedef struct
   uint32_t wave, step;
 } ScWaveFocus;
 
+/* The image beneath the overlays, for as long as only those change, as when a slider moves. */
+typedef struct ScImageCache ScImageCache;
+
+ScImageCache *sc_image_cache_new (void);
+void sc_image_cache_free (ScImageCache *cache);
+
 /* Borrows what it points to. The results and the comparison may be NULL. */
 typedef struct
 {
@@ -67,6 +73,7 @@ typedef struct
   ScShape gripped;          /* one that shows its handles, likewise */
   const GArray *sent_marks; /* of ScSentMark, or NULL */
   uint32_t edits;           /* changes whenever one of these seven does */
+  ScImageCache *cache;      /* may be NULL */
 } ScScene;
 
 /* All but the results and what is derived from them. @map may be NULL, and so may @picture. */
@@ -123,6 +130,7 @@ const ScResult *sc_scene_wave_result (const ScScene *scene);
 
 /* The layers, from the bottom up. */
 void sc_paint_image (const ScPainter *painter);
+void sc_paint_cached_image (const ScPainter *painter);
 void sc_paint_waves (const ScPainter *painter);
 void sc_paint_cause (const ScPainter *painter);
 void sc_paint_rings (const ScPainter *painter);

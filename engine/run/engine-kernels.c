@@ -6,8 +6,8 @@
 #include "run/gpu.h"
 #include "run/measure.h"
 
-/* With fewer rows a wave does little but prime, and its main loop hardly runs. */
-#define MIN_AUTO_ROWS 20
+/* With fewer rows a wave does little but prime. */
+#define MIN_AUTO_ROWS 10
 
 typedef struct
 {

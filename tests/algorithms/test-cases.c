@@ -175,6 +175,23 @@ test_window_faults (const void *engine)
   assert_rows (run (frame, engine, ",fault=short-halo+short-priming"), "64:1 300:1 500:1");
 }
 
+/* Where the CPU's sliding goes over from its quick sums to its general ones. */
+static void
+test_edges_of_small_counts (void)
+{
+  const double means[] = { 3950, 16100, 32500 };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (means); i++)
+    {
+      g_autoptr (ScFrame) frame = noisy_frame (300, 90, means[i], i);
+
+      g_assert_cmpuint (check_parity (frame, "cpu", "snr=2"), >, 0);
+      g_assert_cmpuint (
+          check_parity (frame, "cpu", "algorithm=dispersion,sigma_background=1,sigma_strong=1"), >,
+          0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -184,6 +201,7 @@ main (int argc, char **argv)
   add_for_engines ("/cases/ties", FROM_REFERENCE, test_ties);
   add_for_engines ("/cases/saturation", FROM_REFERENCE, test_saturation);
   add_for_engines ("/cases/resolution-limits", FROM_REFERENCE, test_resolution_limits);
+  g_test_add_func ("/cases/edges-of-small-counts", test_edges_of_small_counts);
   add_for_engines ("/faults/loops", KERNELS_ONLY, test_loop_faults);
   add_for_engines ("/faults/arithmetic", KERNELS_ONLY, test_arithmetic_faults);
   add_for_engines ("/faults/window", KERNELS_ONLY, test_window_faults);

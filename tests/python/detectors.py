@@ -42,13 +42,19 @@ def array(pixels, codec="bslz4", shape=None):
 
 
 def message(kind, series=1, **members):
-    return b"\xd9\xd9\xf7" + cbor2.dumps({"type": kind, "series_id": series, "series_unique_id": f"s{series}", **members})
+    return b"\xd9\xd9\xf7" + cbor2.dumps(
+        {"type": kind, "series_id": series, "series_unique_id": f"s{series}", **members}
+    )
 
 
 def start(series=1, **members):
     geometry = {
-        "beam_center_x": 100.5, "beam_center_y": 80, "pixel_size_x": 75e-6, "pixel_size_y": 75e-6,
-        "detector_translation": [0.0, 0.0, -0.125], "incident_energy": 12398.419843320026,
+        "beam_center_x": 100.5,
+        "beam_center_y": 80,
+        "pixel_size_x": 75e-6,
+        "pixel_size_y": 75e-6,
+        "detector_translation": [0.0, 0.0, -0.125],
+        "incident_energy": 12398.419843320026,
     }
     return message("start", series, **geometry, **members)
 
@@ -83,11 +89,17 @@ def tiff(pixels, series, number):
     end = 8 + pixels.nbytes
 
     def directory(values):
-        return struct.pack("<H", len(values)) + b"".join(struct.pack("<HHII", tag, 4, 1, n) for tag, n in values.items()) + bytes(4)
+        return (
+            struct.pack("<H", len(values))
+            + b"".join(struct.pack("<HHII", tag, 4, 1, n) for tag, n in values.items())
+            + bytes(4)
+        )
 
     private = directory({2: series, 3: number})
     usual = {256: columns, 257: rows, 258: 8 * pixels.itemsize, 259: 1, 262: 1, 273: 8, 278: rows, 279: pixels.nbytes}
-    return b"II*\0" + struct.pack("<I", end + len(private)) + pixels.tobytes() + private + directory({**usual, 51192: end})
+    return (
+        b"II*\0" + struct.pack("<I", end + len(private)) + pixels.tobytes() + private + directory({**usual, 51192: end})
+    )
 
 
 @contextlib.contextmanager

@@ -24,7 +24,7 @@ def frame(spots, kind="u2"):
     pixels = np.ones((171, 203), kind)
     for number in range(spots):
         x, y = place(number)
-        pixels[y - 1:y + 2, x - 1:x + 2] = 60 + number
+        pixels[y - 1 : y + 2, x - 1 : x + 2] = 60 + number
     return pixels
 
 
@@ -47,9 +47,18 @@ def counts(report):
 
 
 @pytest.mark.parametrize("engine", ["cpu", "emulated"])
-@pytest.mark.parametrize("kind, codec", [
-    ("u1", "bslz4"), ("u2", "bslz4"), ("u4", "bslz4"), ("i2", "bszstd"), ("i4", "bslz4"), ("u2", "lz4"), ("f4", None),
-])
+@pytest.mark.parametrize(
+    "kind, codec",
+    [
+        ("u1", "bslz4"),
+        ("u2", "bslz4"),
+        ("u4", "bslz4"),
+        ("i2", "bszstd"),
+        ("i4", "bslz4"),
+        ("u2", "lz4"),
+        ("f4", None),
+    ],
+)
 def test_every_type_and_compression(kind, codec, engine):
     first = frame(5, kind)
     if kind != "f4":
@@ -57,7 +66,9 @@ def test_every_type_and_compression(kind, codec, engine):
     mask = np.zeros(first.shape, "u4")
     mask[18:23, 33:38] = 1 << 31
     opening = start(pixel_mask={"one": array(mask)}, magic_number=1)
-    report = scan([opening, image(0, first, codec=codec), image(1, frame(30, kind), codec=codec), message("end")], "--a", engine)
+    report = scan(
+        [opening, image(0, first, codec=codec), image(1, frame(30, kind), codec=codec), message("end")], "--a", engine
+    )
     assert counts(report) == {1: 4 if kind == "f4" else 3, 2: 29}
     assert (report["ended"], report["joined_late"], report["bad_messages"]) == (True, False, 0)
 
@@ -74,7 +85,12 @@ def test_geometry_and_channels():
     both = message("image", image_id=0, data={"low": array(frame(2)), "high": array(frame(7))})
     messages = [start(channels=["low", "high"], saturation_value=900), both]
     facts = result("info", Stream(messages).address)
-    assert [facts[key] for key in ("distance_mm", "beam_x_px", "beam_y_px", "saturation_value")] == [125, 100.5, 80, 900]
+    assert [facts[key] for key in ("distance_mm", "beam_x_px", "beam_y_px", "saturation_value")] == [
+        125,
+        100.5,
+        80,
+        900,
+    ]
     assert facts["wavelength_a"] == pytest.approx(1)
     for channel, spots in [("low", 2), ("high", 7), ("2", 7)]:
         assert len(result("find", Stream(messages).address, *FINDER, "--channel", channel)["spots"]) == spots
@@ -99,8 +115,16 @@ def test_bad_messages_are_counted_and_skipped():
     column_major = array(frame(1))
     column_major.tag = 1040
     bad = [
-        b"", b"{}", good[:-9], b"\x81" * 100_000, b"\x9b" + b"\xff" * 8, b"\x5b" + b"\xff" * 8, b"\xa1\xff",
-        message("weather"), message("image", image_id=0), image(2**40, frame(1)),
+        b"",
+        b"{}",
+        good[:-9],
+        b"\x81" * 100_000,
+        b"\x9b" + b"\xff" * 8,
+        b"\x5b" + b"\xff" * 8,
+        b"\xa1\xff",
+        message("weather"),
+        message("image", image_id=0),
+        image(2**40, frame(1)),
         message("image", image_id=0, data={"one": array(frame(1), shape=[16000, 16000])}),
         message("image", image_id=0, data={"one": array(frame(1), None, shape=[171, 204])}),
         message("image", image_id=0, data={"one": column_major}),
@@ -134,7 +158,9 @@ def test_pull_needs_consent():
 
 def test_lines_come_at_once_and_a_source_may_return():
     first = Stream([start(), image(0, frame(2))])
-    with subprocess.Popen([CLI, "scan", first.address, "--lines", *FINDER], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [CLI, "scan", first.address, "--lines", *FINDER], stdout=subprocess.PIPE, text=True
+    ) as process:
         assert json.loads(process.stdout.readline())["spots"] == 2
         first.thread.join()
         time.sleep(0.2)
@@ -167,7 +193,13 @@ def test_a_stream_without_spots_does_not_agree():
 
 
 def test_the_monitor():
-    config = {"mode": "enabled", "wavelength": 0.9, "detector_distance": 0.2, "x_pixel_size": 75e-6, "y_pixel_size": 75e-6}
+    config = {
+        "mode": "enabled",
+        "wavelength": 0.9,
+        "detector_distance": 0.2,
+        "x_pixel_size": 75e-6,
+        "y_pixel_size": 75e-6,
+    }
     first = tiff(frame(3, "u4"), 7, 0)
     images = [first, first, b"<html>", tiff(frame(6, "u4"), 7, 4), tiff(frame(1, "u4"), 8, 0)]
     with monitor(images, config) as (address, requests):
@@ -185,4 +217,8 @@ def test_a_disabled_monitor_is_left_alone():
 
 
 def test_the_demo():
-    assert result("find", "demo:live", "--frame", 2)["spots"] == result("find", "demo:crystal", "--frame", 2)["spots"] != []
+    assert (
+        result("find", "demo:live", "--frame", 2)["spots"]
+        == result("find", "demo:crystal", "--frame", 2)["spots"]
+        != []
+    )

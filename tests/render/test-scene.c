@@ -216,6 +216,45 @@ test_text_is_shaped (void)
   g_assert_true (memcmp (pixels[0], pixels[2], sizeof *pixels) != 0);
 }
 
+static void
+test_cached_image (void)
+{
+  g_autoptr (ScFrame) frame = noisy_frame (90, 70, 100, 1);
+  g_autoptr (ScPicture) picture = sc_picture_new (frame, NULL);
+  ScImageCache *cache = sc_image_cache_new ();
+  ScScene scene = scene_of (picture);
+  ScViewport view = { .zoom = 2, .centre = { 40, 30 }, .width = SIZE, .height = SIZE };
+
+  for (int turn = 0; turn < 12; turn++)
+    {
+      scene.contrast.high -= 50 * (turn == 3);
+      view.centre.x += turn == 6;
+      scene.colours += turn == 9;
+      scene.cache = NULL;
+
+      g_autofree Screen *plain = paint (&scene, view, 1);
+      scene.cache = cache;
+      g_autofree Screen *cached = paint (&scene, view, 1);
+
+      g_assert_cmpmem (plain, sizeof *plain, cached, sizeof *cached);
+      g_assert_cmphex (cached->at[60][60], !=, 0);
+    }
+  sc_image_cache_free (cache);
+}
+
+static void
+test_sample_is_sorted (void)
+{
+  const int32_t values[] = { 1024, 0, -3, 1023, SC_MASKED, 7, 0, 5000 };
+  const double sorted[] = { -3, 0, 0, 7, 1023, 1024, 5000 };
+  g_autoptr (ScFrame) frame = blank (G_N_ELEMENTS (values), 1);
+
+  memcpy (frame->pixels, values, sizeof values);
+
+  g_autoptr (ScPicture) picture = sc_picture_new (frame, NULL);
+  g_assert_cmpmem (picture->sample, picture->n_sample * sizeof (double), sorted, sizeof sorted);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -225,6 +264,8 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/marks-are-centred-and-hollow", test_marks_are_centred_and_hollow);
   g_test_add_func ("/scene/no-pixel-vanishes", test_no_pixel_vanishes);
   g_test_add_func ("/scene/auto-contrast", test_auto_contrast);
+  g_test_add_func ("/scene/cached-image", test_cached_image);
+  g_test_add_func ("/scene/sample-is-sorted", test_sample_is_sorted);
   g_test_add_func ("/scene/zoom-keeps-anchor", test_zoom_keeps_anchor);
   g_test_add_func ("/scene/text-is-shaped", test_text_is_shaped);
   return g_test_run ();

@@ -107,6 +107,29 @@ measure (const char *what, void (*action) (int), bool (*until) (void))
 }
 
 static void
+count_frame (ScSource *source, uint32_t *shown)
+{
+  shown[0] += sc_source_index (source) != shown[1];
+  shown[1] = sc_source_index (source);
+}
+
+static void
+measure_playing (const char *path)
+{
+  uint32_t shown[2] = { 0 };
+
+  sc_source_open (models ()->source, path, 0);
+  act ("view::inspect");
+  if (sc_source_count (models ()->source) < 2)
+    return;
+  g_signal_connect (models ()->source, "changed", G_CALLBACK (count_frame), shown);
+  g_object_set (models ()->playback, "play-rate", 100, "playing", TRUE, NULL);
+  for (const double end = sc_now_ms () + 4000; sc_now_ms () < end;)
+    g_main_context_iteration (NULL, TRUE);
+  g_print ("%-32s %6.1f frames/s\n", "playing FILE's own series", shown[0] / 4.0);
+}
+
+static void
 open_tiled (char **argv)
 {
   g_autoptr (ScFrame) frame = load (argv[1], 0);
@@ -151,5 +174,6 @@ main (int argc, char **argv)
   measure ("zoom to drawn", zoom, anything);
   getrusage (RUSAGE_SELF, &usage);
   g_print ("%-32s %6ld MB\n", "peak memory", usage.ru_maxrss / 1024);
+  measure_playing (argv[1]);
   return 0;
 }

@@ -20,6 +20,7 @@ struct _ScCanvas
   uint32_t frame_width, frame_height;
   ScPoint pointer;
   cairo_surface_t *surface;
+  ScImageCache *cache;
   guint blink_source;
   ScShown blink_side;
   ScScene last; /* what it points to is held by hold() */
@@ -346,6 +347,9 @@ paint_pane (ScCanvas *self, ScScene scene, ScShown shown, int32_t left, cairo_t 
 
   ScEventScene of_event = sc_models_event_scene (self->models);
 
+  if (self->cache == NULL)
+    self->cache = sc_image_cache_new ();
+  scene.cache = self->cache;
   scene.shown = of_event.shown = shown;
   if (of_event.event != NULL)
     sc_event_scene_paint (&of_event, self->plane, &self->viewport, scale, self->surface,
@@ -443,6 +447,7 @@ sc_canvas_dispose (GObject *object)
 
   g_clear_handle_id (&self->blink_source, g_source_remove);
   g_clear_pointer (&self->surface, cairo_surface_destroy);
+  g_clear_pointer (&self->cache, sc_image_cache_free);
   g_clear_object (&self->models);
   G_OBJECT_CLASS (sc_canvas_parent_class)->dispose (object);
 }

@@ -1,4 +1,5 @@
 #include "model/findings.h"
+#include "core/system.h"
 #include "pipeline/worker.h"
 
 #include <stdatomic.h>
@@ -10,6 +11,7 @@ struct _ScFindings
   ScSetupModel *setup;
   ScWorker *surveyors[SC_N_SIDES], *mapper, *checker, *diagnoser;
   ScResult *surveyed[SC_N_SIDES]; /* what each was last asked about */
+  double survey_ms[SC_N_SIDES];
   ScSurvey *surveys[SC_N_SIDES];
   ScCurves *curves;
 };
@@ -74,7 +76,8 @@ take_survey (void *owner, void *data, G_GNUC_UNUSED bool is_overtaken)
   sc_model_changed (self);
 }
 
-/* A new frame is surveyed at once, and new settings when the sliders are still. */
+/* A new frame is surveyed at once, and new settings when the sliders are still. While frames fly
+ * by, only a few a second are: a survey costs as much as reading one. */
 static void
 survey (ScFindings *self, ScSideId id, const ScResult *result)
 {
@@ -82,9 +85,14 @@ survey (ScFindings *self, ScSideId id, const ScResult *result)
 
   if (result == NULL || result == last)
     return;
+  const bool waits =
+      last != NULL
+      && (last->frame == result->frame || sc_now_ms () - self->survey_ms[id] < 2 * SC_STILL_MS);
+
+  if (!waits)
+    self->survey_ms[id] = sc_now_ms ();
   sc_worker_submit (self->surveyors[id],
-                    (ScJobClass){ make_survey, take_survey, job_free,
-                                  last != NULL && last->frame == result->frame ? SC_STILL_MS : 0 },
+                    (ScJobClass){ make_survey, take_survey, job_free, waits ? SC_STILL_MS : 0 },
                     job_new (result, id, SC_MAP_COUNTS));
   g_clear_pointer (&self->surveyed[id], sc_result_unref);
   self->surveyed[id] = sc_result_ref (result);

@@ -41,18 +41,35 @@ was_quick (const Pacer *self, ScSideId id)
 
 /* No frame is held twice, or a steady drag could keep it back for ever. */
 static void
-sides_changed (Pacer *self)
+hold_frame (Pacer *self)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock (self->window);
 
   if (clock == NULL || self->source != 0
-      || gdk_frame_clock_get_frame_counter (clock) == self->held_frame
-      || !was_quick (self, SC_SIDE_A)
-      || (sc_pipeline_runs_b (self->pipeline) && !was_quick (self, SC_SIDE_B)))
+      || gdk_frame_clock_get_frame_counter (clock) == self->held_frame)
     return;
   self->held_frame = gdk_frame_clock_get_frame_counter (clock);
   self->until_ms = sc_now_ms () + MOST_HOLD_MS;
   self->source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, hold, self, NULL);
+}
+
+static void
+sides_changed (Pacer *self)
+{
+  if (was_quick (self, SC_SIDE_A)
+      && (!sc_pipeline_runs_b (self->pipeline) || was_quick (self, SC_SIDE_B)))
+    hold_frame (self);
+}
+
+/* Comparing takes less time than painting the spots without it would. */
+static void
+answered (Pacer *self)
+{
+  if (sc_pipeline_runs_b (self->pipeline) && !sc_pipeline_side_is_busy (self->pipeline, SC_SIDE_A)
+      && !sc_pipeline_side_is_busy (self->pipeline, SC_SIDE_B)
+      && !sc_source_is_busy (sc_pipeline_source (self->pipeline))
+      && sc_pipeline_is_busy (self->pipeline))
+    hold_frame (self);
 }
 
 static void
@@ -73,4 +90,5 @@ sc_pace_frames (GtkWidget *window, ScPipeline *pipeline)
 
   g_object_set_data_full (G_OBJECT (window), "sc-pacer", self, pacer_free);
   sc_part_watch (window, pipeline, "sides-changed", G_CALLBACK (sides_changed), self);
+  sc_part_watch (window, pipeline, "changed", G_CALLBACK (answered), self);
 }

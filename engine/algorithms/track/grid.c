@@ -5,7 +5,7 @@
 #define MAX_PHI_BINS 10000
 #define MAX_CELLS 4000000
 #define MOST_NEIGHBOURS 2e9
-#define POINTS_A_TASK 4096
+#define POINTS_A_TASK 1024
 
 typedef struct
 {

@@ -113,6 +113,7 @@ sort_keys (uint64_t *keys, uint32_t count, uint64_t *shared)
 struct MiddleRoom
 {
   uint32_t keys, tops;
+  uint32_t turn; /* the middle that the warp of this number takes */
 };
 
 struct FindSeeds
@@ -309,8 +310,9 @@ struct FindSeeds
   }
 
   SC_DEVICE void
-  operator() (uint32_t number, Shared &shared) const
+  operator() (uint32_t warp, Shared &shared) const
   {
+    const uint32_t number = rooms[warp].turn;
     const uint32_t index = task.middles[number];
     const ScGridPoint middle = task.points[index];
     ScMiddleWork own = work[number];

@@ -85,7 +85,7 @@ slide (Tile *tile, int32_t entering, int32_t leaving)
   correct_for_first_pass (tile, leaving, 1);
   tile->pass->ops->slide (&tile->strip, tile->column, tile->right - tile->left,
                           tile_row (tile, entering), tile_row (tile, leaving),
-                          tile_row (tile, entering + 1));
+                          tile_row (tile, entering + 2));
 }
 
 /* Away from first-pass pixels, the second pass would only repeat the first. */

@@ -31,34 +31,72 @@ valid_lanes (__m256i values)
                              _mm256_setzero_si256 ());
 }
 
+static inline void
+add_to (void *sums, __m256i change)
+{
+  store (sums, _mm256_add_epi32 (load (sums), change));
+}
+
+static inline void
+add_wide_to (uint64_t *sums, __m256i change)
+{
+  store (sums, _mm256_add_epi64 (load (sums), change));
+}
+
+static inline void
+slide_any (ScStrip *strip, size_t column, __m256i entering, __m256i leaving)
+{
+  /* Puts columns 0 to 3 in the even lanes, which the widening multiply reads. */
+  const __m256i spread = _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7);
+  const __m256i enters = valid_lanes (entering);
+  const __m256i leaves = valid_lanes (leaving);
+  const __m256i in = _mm256_and_si256 (entering, enters);
+  const __m256i out = _mm256_and_si256 (leaving, leaves);
+  const __m256i change = _mm256_sub_epi32 (in, out);
+  /* in² − out² as one product. */
+  const __m256i a = _mm256_permutevar8x32_epi32 (change, spread);
+  const __m256i b = _mm256_permutevar8x32_epi32 (_mm256_add_epi32 (in, out), spread);
+
+  add_to (strip->n + column, _mm256_sub_epi32 (leaves, enters));
+  add_to (strip->sum + column, change);
+  add_wide_to (strip->squares + column, _mm256_mul_epi32 (a, b));
+  add_wide_to (strip->squares + column + 4,
+               _mm256_mul_epi32 (_mm256_srli_epi64 (a, 32), _mm256_srli_epi64 (b, 32)));
+}
+
+/* For counts below 2^14, which leave n as it is and need no wide product. */
+static inline void
+slide_small (ScStrip *strip, size_t column, __m256i in, __m256i out)
+{
+  const __m256i change = _mm256_sub_epi32 (in, out);
+  const __m256i squares = _mm256_madd_epi16 (change, _mm256_add_epi32 (in, out));
+
+  add_to (strip->sum + column, change);
+  add_wide_to (strip->squares + column, _mm256_cvtepi32_epi64 (_mm256_castsi256_si128 (squares)));
+  add_wide_to (strip->squares + column + 4,
+               _mm256_cvtepi32_epi64 (_mm256_extracti128_si256 (squares, 1)));
+}
+
 static void
 slide (ScStrip *strip, uint32_t column, uint32_t count, const int32_t *entering,
        const int32_t *leaving, const int32_t *next)
 {
-  /* Puts columns 0 to 3 in the even lanes, which the widening multiply reads. */
-  const __m256i spread = _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7);
-  uint32_t *n = strip->n + column;
-  uint32_t *sum = strip->sum + column;
-  uint64_t *squares = strip->squares + column;
   size_t i = 0;
 
-  for (; i + 8 <= count; i += 8)
+  for (; i + 16 <= count; i += 16)
     {
-      const __m256i enters = valid_lanes (load (entering + i));
-      const __m256i leaves = valid_lanes (load (leaving + i));
-      const __m256i in = _mm256_and_si256 (load (entering + i), enters);
-      const __m256i out = _mm256_and_si256 (load (leaving + i), leaves);
-      const __m256i change = _mm256_sub_epi32 (in, out);
-      /* in² − out² as one product. */
-      const __m256i a = _mm256_permutevar8x32_epi32 (change, spread);
-      const __m256i b = _mm256_permutevar8x32_epi32 (_mm256_add_epi32 (in, out), spread);
-      const __m256i upper = _mm256_mul_epi32 (_mm256_srli_epi64 (a, 32), _mm256_srli_epi64 (b, 32));
+      const __m256i in[] = { load (entering + i), load (entering + i + 8) };
+      const __m256i out[] = { load (leaving + i), load (leaving + i + 8) };
 
       __builtin_prefetch (next + i, 0, 2);
-      store (n + i, _mm256_add_epi32 (load (n + i), _mm256_sub_epi32 (leaves, enters)));
-      store (sum + i, _mm256_add_epi32 (load (sum + i), change));
-      store (squares + i, _mm256_add_epi64 (load (squares + i), _mm256_mul_epi32 (a, b)));
-      store (squares + i + 4, _mm256_add_epi64 (load (squares + i + 4), upper));
+      if (_mm256_testz_si256 (in[0] | in[1] | out[0] | out[1], _mm256_set1_epi32 (-0x4000)))
+        {
+          slide_small (strip, column + i, in[0], out[0]);
+          slide_small (strip, column + i + 8, in[1], out[1]);
+          continue;
+        }
+      slide_any (strip, column + i, in[0], out[0]);
+      slide_any (strip, column + i + 8, in[1], out[1]);
     }
   for (; i < count; i++)
     {

@@ -68,7 +68,11 @@ decide_narrow (const Search *search, const ScNarrowStrip *strip, ScRegion tile, 
       sc_mask_row (extended ? search->dispersed : search->strong, y) + tile.left / 64;
   ScNarrowVerdict verdicts[SC_NARROW_WORDS];
 
-  search->ops->screen (strip, row, n_words, &search->params, &search->rule, extended, verdicts);
+  search->ops->screen (strip, row,
+                       sc_frame_row (search->box.frame,
+                                     MIN (y + search->box.halo + 2, search->box.frame->height - 1))
+                           + tile.left,
+                       n_words, &search->params, &search->rule, extended, verdicts);
   for (uint32_t word = 0; word < n_words; word++)
     {
       ScNarrowVerdict verdict = verdicts[word];
@@ -113,8 +117,7 @@ run_narrow (const Search *search, ScRegion tile)
                           entering < frame->height ? sc_frame_row (frame, entering) + left
                                                    : sc_absent_row (),
                           entering > first + 2 * halo ? sc_frame_row (frame, y - halo - 1) + left
-                                                      : sc_absent_row (),
-                          sc_frame_row (frame, MIN (entering + 2, frame->height - 1)) + left);
+                                                      : sc_absent_row ());
       if (entering < tile.top + halo)
         continue;
       if (afresh > AFRESH_AT_FIRST + AFRESH_PER_ROW * (y - tile.top))
@@ -181,9 +184,9 @@ decide_core (uint32_t y, uint32_t left, uint32_t right, const ScMoments *windows
 SC_VECTORISED static ScMoments
 sum_background (const ScBox *box, uint32_t x, uint32_t y)
 {
-  typedef int32_t Lanes __attribute__ ((vector_size (4 * SUMMED_LANES)));
-  typedef uint32_t Words __attribute__ ((vector_size (4 * SUMMED_LANES)));
-  const Lanes lanes = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+  typedef int32_t Lanes __attribute__ ((vector_size (2 * SUMMED_LANES)));
+  typedef uint32_t Words __attribute__ ((vector_size (2 * SUMMED_LANES)));
+  const Lanes lanes = { 0, 1, 2, 3, 4, 5, 6, 7 };
   const uint32_t left = x - box->halo, top = y - MIN (y, box->halo);
   const uint32_t window = (2U << 2 * box->halo) - 1;
   const int32_t *pixels = sc_frame_row (box->frame, top) + left;
@@ -194,23 +197,28 @@ sum_background (const ScBox *box, uint32_t x, uint32_t y)
   for (uint32_t rows = MIN (y + box->halo + 1, box->frame->height) - top; rows > 0; rows--)
     {
       uint32_t cores = 0;
-      Lanes values;
-
       memcpy (&cores, mask, sizeof cores);
-      memcpy (&values, pixels, sizeof values);
+#pragma GCC unroll 2
+      for (uint32_t half = 0; half < SUMMED_LANES; half += SUMMED_LANES / 2)
+        {
+          Lanes values;
 
-      /* Both are negative exactly for a value within the limit. */
-      const Lanes is_small =
-          (Lanes) (((Words) values - SC_DISPERSION_LIMIT) & (-(Words) values - SC_DISPERSION_LIMIT))
-          >> 31;
-      const Lanes counted = (int32_t) (window & ~(cores >> left % 8)) >> lanes & is_small & 1;
+          memcpy (&values, pixels + half, sizeof values);
 
-      counts += counted;
-      sums += values & -counted;
+          /* Both are negative exactly for a value within the limit. */
+          const Lanes is_small = (Lanes) (((Words) values - SC_DISPERSION_LIMIT)
+                                          & (-(Words) values - SC_DISPERSION_LIMIT))
+                                 >> 31;
+          const Lanes counted =
+              (int32_t) ((window & ~(cores >> left % 8)) >> half) >> lanes & is_small & 1;
+
+          counts += counted;
+          sums += values & -counted;
+        }
       pixels += box->frame->width;
       mask += box->without->stride * sizeof (uint64_t);
     }
-  for (uint32_t lane = 0; lane < SUMMED_LANES; lane++)
+  for (uint32_t lane = 0; lane < SUMMED_LANES / 2; lane++)
     {
       count += counts[lane];
       low += sums[lane] & 0xffff;

@@ -26,15 +26,15 @@ typedef struct
 
 typedef struct
 {
-  /* Adds @entering to @count columns from @column on, and takes @leaving away. @next is a row worth
-   * prefetching. */
+  /* Adds @entering to @count columns from @column on, and takes @leaving away. */
   void (*slide) (ScNarrowStrip *strip, uint32_t column, uint32_t count, uint32_t cap,
-                 const int32_t *entering, const int32_t *leaving, const int32_t *next);
+                 const int32_t *entering, const int32_t *leaving);
 
-  /* Screens @n_words · 64 pixels of @row. */
-  void (*screen) (const ScNarrowStrip *strip, const int32_t *row, uint32_t n_words,
-                  const ScDispersionParams *params, const ScNarrowRule *rule, bool extended,
-                  ScNarrowVerdict *verdicts);
+  /* Screens @n_words · 64 pixels of @row. As many of @next are fetched meanwhile, since sliding is
+   * too quick to hide that. */
+  void (*screen) (const ScNarrowStrip *strip, const int32_t *row, const int32_t *next,
+                  uint32_t n_words, const ScDispersionParams *params, const ScNarrowRule *rule,
+                  bool extended, ScNarrowVerdict *verdicts);
 } ScNarrowOps;
 
 extern const ScNarrowOps sc_narrow_portable, sc_narrow_avx2, sc_narrow_avx512;

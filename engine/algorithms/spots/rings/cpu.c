@@ -7,6 +7,8 @@
 /* Values below this are summed in one word: n in the top 16 bits, then S in 20 and Q in 28. */
 #define SMALL 256U
 #define SMALL_COLUMNS 512U /* of a row of cells, which gives those fields at most 4096 pixels */
+/* A cell has no more rings than this, unless it spans two panels. */
+#define CELL_RINGS 12U
 
 typedef struct
 {
@@ -15,7 +17,8 @@ typedef struct
   ScRingCell *cells;
   ScRingSums *sums; /* for each share and ring */
   ScRingLevel *levels;
-  ScMask *strong; /* NULL until the last visit */
+  ScRingLevel *strictest; /* for each ring, of the CELL_RINGS from there on */
+  ScMask *strong;         /* NULL until the last visit */
 } Search;
 
 static ScRingSums *
@@ -63,16 +66,17 @@ summarise (const ScFindTask *task, ScRegion part, ScRingCell *cells)
           past_last[i] = MAX (past_last[i], next);
         }
     }
-  for (size_t start = 0; start < count; start += SC_CELL_SIDE)
-    {
-      ScRingCell cell = { INT32_MAX, INT32_MIN, SC_NO_RING, 1 };
-
-      for (size_t i = start; i < start + SC_CELL_SIDE; i++)
-        cell = (ScRingCell){ MIN (cell.least, least[i]), MAX (cell.most, most[i]),
-                             MIN (cell.first_ring, first[i]), MAX (cell.last_ring, past_last[i]) };
-      cell.last_ring--;
-      *cells++ = cell;
-    }
+  for (size_t half = SMALL_COLUMNS / 2; half >= SMALL_COLUMNS / SC_CELL_SIDE; half /= 2)
+#pragma GCC ivdep
+    for (size_t i = 0; i < half; i++)
+      {
+        least[i] = MIN (least[2 * i], least[2 * i + 1]);
+        most[i] = MAX (most[2 * i], most[2 * i + 1]);
+        first[i] = MIN (first[2 * i], first[2 * i + 1]);
+        past_last[i] = MAX (past_last[2 * i], past_last[2 * i + 1]);
+      }
+  for (size_t i = 0; i * SC_CELL_SIDE < count; i++)
+    cells[i] = (ScRingCell){ least[i], most[i], first[i], (uint16_t) (MAX (past_last[i], 1) - 1) };
 }
 
 /* @small is all zeros before and after. */
@@ -87,7 +91,6 @@ sum_part (const ScFindTask *task, ScRegion part, const ScRingCell *cells, const 
     {
       const int32_t *row = sc_frame_row (task->frame, y);
       const uint16_t *rings = sc_ring_map_row (task->rings, y);
-
       for (uint32_t x = part.left; x < part.right; x++)
         if (G_LIKELY ((uint32_t) row[x] < SMALL))
           small[rings[x]] += packed[row[x]];
@@ -131,16 +134,22 @@ sum_share (uint32_t share, void *data)
       }
 }
 
+/* Values from @lowest to @highest are of no interest in any of its rings. */
 static void
-visit_cell (const Search *search, ScRegion cell, ScRingSums *left_out)
+visit_cell (const Search *search, ScRegion cell, int32_t lowest, int32_t highest,
+            ScRingSums *left_out)
 {
   const ScRingKind kind = search->task->params.rings.kind;
 
   for (uint32_t y = cell.top; y < cell.bottom; y++)
     for (uint32_t x = cell.left; x < cell.right; x++)
       {
-        const uint32_t ring = sc_ring_map_row (search->task->rings, y)[x];
         const int32_t value = sc_frame_row (search->task->frame, y)[x];
+
+        if (G_LIKELY (value >= lowest && value <= highest))
+          continue;
+
+        const uint32_t ring = sc_ring_map_row (search->task->rings, y)[x];
 
         if (ring == SC_NO_RING)
           continue;
@@ -152,18 +161,77 @@ visit_cell (const Search *search, ScRegion cell, ScRingSums *left_out)
       }
 }
 
+static bool
+is_narrow (ScRingCell cell)
+{
+  return (uint32_t) (cell.last_ring - cell.first_ring) < CELL_RINGS;
+}
+
+static void
+prefetch_cell (const Search *search, ScRegion cell)
+{
+  for (uint32_t y = cell.top; y < cell.bottom; y++)
+    {
+      __builtin_prefetch (sc_frame_row (search->task->frame, y) + cell.left);
+      __builtin_prefetch (sc_frame_row (search->task->frame, y) + cell.right - 1);
+      __builtin_prefetch (sc_ring_map_row (search->task->rings, y) + cell.left);
+    }
+}
+
+/* A row's busy cells are listed first, so that their pixels are on their way by the visit. */
 static void
 visit_share (uint32_t share, void *data)
 {
   const Search *search = data;
+  const bool marking = search->strong != NULL;
   ScRingSums *left_out = clear_sums (search, share);
+  g_autofree uint32_t *busy = g_new (uint32_t, search->across);
 
   for (uint32_t row = share; row < search->down; row += search->shares)
-    for (uint32_t i = 0; i < search->across; i++)
-      if (sc_cell_is_busy (search->cells[row * search->across + i], search->levels,
-                           search->strong != NULL))
-        visit_cell (search, pixels_of (search, i * SC_CELL_SIDE, (i + 1) * SC_CELL_SIDE, row),
-                    left_out);
+    {
+      const ScRingCell *cells = search->cells + row * search->across;
+      uint32_t count = 0;
+
+      for (uint32_t i = 0; i < search->across; i++)
+        if ((!is_narrow (cells[i])
+             || sc_cell_is_busy ((ScRingCell){ cells[i].least, cells[i].most, 0, 0 },
+                                 search->strictest + cells[i].first_ring, marking))
+            && sc_cell_is_busy (cells[i], search->levels, marking))
+          {
+            prefetch_cell (search,
+                           pixels_of (search, i * SC_CELL_SIDE, (i + 1) * SC_CELL_SIDE, row));
+            busy[count++] = i;
+          }
+      for (const uint32_t *i = busy; i < busy + count; i++)
+        {
+          const ScRingLevel *all = search->strictest + cells[*i].first_ring;
+
+          visit_cell (search, pixels_of (search, *i * SC_CELL_SIDE, (*i + 1) * SC_CELL_SIDE, row),
+                      is_narrow (cells[*i]) ? all->lowest : INT32_MAX,
+                      MIN (all->highest, all->strong_above), left_out);
+        }
+    }
+}
+
+static void
+visit (Search *search, uint32_t threads)
+{
+  const uint32_t n_rings = search->task->rings->n_rings;
+
+  for (uint32_t ring = 0; ring < n_rings; ring++)
+    {
+      ScRingLevel *all = &search->strictest[ring];
+
+      *all = search->levels[ring];
+      for (const ScRingLevel *each = search->levels + ring;
+           each < search->levels + MIN (ring + CELL_RINGS, n_rings); each++)
+        {
+          all->lowest = MAX (all->lowest, each->lowest);
+          all->highest = MIN (all->highest, each->highest);
+          all->strong_above = MIN (all->strong_above, each->strong_above);
+        }
+    }
+  sc_parallel_for (search->shares, threads, visit_share, search);
 }
 
 /* @start, with @sign times the shares' sums. */
@@ -189,6 +257,7 @@ sc_rings_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
       g_new (ScRingCell, search.across * search.down);
   G_GNUC_UNUSED g_autofree ScRingSums *sums = search.sums =
       g_new (ScRingSums, search.shares * n_rings);
+  G_GNUC_UNUSED g_autofree ScRingLevel *strictest = search.strictest = g_new (ScRingLevel, n_rings);
   g_autofree ScRingSums *totals = g_new (ScRingSums, n_rings);
 
   sc_parallel_for (search.shares, threads, sum_share, &search);
@@ -201,12 +270,12 @@ sc_rings_cpu (const ScFindTask *task, ScThreshold *threshold, uint32_t threads)
   const ScTail tail = sc_ring_tail (params, totals, n_rings);
   for (uint32_t round = 0; round < sc_ring_rounds (params->kind); round++)
     {
-      sc_parallel_for (search.shares, threads, visit_share, &search);
+      visit (&search, threads);
       for (uint32_t ring = 0; ring < n_rings; ring++)
         search.levels[ring] =
             sc_ring_next_level (params, tail, gather (&search, ring, totals[ring], -1));
     }
   threshold->levels = search.levels;
   threshold->strong = search.strong = sc_mask_new (task->frame->width, task->frame->height);
-  sc_parallel_for (search.shares, threads, visit_share, &search);
+  visit (&search, threads);
 }
