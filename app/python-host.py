@@ -90,7 +90,7 @@ def serve(function: Callable[..., Any], record: Record) -> None:
 
     memory = mmap.mmap(MEMORY, 0)
     shape = (record.height, record.width)
-    pixels = np.ndarray(shape, np.int32, memoryview(memory).toreadonly(), record.pixels_offset)
+    pixels: Any = np.ndarray(shape, np.int32, memoryview(memory).toreadonly(), record.pixels_offset)
     arguments = arguments_for(function, record, pixels)
     start = time.perf_counter()
     answer = function(pixels, **arguments)

@@ -91,7 +91,7 @@ activate (GtkApplication *application, Start *start)
     is_trusted =
         is_trusted
         && (!sc_side_is_plugin (&start->workspace->sides[id]) || options->sides[id] != NULL);
-  if (start->workspace != NULL)
+  if (start->workspace != NULL && options->files != NULL)
     sc_apply_workspace (window, g_steal_pointer (&start->workspace), options->files[0], is_trusted);
   if (start->scan_file != NULL)
     sc_playback_load_scan (models->playback, start->scan_file);

@@ -188,10 +188,13 @@ sc_command_battery (GOptionContext *context, char **argv, GError **error)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   sc_reports_add_options (&reports, context);
   if (!sc_options_parse (&options, context, SC_OPTIONS_JSON, argv, error)
-      || !sc_parse_shard (shard, &share, error)
-      || ((options.files == NULL || options.files[1] != NULL)
-          && !sc_fail (error, SC_ERROR_ARGUMENT, _ ("name one suite"))))
+      || !sc_parse_shard (shard, &share, error))
     return SC_EXIT_ERROR;
+  if (options.files == NULL || options.files[1] != NULL)
+    {
+      sc_fail (error, SC_ERROR_ARGUMENT, _ ("name one suite"));
+      return SC_EXIT_ERROR;
+    }
 
   g_autoptr (ScSuite) suite =
       sc_suite_load (*options.files, (const char *const *) options.sides, error);

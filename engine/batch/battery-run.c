@@ -108,7 +108,7 @@ save_shrunk (const State *state, ScBatteryCase *one, const ScComparison *compari
       return;
     }
 
-  g_autoptr (ScComparison) small = shrunk.comparison;
+  G_GNUC_UNUSED g_autoptr (ScComparison) small = shrunk.comparison;
 
   g_mkdir_with_parents (state->run->case_folder, 0777);
   if (!sc_case_save (&shrunk, path, &error))
@@ -154,7 +154,7 @@ examine (State *state, const ScSuiteTrial *trial, ScBatteryCase *one,
   if (picture != NULL)
     one->texts[SC_CASE_PICTURE] =
         g_base64_encode (g_bytes_get_data (picture, NULL), g_bytes_get_size (picture));
-  if (sc_weighing_lattice (weighing) == NULL)
+  if (weighing == NULL || sc_weighing_lattice (weighing) == NULL)
     return;
   one->texts[SC_CASE_COST] = sc_weighing_text (weighing, false);
   for (ScSideId id = SC_SIDE_A; id < SC_N_SIDES; id++)

@@ -20,7 +20,7 @@ typedef struct ScWitnesses ScWitnesses;
 ScWitnesses *sc_witnesses_new (void);
 void sc_witnesses_free (ScWitnesses *witnesses);
 /* @comparison is of a baseline and its trial, on frame @index. */
-ScEvidence sc_gather_evidence (ScWitnesses *witnesses, ScDataset *dataset,
+ScEvidence sc_gather_evidence (ScWitnesses *self, ScDataset *dataset,
                                const ScPreparation *preparation, uint32_t index,
                                const ScComparison *comparison, GCancellable *cancellable);
 /* A sentence, or NULL if it says nothing. */

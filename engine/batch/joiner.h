@@ -14,6 +14,6 @@ void sc_strong_layer_free (ScStrongLayer *layer);
 /* It fills @table. */
 ScJoiner *sc_joiner_new (ScReflections *table);
 /* Takes @layer. Frames come in their order. */
-void sc_joiner_add (ScJoiner *joiner, ScStrongLayer *layer);
+void sc_joiner_add (ScJoiner *self, ScStrongLayer *layer);
 /* Ends the last sweep, and frees the joiner. */
-void sc_joiner_finish (ScJoiner *joiner);
+void sc_joiner_finish (ScJoiner *self);

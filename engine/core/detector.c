@@ -12,6 +12,7 @@ count_up_to (const uint32_t *edges, uint32_t count, double place)
   uint32_t low = 0;
 
   while (low < count)
+    /* NOLINTNEXTLINE(bugprone-integer-division): it is an index. */
     if (edges[(low + count) / 2] <= place)
       low = (low + count) / 2 + 1;
     else

@@ -13,8 +13,8 @@ typedef struct
 } Row;
 
 #define ADSC .traits = SC_SITE_ADSC_LIMITS
-#define ADSC_R .traits = SC_SITE_ADSC_LIMITS | SC_SITE_LOW_GAIN_BINNED
-#define OTHER_ARRAY .traits = SC_SITE_NO_ADSC | SC_SITE_PIXEL_ARRAY
+#define ADSC_R .traits = (SC_SITE_ADSC_LIMITS | SC_SITE_LOW_GAIN_BINNED)
+#define OTHER_ARRAY .traits = (SC_SITE_NO_ADSC | SC_SITE_PIXEL_ARRAY)
 
 #define SHAPE "Shape" /* the entry that sc_site_of_shape() adds */
 

@@ -30,13 +30,6 @@ sc_reporting (void *value, GError **error)
   return value;
 }
 
-bool
-sc_is_given (const void *argument, const char *function, GError **error)
-{
-  return argument != NULL
-         || sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s() was given NULL"), function);
-}
-
 const char *
 spotcheck_version (void)
 {

@@ -14,7 +14,14 @@ struct SpotcheckResult
 
 /* Returns @value, and keeps the message of @error, which it takes. */
 void *sc_reporting (void *value, GError **error);
-bool sc_is_given (const void *argument, const char *function, GError **error);
+static inline bool
+sc_is_given (const void *argument, const char *function, GError **error)
+{
+  if (argument == NULL)
+    sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s() was given NULL"), function);
+  return argument != NULL;
+}
+
 /* Takes @found. */
 SpotcheckResult *sc_publish (ScResult *found);
 /* For spotcheck_free(): what @print writes. */

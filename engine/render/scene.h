@@ -153,11 +153,11 @@ void sc_draw_mark (cairo_t *cr, ScMatch match, const ScColourMap *colours, ScPoi
 /* With the present colour and line width. */
 void sc_draw_sent_mark (cairo_t *cr, ScPoint at, double radius);
 
-/* Each wave's strong and differing pixels, in a strip @width wide beside @view, under a heading
- * that begins at @top. */
+/* Each wave's strong and differing pixels, in a strip @width wide beside @beside, under a heading
+ * that begins at @heading. */
 #define SC_GUTTER_HEADING 15
-void sc_paint_gutter (const ScScene *scene, const ScViewport *view, cairo_t *cr, double width,
-                      double top);
+void sc_paint_gutter (const ScScene *scene, const ScViewport *beside, cairo_t *cr, double width,
+                      double heading);
 
 void sc_clip_to_frame (const ScPainter *painter);
 

@@ -26,7 +26,7 @@ char *sc_runner_label (const ScRunner *runner);
 bool sc_runner_needs_warming (ScRunner *runner, uint32_t kernel);
 
 /* Finding spots. These change to the side's engine. */
-ScResult *sc_runner_find (ScRunner *runner, const ScSide *side, const ScFrame *frame,
+ScResult *sc_runner_find (ScRunner *runner, const ScSide *side, const ScFrame *stored,
                           GError **error);
 /* From now on, a run that only changes filters takes the last run's mask, and that mask's time. */
 void sc_runner_reuse_masks (ScRunner *runner);

@@ -143,4 +143,4 @@ def spell(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, list | tuple | np.ndarray):
         return ",".join(map(spell, value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    return str(os.fspath(value) if isinstance(value, os.PathLike) else value)

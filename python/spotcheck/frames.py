@@ -30,7 +30,8 @@ def on_host(array: ArrayLike) -> ArrayLike:
 
 
 def flags(mask: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    array = np.ascontiguousarray(np.ma.filled(on_host(mask), False), dtype=bool)  # type: ignore[no-untyped-call, unused-ignore]
+    filled = np.ma.filled(on_host(mask), False)  # type: ignore[no-untyped-call, unused-ignore]
+    array = np.ascontiguousarray(filled, dtype=np.bool_)
     if array.shape != shape:
         raise ValueError(f"the mask has the shape {array.shape}, but the frame {shape}")
     return array
@@ -44,13 +45,16 @@ class Frame:
     saturation, gain, pedestal, and poni (a path).
     """
 
+    _handle: Handle
+
     def __init__(self, pixels: "ArrayLike | Frame", mask: ArrayLike | None = None, **options: object) -> None:
         self._options = options
         self._origin: tuple[Any, ...] | None = None
         if isinstance(pixels, Frame):
             masked = None if mask is None else flags(mask, pixels.shape)
             self._origin = (Frame, pixels, masked)
-            address = checked("frame_with", pixels._handle, None if masked is None else masked.ctypes, assignments(options))
+            address = checked("frame_with", pixels._handle, None if masked is None else masked.ctypes,
+                              assignments(options))
         else:
             address = from_array(on_host(pixels), mask, options)
         self._handle = Handle(address, "frame_free")

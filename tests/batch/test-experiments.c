@@ -206,7 +206,8 @@ test_geometry (void)
       g_autoptr (ScDataset) dataset =
           sc_dataset_open_all ((const char *[]){ path, NULL }, &options, &error);
       g_autoptr (ScFrame) frame = dataset != NULL ? sc_dataset_read (dataset, 0, &error) : NULL;
-      g_assert_no_error (error);
+      if (frame == NULL)
+        g_error ("%s", error->message);
       assert_near (name, &(double){ sc_geometry_panels (&frame->geometry) }, expected, "panels", 0);
       assert_near (name, &frame->geometry.wavelength_a, expected, "wavelength_a", 1e-6);
       assert_near (

@@ -71,7 +71,8 @@ def test_errors():
                              (lambda: spotcheck.open("demo:short", wavelenth=1), "wavelength"),
                              (lambda: spotcheck.find(two_spots(), snrr=1), "snr"),
                              (lambda: spotcheck.find(np.zeros((0, 5))), "no pixels"),
-                             (lambda: spotcheck.compare(spotcheck.find(DATA[0]), spotcheck.find(DATA[1])), "same frame")]:
+                             (lambda: spotcheck.compare(spotcheck.find(DATA[0]), spotcheck.find(DATA[1])),
+                              "same frame")]:
         with pytest.raises(spotcheck.Error, match=message):
             attempt()
     with pytest.raises(IndexError):
@@ -116,7 +117,8 @@ def test_function_is_probed():
 
 
 def test_side_on_the_command_line(tmp_path):
-    (tmp_path / "mine.py").write_text("def broken(p):\n    print('{')\n    return 1 / 0\ndef lax(p):\n    return p > 5\n")
+    (tmp_path / "mine.py").write_text("def broken(p):\n    print('{')\n    return 1 / 0\n"
+                                      "def lax(p):\n    return p > 5\n")
     text = cli(2, "compare", "demo:short", "--b", "python:mine:broken", cwd=tmp_path)
     assert "side B failed" in text and "ZeroDivisionError: division by zero (mine.py:3 in broken)" in text
     assert "FUNCTION" in cli(2, "find", "demo:short", "--engine", "python:mine.py", cwd=tmp_path)

@@ -25,7 +25,7 @@ static void
 test_cuda_error (void)
 {
   g_autoptr (ScFrame) frame = load ("demo:short", 0);
-  const ScFindParams job = { .partition = { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO },
+  const ScFindParams job = { .partition = { 100, 100, 2, SC_BLOCK_COLUMNS, SC_CLASSIC_HALO, 0 },
                              .spot_rule = { 1, 100, INT32_MAX, 0, false },
                              .classic = { 3000, 0 } };
   ScKernelError failure;

@@ -186,6 +186,7 @@ send (ScShell *window, const char *path, ScFileKind kind, GBytes *content, const
                                             .data = content,
                                             .free_data = (GDestroyNotify) g_bytes_unref });
   else
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no content is an error. */
     sc_shell_show_error (window, error->message);
 }
 

@@ -43,7 +43,7 @@ void sc_show_settings_export (ScShell *window);
 void sc_settings_sheet_save (GtkWidget *sheet, const char *path);
 
 /* Writes the spots of the view's side, in this frame or in all. */
-void sc_export_spots (ScShell *window, const char *format, bool takes_all, const char *path);
+void sc_export_spots (ScShell *window, const char *name, bool takes_all, const char *path);
 
 /* Two actions: NAME asks for a file, and NAME-at takes its path. */
 typedef struct

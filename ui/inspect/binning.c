@@ -95,9 +95,10 @@ update (ScBinningPage *self)
     return;
 
   ScRunnerPair *pair = sc_models_runners (self->models, GTK_WIDGET (self));
+  const bool has_new_picture = sc_is_news (self, "sc-picture", sc_source_picture (source),
+                                           (GDestroyNotify) sc_picture_unref);
   const bool is_new =
-      sc_is_news (self, "sc-picture", sc_source_picture (source), (GDestroyNotify) sc_picture_unref)
-      | sc_is_news (self, "sc-pair", pair, (GDestroyNotify) sc_runner_pair_unref);
+      sc_is_news (self, "sc-pair", pair, (GDestroyNotify) sc_runner_pair_unref) || has_new_picture;
   const bool is_binned = sc_frame_is_binned (sc_source_picture (source)->frame);
 
   if (is_new && is_binned)

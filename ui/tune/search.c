@@ -233,7 +233,7 @@ update (ScSearchPage *self)
 
   const Job *answer = sc_worker_answer (self->tuner);
   const bool is_running = answer == NULL && sc_worker_newest (self->tuner) != NULL;
-  g_autofree char *text = tuning_of (self) != NULL ? sc_tuning_text (answer->tuning) : NULL;
+  g_autofree char *text = tuning_of (self) != NULL ? sc_tuning_text (tuning_of (self)) : NULL;
 
   gtk_widget_set_visible (sc_child (self, "search"), !is_running);
   gtk_widget_set_visible (sc_child (self, "searching"), is_running);

@@ -16,6 +16,7 @@ struct _ScPageClass
 
 /* Defines the type of a struct that begins with an ScPage, from a @template in ui/. The function
  * start() above it fills a new page. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it takes a type. */
 #define SC_DEFINE_PAGE(Type, prefix, template)                                                     \
   typedef ScPageClass Type##Class;                                                                 \
   G_DEFINE_FINAL_TYPE (Type, prefix, SC_TYPE_PAGE)                                                 \
@@ -26,6 +27,8 @@ struct _ScPageClass
     klass->start = prefix##_start;                                                                 \
   }                                                                                                \
   static void prefix##_init (Type *self) { gtk_widget_init_template (GTK_WIDGET (self)); }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void sc_page_class_load (ScPageClass *klass, const char *resource);
 /* The page borrows @models. */

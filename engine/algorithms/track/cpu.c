@@ -248,6 +248,7 @@ make_doublets (const ScSeedTask *task, const ScGridPoint *middle, Scratch *s, si
 
   for (size_t i = 0; i < count; i++)
     {
+      /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): @count are filled in. */
       const ScGridPoint point = task->points[chosen[i]];
 
       c[X * count + i] = point.x;

@@ -67,7 +67,8 @@ sc_find_hot_pixels (ScDataset *dataset, uint32_t end, const ScShapes *shapes,
   g_autoptr (ScMask) pixels = NULL;
 
   hot->pixels = NULL;
-  hot->count = hot->frames = 0;
+  hot->count = 0;
+  hot->frames = 0;
   hot->wanted = wanted;
   for (uint32_t i = 0; wanted >= LEAST_FRAMES && i < wanted; i++)
     {

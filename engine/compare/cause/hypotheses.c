@@ -239,6 +239,7 @@ add_readings (const Maker *maker, ScKnob knob, const char *class, const double *
   if (knob != SC_KNOB_ZERO && (knob != SC_KNOB_SATURATED || maker->finder != CLASSIC))
     add (maker, SC_FAMILY_MASKING, _ ("You mark %s as strong."), class)->knobs.at[knob] =
         SC_READ_AS_STRONG;
+  /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the list ends in NAN. */
   for (; !isnan (*numbers); numbers++)
     for (int32_t in_windows = 0; in_windows < 2; in_windows++)
       {

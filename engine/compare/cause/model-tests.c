@@ -141,7 +141,7 @@ sc_model_passes_classic (const ScModelRule *rule, double value, ScModelWindow w,
   const double statistic = sc_narrowed (excess * excess * (1e6 * scale), rule->products);
   const bool stands_out =
       rule->sigma == 0
-      || (exceeds (rule, SC_CONDITION_COUNT, w.n, rule->least_count, margin)
+      || ((int32_t) exceeds (rule, SC_CONDITION_COUNT, w.n, rule->least_count, margin)
           & exceeds (rule, SC_CONDITION_SIGN, excess, 0, margin)
           & exceeds (rule, SC_CONDITION_BRIGHT, statistic,
                      sc_narrowed (milli * milli * scale * spread, rule->products), margin));

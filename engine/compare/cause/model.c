@@ -170,6 +170,7 @@ make_table (const Sheet *sheet, const uint8_t *counted)
       row[0] = run;
       for (size_t x = 0, i = y * width; x < width; x++, i++)
         {
+          /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the sheet is filled in. */
           const Sums own = sums_of (counted[i] == 1 ? sheet->values[i] : 0, square);
 
           run = (Sums){ run.n + (counted[i] != 0), run.sum + own.sum, run.squares + own.squares };

@@ -120,7 +120,7 @@ fit_threshold (const Refit *refit, ScHypothesis *hypothesis)
     }
   for (int32_t turn = 0; turn < 8 && hypothesis->wrong > 0; turn++)
     {
-      const double unit = pow (10, -(turn / 2));
+      const double unit = pow (10, -floor (turn / 2.0));
       const double value = sc_round_to_digits (
           unit * (turn % 2 == is_too_lax ? floor (far / unit) : ceil (far / unit)), 10);
 

@@ -37,8 +37,8 @@ typedef struct
 /* What the suspect should find on @frame, or NULL. */
 ScResult *sc_find_right (const ScSuspect *suspect, const ScFrame *frame);
 ScExhibit *sc_exhibit_new (const ScFrame *frame, const ScResult *right, const ScResult *found);
-/* Runs the suspect on @frame, which it takes. NULL if that fails, or @frame is NULL. */
-ScExhibit *sc_exhibit_run (const ScSuspect *suspect, ScFrame *frame);
+/* Runs the suspect on @taken, which it takes. NULL if that fails, or @taken is NULL. */
+ScExhibit *sc_exhibit_run (const ScSuspect *suspect, ScFrame *taken);
 void sc_exhibit_free (ScExhibit *exhibit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ScExhibit, sc_exhibit_free)
 

@@ -245,6 +245,7 @@ struct StepLattices : Round
       {
         double own[3] = { 0, 0, 0 };
 
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): lane 0 has set it. */
         for (uint32_t i = lane; i < all.n_places && !shared.lattice.is_lost; i += WARP)
           sc_lattice_add_squares (&shared.lattice, &shared.normal, terms + warp * all.n_places + i,
                                   shared.step, own);
@@ -257,6 +258,7 @@ struct StepLattices : Round
     for (const uint32_t lane : Lanes ())
       if (lane == 0)
         {
+          /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): lane 0 has set it. */
           if (!shared.lattice.is_lost)
             sc_lattice_settle (&shared.lattice, &shared.normal, squares, all.n_places);
           all.lattices[warp] = shared.lattice;

@@ -104,8 +104,9 @@ decode (Png *self, png_structp png, png_infop info)
   png_read_update_info (png, info);
   self->frame =
       sc_frame_new (png_get_image_width (png, info), png_get_image_height (png, info), self->error);
-  if (self->frame != NULL)
-    self->rgba = sc_try_alloc (self->frame->height, png_get_rowbytes (png, info), self->error);
+  if (self->frame == NULL)
+    return false;
+  self->rgba = sc_try_alloc (self->frame->height, png_get_rowbytes (png, info), self->error);
   for (int pass = 0; self->rgba != NULL && pass < passes; pass++)
     for (size_t y = 0; y < self->frame->height; y++)
       png_read_row (png, (png_bytep) self->rgba + y * png_get_rowbytes (png, info), NULL);

@@ -26,6 +26,8 @@ sort_by_strength (ScPlace *places, const ScSpotList *list)
 {
   g_autofree Ranked *ranked = g_new (Ranked, list->n_spots);
 
+  if (places == NULL)
+    return;
   for (uint32_t i = 0; i < list->n_spots; i++)
     ranked[i] =
         (Ranked){ isfinite (list->spots[i].intensity) ? list->spots[i].intensity : 0, places[i] };

@@ -52,6 +52,7 @@ find_range (ScRingMap *map)
   if (params->has_panels)
     {
       map->first_ring = UINT32_MAX;
+      /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): panels are a detector's. */
       for (uint32_t i = 0; i < map->surface.detector->count; i++)
         {
           const ScRegion block = map->surface.detector->panels[i].blocks[SC_SET_APART];
