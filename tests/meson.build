@@ -29,6 +29,10 @@ test('library',
   suite: 'public', protocol: 'tap', env: test_env, timeout: 600,
 )
 
+# Under the sanitizers each of these takes minutes, on code that the others run too.
+long_tests = ['battery', 'causes', 'cli', 'conform', 'diagnosis', 'experiments', 'lattice', 'outputs', 'real-frames',
+  'saving', 'seeding', 'shrink']
+
 # Programs lie one folder below the build's root, where the engine looks for the CUDA module.
 foreach name : [
   'algorithms/cases',
@@ -99,7 +103,8 @@ foreach name : [
     link_with: support,
     dependencies: [engine_dep, json_dep],
   )
-  test(parts[1], program, suite: parts[0], protocol: 'tap', env: test_env, depends: programs, timeout: 600)
+  test(parts[1], program, suite: [parts[0]] + (parts[1] in long_tests ? ['long'] : []),
+    protocol: 'tap', env: test_env, depends: programs, timeout: 600)
 endforeach
 
 # The system's interpreter has the packages that build-aux installs.

@@ -2,12 +2,8 @@
 #include "compare/diagnosis.h"
 #include "support/files.h"
 
-/* Under the sanitizers, a few are enough to run every step. */
-#ifdef __SANITIZE_ADDRESS__
-#define STRIDE 7
-#else
-#define STRIDE 1
-#endif
+/* Each takes seconds, so all run only with "-m thorough". */
+#define STRIDE 4
 
 static const char *
 side_for (JsonObject *bug, const char *engine)
@@ -102,7 +98,7 @@ main (int argc, char **argv)
   g_autoptr (JsonObject) root = sc_json_parse_object (text->str, NULL);
 
   FOR_EACH_OBJECT (bug, root, "bugs")
-    if (at_ % STRIDE == 0)
+    if (at_ % STRIDE == 0 || g_test_thorough ())
       g_test_add_data_func (format ("/causes/%s", sc_json_text (bug, "bug")), bug, test_bug);
   g_test_add_func ("/causes/sentence", test_sentence);
   g_test_add_func ("/causes/shrunk-race", test_shrunk_race);

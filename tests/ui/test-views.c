@@ -132,7 +132,7 @@ test_tune (void)
   type_into ("a-min_pixels-entry", "3");
   settle_survey ();
   assert_contains (label_text ("trial-summary"), "+0 −15");
-  g_assert_true (g_str_has_prefix (label_text ("baseline-figures"), "15\n"));
+  WAIT_FOR (g_str_has_prefix (label_text ("baseline-figures"), "15\n"));
   show_tab ("tune-tabs", "gallery");
   g_assert_true (gtk_toggle_button_get_active (widget ("lost")));
   assert_contains (gtk_widget_get_tooltip_text (
