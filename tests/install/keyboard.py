@@ -93,7 +93,8 @@ def other_views():
     named(["label"], "Move a slider")
     xdotool("key", "k")
     tab_to(["text"], "Numbers of the shape")
-    xdotool("type", "1 1 9 9\n")
+    xdotool("type", "1 1 9 9")
+    xdotool("key", "Return")
     named(["label"], "1 shape")
     assert not unnamed(pyatspi.Registry.getDesktop(0)), unnamed(pyatspi.Registry.getDesktop(0))
 
