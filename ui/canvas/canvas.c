@@ -303,6 +303,11 @@ view_changed (ScCanvas *self)
   uint32_t width = 0, height = 0;
   ScScene plain = scene;
 
+  /* Otherwise a fast stream would mostly be seen without its spots. */
+  if (sc_source_is_live (self->models->source) && scene.picture != NULL
+      && self->last.picture != NULL && scene.picture != self->last.picture
+      && !sc_pipeline_has_answered (self->models->pipeline))
+    return;
   sc_scene_size (&scene, &width, &height);
   self->viewport.arrangement = sc_scene_arrangement (&scene);
 
