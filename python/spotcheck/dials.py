@@ -6,6 +6,7 @@ import os
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .finding import Finder
 from .frames import Frame
@@ -25,7 +26,17 @@ def warn_once(reason: str) -> None:
     LOGGER.warning("Spotcheck leaves the threshold to DIALS's own code, because %s.", reason)
 
 
+def whole_frame(values: NDArray[np.float64], valid: NDArray[np.bool_]) -> Frame | None:
+    """DIALS hands over doubles, whatever they hold."""
+    with np.errstate(invalid="ignore"):
+        counts = values.astype(np.int32)
+    return None if ((counts != values) & valid).any() else Frame(counts, ~valid)
+
+
+# DIALS reads each docstring as it starts, and fails without one.
 class Dispersion:
+    """The dispersion threshold, computed by Spotcheck."""
+
     name: ClassVar[str] = "spotcheck_dispersion"
     algorithm: ClassVar[str] = "dispersion"
 
@@ -57,8 +68,8 @@ class Dispersion:
         if across != down or not 1 <= across <= LARGEST_KERNEL:
             warn_once(f"its kernels are square, and of at most {LARGEST_KERNEL}")
             return self.leave_to_dials(image, mask, **context)
-        frame = Frame(flumpy.to_numpy(image), ~flumpy.to_numpy(mask))
-        if frame.values.dtype != np.int32:
+        frame = whole_frame(flumpy.to_numpy(image), flumpy.to_numpy(mask))
+        if frame is None:
             warn_once("the corrected pixels are not whole numbers")
             return self.leave_to_dials(image, mask, **context)
         processes = self.params.spotfinder.mp.nproc
@@ -71,5 +82,7 @@ class Dispersion:
 
 
 class DispersionExtended(Dispersion):
+    """The extended dispersion threshold, computed by Spotcheck."""
+
     name: ClassVar[str] = "spotcheck_dispersion_extended"
     algorithm: ClassVar[str] = "dispersion-extended"

@@ -70,7 +70,7 @@ class Frame:
 
     @property
     def values(self) -> NDArray[Any]:
-        """The same as pixels; or floats, where some values are not whole."""
+        """The same as pixels; or floats, for a frame that was made of those."""
         address = call("frame_values", self._handle)
         return self.pixels if address is None else view(self._handle, address, np.float64, *self.shape)
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import spotcheck
+from spotcheck import dials
 from spotcheck.testing import assert_agree, assert_conforms, assert_finds
 
 ROOT = Path(__file__).parents[2]
@@ -127,3 +128,17 @@ def test_side_on_the_command_line(tmp_path):
     (tmp_path / "suite.json").write_text('{"datasets": ["demo:short"], "b": "python:mine.py:lax"}')
     assert "unasked" in cli(2, "battery", "suite.json", cwd=tmp_path)
     assert "1 failed" in cli(1, "battery", "suite.json", "--b", "python:mine.py:lax", cwd=tmp_path)
+
+
+def test_dials_can_list_the_extensions():
+    named = re.findall(r'(\w+) = "spotcheck.dials:(\w+)"', (ROOT / "pyproject.toml").read_text())
+    assert len(named) == 2
+    for name, extension in named:
+        assert getattr(dials, extension).name == name and "Spotcheck" in getattr(dials, extension).__doc__
+
+
+def test_dials_doubles_count_as_whole():
+    values, valid = two_spots().astype(float), np.ones((90, 120), bool)
+    values[0, 0], valid[0, 0] = np.nan, False
+    assert len(spotcheck.find(dials.whole_frame(values, valid))) == 2
+    assert dials.whole_frame(values + 0.5, valid) is None

@@ -135,7 +135,7 @@ test_automatic_waves (const void *engine)
 
   g_autoptr (ScResult) usual = find (frame, engine);
   g_autoptr (ScResult) faulty = find (frame, format ("%s,fault=single-pass", (char *) engine));
-  g_assert_cmpuint (usual->partition.waves, ==, g_str_equal (engine, "cuda") ? 150 : 32);
+  g_assert_cmpuint (usual->partition.waves, ==, g_str_equal (engine, "cuda") ? 300 : 32);
   g_assert_cmpuint (faulty->partition.waves, ==, 32);
 }
 

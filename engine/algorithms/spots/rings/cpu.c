@@ -67,6 +67,9 @@ summarise (const ScFindTask *task, ScRegion part, ScRingCell *cells)
         }
     }
   for (size_t half = SMALL_COLUMNS / 2; half >= SMALL_COLUMNS / SC_CELL_SIDE; half /= 2)
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
     for (size_t i = 0; i < half; i++)
       {
         least[i] = MIN (least[2 * i], least[2 * i + 1]);
