@@ -29,9 +29,9 @@ test('library',
   suite: 'public', protocol: 'tap', env: test_env, timeout: 600,
 )
 
-# Under the sanitizers each of these takes minutes, on code that the others run too.
-long_tests = ['battery', 'causes', 'cli', 'conform', 'diagnosis', 'experiments', 'lattice', 'outputs', 'real-frames',
-  'saving', 'seeding', 'shrink']
+# Under the sanitizers these take minutes, on code that the others run too.
+long_tests = ['battery', 'calibration', 'causes', 'cli', 'conform', 'diagnosis', 'dispersion', 'experiments', 'lattice',
+  'outputs', 'panels', 'real-files', 'real-frames', 'saving', 'seeding', 'shrink']
 
 # Programs lie one folder below the build's root, where the engine looks for the CUDA module.
 foreach name : [
@@ -111,7 +111,7 @@ endforeach
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : have_python ? ['detector', 'package'] : ['detector']
   test(name, python,
-    args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', files('python/test_' + name + '.py')],
+    args: ['-B', '-m', 'pytest', '--assert=plain', '-p', 'no:terminal', '-p', 'no:cacheprovider', files('python/test_' + name + '.py')],
     env: test_env + {'PYTHONPATH': meson.project_build_root() / 'python', 'SPOTCHECK_PYTHON': python.full_path()},
     suite: 'python', protocol: 'tap', depends: name == 'detector' ? programs : [programs, python_package], timeout: 600,
   )

@@ -17,6 +17,7 @@ struct ScReceiver
 {
   ScLiveAddress address;
   ScKeeping keeping;
+  GThread *thread;
   ScLiveSeries *series, *earlier; /* only its thread uses these and the next */
   uint32_t next_id;
 
@@ -124,12 +125,13 @@ sc_receiver_open (const ScLiveAddress *address, bool takes_frames, ScKeeping kee
   ScReceiver *self = sc_receiver_new (address, keeping);
 
   self->is_running = true;
-  g_thread_unref (g_thread_new ("receiver", receive, g_atomic_rc_box_acquire (self)));
+  self->thread = g_thread_new ("receiver", receive, g_atomic_rc_box_acquire (self));
   return self;
 }
 
-void
-sc_receiver_stop (ScReceiver *self)
+/* Returns whether its thread has finished. */
+static bool
+stop_and_wait (ScReceiver *self)
 {
   LOCKED (self);
   const gint64 deadline = g_get_monotonic_time () + STOP_WAIT_US;
@@ -137,12 +139,23 @@ sc_receiver_stop (ScReceiver *self)
   stop_locked (self);
   while (self->is_running && g_cond_wait_until (&self->changed, &self->lock, deadline))
     continue;
+  return !self->is_running;
 }
 
 void
+sc_receiver_stop (ScReceiver *self)
+{
+  stop_and_wait (self);
+}
+
+/* The thread is joined, or the program could end while libraries still clean up after it. */
+void
 sc_receiver_free (ScReceiver *self)
 {
-  sc_receiver_stop (self);
+  if (stop_and_wait (self) && self->thread != NULL)
+    g_thread_join (self->thread);
+  else if (self->thread != NULL)
+    g_thread_unref (self->thread);
   g_atomic_rc_box_release_full (self, receiver_clear);
 }
 
