@@ -58,6 +58,13 @@ test_bad_records (void)
 }
 
 static void
+test_receiver_has_no_seeds (void)
+{
+  assert_contains (cli (2, "find demo:event --engine receiver"), "receiver is for frames");
+  assert_contains (cli (2, "fit demo:event --engine receiver"), "receiver is for frames");
+}
+
+static void
 test_limit (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -93,6 +100,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/events/spellings", test_spellings);
   g_test_add_func ("/events/bad-records", test_bad_records);
+  g_test_add_func ("/events/receiver", test_receiver_has_no_seeds);
   g_test_add_func ("/events/limit", test_limit);
   g_test_add_func ("/events/duplicates", test_duplicates);
   return g_test_run ();

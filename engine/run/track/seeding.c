@@ -65,7 +65,7 @@ seed (ScSeeding *self, ScRunner *runner, Run *run, GError **error)
                             .is_abandoned = is_abandoned,
                             .data = run };
 
-  if (self->side.engine->is_recorded)
+  if (self->side.engine == &sc_file_engine)
     return sc_seeds_load (self->side.argument, &self->grid, run->seeds, error);
   if (!sc_runner_execute (runner, &(ScWork){ SC_WORK_SEED, .seed = &request }, error)
       || (is_abandoned (run) && g_cancellable_set_error_if_cancelled (run->overtaken, error)))
@@ -128,9 +128,9 @@ ScSeeding *
 sc_runner_seed (ScRunner *runner, const ScSide *side, const ScEvent *event,
                 GCancellable *cancellable, GError **error)
 {
-  if (!side->algorithm->is_for_events)
+  if (!side->algorithm->is_for_events || side->engine == &sc_receiver_engine)
     sc_fail (error, SC_ERROR_ARGUMENT, _ ("%s is for frames, and this is a tracker event"),
-             side->algorithm->name);
+             side->algorithm->is_for_events ? side->engine->name : side->algorithm->name);
   else if (sc_side_is_plugin (side))
     sc_fail (error, SC_ERROR_ARGUMENT,
              _ ("a plugin cannot seed an event: save its seeds, and use file:"));
