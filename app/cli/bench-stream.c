@@ -101,8 +101,7 @@ time_picture (const ScFrame *frame, double *picture_ms, GError **error)
       while (!sc_sender_send (sender, message))
         continue;
 
-      g_autoptr (ScLiveImage) image = sc_receiver_next (receiver);
-      g_autoptr (ScDataset) dataset = sc_live_dataset_new (&address, &image, 1, &options);
+      g_autoptr (ScDataset) dataset = sc_receiver_next (receiver, &options);
       g_autoptr (ScFrame) arrived = sc_dataset_read (dataset, 0, error);
       g_autoptr (ScPicture) picture = arrived != NULL ? sc_picture_new (arrived, error) : NULL;
 

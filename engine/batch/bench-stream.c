@@ -143,9 +143,7 @@ next_image (void *data)
 {
   ScReceiver *receiver = ((const Timer *) data)->receiver;
   const ScOpenOptions options = sc_open_options_default ();
-  g_autoptr (ScLiveImage) image = sc_receiver_next (receiver);
-
-  return sc_live_dataset_new (sc_receiver_address (receiver), &image, 1, &options);
+  return sc_receiver_next (receiver, &options);
 }
 
 bool

@@ -5,8 +5,6 @@
 #include "io/output.h"
 
 #define REPORT_US 200000
-#define SAVE_MS 2000
-#define SAVE_PAUSE 3
 
 typedef struct
 {
@@ -38,16 +36,6 @@ resized (ScScan *scan, uint32_t begin, uint32_t end, GError **error)
 }
 
 static ScDataset *
-receive (const ScLiveScan *live)
-{
-  g_autoptr (ScLiveImage) image = sc_receiver_next (live->receiver);
-
-  return image != NULL
-             ? sc_live_dataset_new (sc_receiver_address (live->receiver), &image, 1, &live->options)
-             : NULL;
-}
-
-static ScDataset *
 next (void *data)
 {
   State *state = data;
@@ -55,7 +43,7 @@ next (void *data)
   g_mutex_lock (&state->lock);
   ScDataset *first = g_steal_pointer (&state->first);
   g_mutex_unlock (&state->lock);
-  return first != NULL ? first : receive (state->live);
+  return first != NULL ? first : sc_receiver_next (state->live->receiver, &state->live->options);
 }
 
 static bool
@@ -116,16 +104,10 @@ plan (const ScLiveScan *live, ScDataset *first, GError **error)
       g_propagate_error (error, g_steal_pointer (&failure));
       return NULL;
     }
+  if (!sc_scan_check_sides (run, live->n_sides, frame, error))
+    return NULL;
   for (uint32_t id = 0; id < live->n_sides; id++)
-    {
-      spec.sides[id] = sc_side_full_text (&run->sides[id]);
-      if (frame != NULL && !sc_side_check_frame (&run->sides[id], frame, error))
-        {
-          sc_error_name_side (error, id);
-          sc_error_name_file (error, spec.file);
-          return NULL;
-        }
-    }
+    spec.sides[id] = sc_side_full_text (&run->sides[id]);
   return sc_scan_new (&spec, error);
 }
 
@@ -134,7 +116,7 @@ run_stream (void *data)
 {
   State *state = data;
   const ScScanRun *run = &state->live->run;
-  ScDataset *first = receive (state->live);
+  ScDataset *first = sc_receiver_next (state->live->receiver, &state->live->options);
 
   g_mutex_lock (&state->lock);
   state->first = first;
@@ -169,8 +151,9 @@ watch (State *state, GError **error)
 {
   const ScScanRun *run = &state->live->run;
   ScReceiver *receiver = state->live->receiver;
-  double save_at =
-      run->path != NULL && !sc_is_stream (run->path) ? sc_now_ms () + SAVE_MS : INFINITY;
+  double save_at = run->path != NULL && !sc_is_stream (run->path)
+                       ? sc_scan_next_save_ms (sc_now_ms ())
+                       : INFINITY;
   uint32_t saved = 0;
 
   while (g_async_queue_timeout_pop (state->ended, REPORT_US) == NULL)
@@ -195,7 +178,7 @@ watch (State *state, GError **error)
           if (scan != NULL)
             sc_scan_save (scan, run->path, error);
           saved = progress.finished;
-          save_at = sc_now_ms () + MAX (SAVE_MS, SAVE_PAUSE * (sc_now_ms () - now));
+          save_at = sc_scan_next_save_ms (now);
         }
     }
 }

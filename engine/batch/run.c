@@ -168,7 +168,7 @@ watch (State *state, ScScanProgress progress, GError **error)
           if (!sc_scan_save (run->scan, run->path, error))
             state->stopped = true;
           saved = found;
-          save_at = sc_now_ms () + MAX (SAVE_MS, SAVE_PAUSE * (sc_now_ms () - now));
+          save_at = sc_scan_next_save_ms (now);
         }
     }
 }
@@ -181,6 +181,20 @@ try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
   g_autoptr (ScFrame) frame =
       sc_read_prepared (run->dataset, reference_frame, &run->preparation, NULL);
 
+  return sc_scan_check_sides (run, n_sides, frame, error);
+}
+
+static bool
+report_joining (G_GNUC_UNUSED uint32_t finished, uint32_t total, void *data)
+{
+  const ScScanRun *run = data;
+
+  return run->report == NULL || run->report (&(ScScanProgress){ 0, total, NAN, NAN }, run->data);
+}
+
+bool
+sc_scan_check_sides (const ScScanRun *run, uint32_t n_sides, const ScFrame *frame, GError **error)
+{
   for (uint32_t id = 0; frame != NULL && id < n_sides; id++)
     if (!sc_side_check_frame (&run->sides[id], frame, error))
       {
@@ -191,12 +205,12 @@ try_sides (const ScScanRun *run, uint32_t n_sides, GError **error)
   return true;
 }
 
-static bool
-report_joining (G_GNUC_UNUSED uint32_t finished, uint32_t total, void *data)
+double
+sc_scan_next_save_ms (double began_ms)
 {
-  const ScScanRun *run = data;
+  const double now = sc_now_ms ();
 
-  return run->report == NULL || run->report (&(ScScanProgress){ 0, total, NAN, NAN }, run->data);
+  return now + MAX (SAVE_MS, SAVE_PAUSE * (now - began_ms));
 }
 
 bool

@@ -31,6 +31,11 @@ typedef struct
 
 /* A copy of a frame's @error if that must end a scan, as a failed GPU or a lack of memory must. */
 GError *sc_fatal_error (const GError *error, size_t frame_pixels);
+/* Whether the @run's sides can work on a @frame like this one. An unreadable one is NULL. */
+bool sc_scan_check_sides (const ScScanRun *run, uint32_t n_sides, const ScFrame *frame,
+                          GError **error);
+/* When to save again, given when the save that has just ended @began_ms. */
+double sc_scan_next_save_ms (double began_ms);
 /* With the lattice, unless @index is NULL. */
 ScRecord sc_record_of_streamed (const ScStreamed *frame, const ScIndexOptions *index);
 

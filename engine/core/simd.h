@@ -3,12 +3,12 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #ifdef __SSE2__
 #include <immintrin.h>
-#include <stdbool.h>
 #endif
 
 #if defined(__AVX512BW__)

@@ -214,7 +214,7 @@ sc_live_dataset_new (const ScLiveAddress *address, ScLiveImage *const *images, u
 {
   Live *self = g_atomic_rc_box_new0 (Live);
 
-  *self = (Live){ { &live_class, SC_LIVE_FORMAT, count, 0, g_str_hash (address->text) },
+  *self = (Live){ { &live_class, "live", count, 0, g_str_hash (address->text) },
                   address->text,
                   sc_live_images_new (),
                   *options };

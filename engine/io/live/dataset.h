@@ -5,8 +5,6 @@
 #include "io/live/address.h"
 #include "io/live/image.h"
 
-#define SC_LIVE_FORMAT "live"
-
 /* Holds a reference to each of at least one image. A frame's @index_in_file is its image's id, and
  * so is the @index of a lone one. */
 ScDataset *sc_live_dataset_new (const ScLiveAddress *address, ScLiveImage *const *images,

@@ -15,8 +15,7 @@ typedef struct
   ScLiveSeries *series;
   uint32_t id;      /* within its series, from 0 */
   uint64_t arrival; /* how many the receiver had before it */
-  double arrival_ms;
-  size_t bytes; /* that it keeps in memory */
+  size_t bytes;     /* that it keeps in memory */
   ScLiveChannel channels[SC_MAX_CHANNELS];
   uint32_t n_channels;
   GArray *spots; /* of ScSentSpot, or NULL */

@@ -311,7 +311,7 @@ sc_receiver_take_image (ScReceiver *self, ScLiveImage *image)
   if (image->series == self->series)
     count_image (self, image->id);
   image->arrival = self->status.received++;
-  image->arrival_ms = self->status.image_ms = sc_now_ms ();
+  self->status.image_ms = sc_now_ms ();
   if (self->is_paused)
     return;
   for (; is_full (self, image->bytes); self->status.dropped += queues)
@@ -382,15 +382,18 @@ sc_receiver_history (ScReceiver *self, uint32_t most)
   return images;
 }
 
-ScLiveImage *
-sc_receiver_next (ScReceiver *self)
+ScDataset *
+sc_receiver_next (ScReceiver *self, const ScOpenOptions *options)
 {
   LOCKED (self);
 
   while (self->images.length == 0 && !self->is_stopped)
     g_cond_wait (&self->changed, &self->lock);
   g_cond_broadcast (&self->changed);
-  return pop_oldest (self);
+
+  g_autoptr (ScLiveImage) image = pop_oldest (self);
+
+  return image != NULL ? sc_live_dataset_new (&self->address, &image, 1, options) : NULL;
 }
 
 bool

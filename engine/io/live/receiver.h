@@ -50,7 +50,7 @@ void sc_receiver_pause (ScReceiver *self, bool is_paused);
 /* Up to @most of the newest images, the oldest first. */
 GPtrArray *sc_receiver_history (ScReceiver *self, uint32_t most);
 /* Waits for the oldest image that has not been taken. NULL once no more will come. */
-ScLiveImage *sc_receiver_next (ScReceiver *self);
+ScDataset *sc_receiver_next (ScReceiver *self, const ScOpenOptions *options);
 /* Stops it if no image has come for @idle_s; or, for NAN, for as long as is usual for its kind.
  * Fails if the source cannot be reached by then. */
 bool sc_receiver_check_patience (ScReceiver *self, double idle_s, GError **error);
